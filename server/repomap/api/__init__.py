@@ -1,0 +1,1 @@
+"""The one facade behind every front end."""

@@ -1,0 +1,1 @@
+"""What every layer shares: settings, errors, limits, folders and the JSON form of results."""

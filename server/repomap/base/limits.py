@@ -1,0 +1,9 @@
+"""Bounds on input, each set above real use. docs/limits.md says what happens past them."""
+
+MAX_FILE_BYTES = 1_000_000
+MAX_FILES = 200_000
+MAX_LINE_CHARS = 10_000
+MAX_PARSE_SECONDS = 5.0
+MAX_QUESTION_CHARS = 10_000
+MAX_HITS = 200
+MAX_DEPTH = 32

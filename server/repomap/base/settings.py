@@ -1,0 +1,113 @@
+"""The user's settings, which are trusted, and a workspace's, which may only choose files."""
+
+import os
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import platformdirs
+
+from repomap.base.toml_reader import Table, read_table
+
+DEFAULT_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
+WORKSPACE_FILE = ".repomap.toml"
+_USER_ONLY_KEYS = ("model", "threads", "cache_dir", "secrets", "not_secrets", "embedding", "chat", "team")
+
+
+def _default_cache_dir() -> Path:
+    return platformdirs.user_cache_path("repomap", appauthor=False)
+
+
+def _default_threads() -> int:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return min(cores, max(2, cores // 2), 8)
+
+
+@dataclass(frozen=True)
+class Endpoint:
+    """A server that the user named: OpenAI-compatible for `chat` and `embedding`, Chroma for `team`."""
+
+    url: str
+    model: str = ""
+    token: str = field(default="", repr=False)
+    timeout: int = 60
+
+
+@dataclass(frozen=True)
+class Settings:
+    """The user's own settings. `Settings.load()` reads them from the settings file and the environment."""
+
+    model: str = DEFAULT_MODEL
+    threads: int = field(default_factory=_default_threads)
+    cache_dir: Path = field(default_factory=_default_cache_dir)
+    secrets: tuple[str, ...] = ()
+    not_secrets: tuple[str, ...] = ()
+    embedding: Endpoint | None = None
+    chat: Endpoint | None = None
+    team: Endpoint | None = None
+    problems: tuple[str, ...] = ()
+
+    @classmethod
+    def load(cls) -> "Settings":
+        path = user_settings_path()
+        table = read_table(path)
+        model, cache_dir = table.text("model"), table.text("cache_dir")
+        threads = table.count("threads") or _default_threads()
+        secrets, not_secrets = table.texts("secrets"), table.texts("not_secrets")
+        embedding, chat, team = (_endpoint(table, name) for name in ("embedding", "chat", "team"))
+        table.reject_unknown_keys()
+
+        # Relative paths in the file start at the file, never at the working folder, which is the workspace.
+        if model and (folder := path.parent / os.path.expanduser(model)).is_dir():
+            model = str(folder.resolve())
+        cache = path.parent / os.path.expanduser(cache_dir) if cache_dir else _default_cache_dir()
+        cache = Path(os.path.expanduser(os.environ.get("REPOMAP_CACHE_DIR") or cache)).resolve()
+        model = os.path.expanduser(os.environ.get("REPOMAP_MODEL") or model or DEFAULT_MODEL)
+        if model.startswith("."):
+            model = os.path.abspath(model)
+        return cls(model, threads, cache, secrets, not_secrets, embedding, chat, team, tuple(table.problems))
+
+
+@dataclass(frozen=True)
+class WorkspaceSettings:
+    """What `.repomap.toml` may say: gitignore-style patterns."""
+
+    include: tuple[str, ...] = ()
+    exclude: tuple[str, ...] = ()
+    problems: tuple[str, ...] = ()
+
+    @classmethod
+    def load(cls, root: Path) -> "WorkspaceSettings":
+        path = root / WORKSPACE_FILE
+        if path.is_symlink() and not Path(os.path.realpath(path)).is_relative_to(root):
+            return cls(problems=(f"{path} links out of the workspace. Defaults are used.",))
+        table = read_table(path)
+        include, exclude = table.texts("include"), table.texts("exclude")
+        for key in _USER_ONLY_KEYS:
+            table.forbid(key, f"cannot be set by a workspace; move it to {user_settings_path()}")
+        table.reject_unknown_keys()
+        return cls(include, exclude, tuple(table.problems))
+
+
+def user_settings_path() -> Path:
+    if named := os.environ.get("REPOMAP_CONFIG"):
+        return Path(os.path.expanduser(named)).absolute()
+    return platformdirs.user_config_path("repomap", appauthor=False) / "config.toml"
+
+
+def _endpoint(parent: Table, name: str) -> Endpoint | None:
+    table = parent.table(name)
+    url, token, timeout = table.text("url"), table.text("token"), table.count("timeout")
+    model = table.text("model") if name != "team" else ""
+    table.reject_unknown_keys()
+    if url is None:
+        if model or token:
+            parent.reject(name, 'needs an address, such as url = "http://localhost:8000"')
+        return None
+    if not url.lower().startswith(("http://", "https://")):
+        table.reject("url", f'must start with http:// or https://, such as url = "http://{url}"')
+        return None
+    if model is None:
+        parent.reject(name, 'needs the name that the server knows its model by, as model = "…"')
+        return None
+    token = os.environ.get(f"REPOMAP_{name.upper()}_TOKEN") or token
+    return Endpoint(url.rstrip("/"), model, token or "", timeout or (10 if name == "team" else 60))

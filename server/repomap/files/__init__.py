@@ -1,0 +1,1 @@
+"""Which files of a workspace are read, and how their bytes become lines."""

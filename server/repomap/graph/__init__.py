@@ -1,0 +1,1 @@
+"""How files and symbols depend on each other."""

@@ -1,0 +1,1 @@
+"""Symbols, imports and import resolution for each language."""

@@ -1,0 +1,1 @@
+"""Ranking: from a question to the lines that answer it."""
