@@ -1,0 +1,67 @@
+"""The languages: which files each one claims, and which folder reads them."""
+
+import hashlib
+import os
+import sys
+from importlib import import_module
+from types import ModuleType
+from typing import NamedTuple
+
+PARSER_VERSION = 1  # raise it whenever the same text would give another ParsedFile
+
+
+class Entry(NamedTuple):
+    folder: str
+    extensions: str
+    file_names: str = ""
+    interpreters: str = ""
+
+
+CATALOG = {
+    "python": Entry("python", "py pyi pyw", "sconstruct sconscript", "python pypy uv"),
+    "javascript": Entry("javascript", "js jsx mjs cjs", "jakefile", "node nodejs"),
+    "typescript": Entry("javascript", "ts mts cts", "", "ts-node tsx deno bun"),
+    "tsx": Entry("javascript", "tsx"),
+    "go": Entry("go", "go"),
+    "rust": Entry("rust", "rs", "", "rust-script"),
+    "java": Entry("java", "java"),
+    "kotlin": Entry("kotlin", "kt kts", "", "kotlin"),
+    "c": Entry("c", "c h"),
+    "cpp": Entry("c", "cc cpp cxx c++ hh hpp hxx h++ ipp tpp inl cppm ixx cu cuh ino"),
+    "csharp": Entry("csharp", "cs csx"),
+    "ruby": Entry(
+        "ruby", "rb rake gemspec ru", "rakefile gemfile guardfile vagrantfile podfile fastfile capfile", "ruby jruby"
+    ),
+    "php": Entry("php", "php phtml", "", "php"),
+    "swift": Entry("swift", "swift", "", "swift"),
+    "scala": Entry("scala", "scala sc sbt", "", "scala scala-cli"),
+    "lua": Entry("lua", "lua", "", "lua luajit"),
+    "elixir": Entry("elixir", "ex exs", "", "elixir"),
+    "bash": Entry("bash", "sh bash zsh ksh", ".bashrc .bash_profile .profile .zshrc pkgbuild", "sh bash dash zsh ksh"),
+    "vue": Entry("javascript", "vue"),
+    "svelte": Entry("javascript", "svelte"),
+    "markdown": Entry("documents", "md markdown mdx"),
+    "rst": Entry("documents", "rst"),
+    "asciidoc": Entry("documents", "adoc asciidoc"),
+}
+LANGUAGES = tuple(CATALOG)
+DOCUMENT_LANGUAGES = tuple(name for name, entry in CATALOG.items() if entry.folder == "documents")
+
+
+def load(language: str, module: str) -> ModuleType:
+    """Import `syntax` or `resolver` from the language's folder."""
+    return import_module(f"repomap.languages.{CATALOG[language].folder}.{module}")
+
+
+def parser_fingerprint() -> str:
+    """Changes when a parse may change: with PARSER_VERSION, and with the installed tree-sitter and grammars."""
+    # A dist-info folder's name holds the version; importlib.metadata alone takes longer to import than this takes.
+    installed: set[str] = set()
+    for folder in filter(os.path.isabs, sys.path):
+        try:
+            names = os.listdir(folder)
+        except OSError:
+            continue
+        installed.update(name for name in names if name.startswith("tree_sitter") and name.endswith("-info"))
+    digest = hashlib.blake2b(" ".join(sorted(installed)).encode(), digest_size=8).hexdigest()
+    return f"{PARSER_VERSION}-{digest}"

@@ -1,0 +1,1 @@
+"""Markdown, reStructuredText and AsciiDoc, which are read line by line."""

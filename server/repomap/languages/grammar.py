@@ -1,0 +1,68 @@
+"""What a language's `syntax` module tells the shared reader."""
+
+from collections.abc import Callable, Mapping, Set
+from dataclasses import dataclass, field
+from functools import cached_property
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+from tree_sitter import Language, Node, Query
+
+from repomap.languages.model import SymbolKind
+from repomap.languages.source import Source
+
+Captures = Mapping[str, list[Node]]
+Facts = dict[str, Any]
+
+
+@dataclass(slots=True)
+class Definition:
+    """A match of the query on its way to becoming a symbol. A language's `refine` may change any field."""
+
+    node: Node
+    name_node: Node
+    name: str
+    kind: SymbolKind
+    body: Node | None  # the signature stops here
+    owner: str  # "T" in `func (T) f()` or `T::f`
+    is_stub: bool  # a prototype or an overload, which gives way to a definition of the same name
+    first: Node | None = None  # where it starts, if the grammar's wrappers and decorators cannot say
+    doc: str = ""
+
+
+@dataclass(frozen=True)
+class Grammar:
+    """A grammar wheel, its queries, and the hooks for what a query cannot say.
+
+    docs/languages.md lists the captures that a query may use.
+    """
+
+    wheel: str  # module:function
+    queries: tuple[str, ...]  # paths from this folder
+    facts: Callable[[Captures, Source], Facts]  # from the captures that are no part of a definition
+    refine: Callable[[Definition, Source], bool] | None = None  # False drops the definition
+    file_doc: Callable[[Node, Source], str] | None = None  # tried before the header comment
+    mask: Callable[[bytes], bytes] | None = None  # blanks what the grammar cannot read; moves no byte
+    fold: Callable[[str], str] | None = None  # drops code that holds no symbol or import; moves no line
+    identifiers: Set[str] = frozenset({"identifier"})
+    wrappers: Set[str] = frozenset()  # nodes around a definition that belong to it, such as `export`
+    decorators: Set[str] = frozenset()
+    constructors: Set[str] = frozenset()  # by method name
+    joins_clauses: bool = False  # neighbouring functions of one name are one symbol
+    member_operators: tuple[bytes, ...] = (b".",)
+    calls: Mapping[str, str] = field(default_factory=dict)  # that need no brackets: node type, and the callee's field
+
+    @cached_property
+    def language(self) -> Language:
+        module, _, function = self.wheel.partition(":")
+        return Language(getattr(import_module(module), function)())
+
+    @cached_property
+    def query(self) -> Query:
+        folder = Path(__file__).parent
+        return Query(self.language, "\n".join((folder / name).read_text("utf-8") for name in self.queries))
+
+    @cached_property
+    def identifier_query(self) -> Query:
+        return Query(self.language, "[{}] @identifier".format(" ".join(f"({kind})" for kind in self.identifiers)))

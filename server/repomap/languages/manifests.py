@@ -1,0 +1,55 @@
+"""Read manifests, which may be malformed in any way: whatever is wrong reads as absent."""
+
+import json
+import re
+import tomllib
+from typing import Any
+
+# Strings come first, so that what looks like a comment inside one is kept.
+_COMMENT = re.compile(r'("(?:[^"\\\n]|\\.)*+"?)|//[^\n]*|/\*.*?(?:\*/|\Z)', re.DOTALL)
+_TRAILING_COMMA = re.compile(r'("(?:[^"\\\n]|\\.)*+"?)|,(?=\s*+[}\]])')
+
+
+def read_json(text: str) -> dict[str, Any]:
+    """Comments and trailing commas are allowed, as in tsconfig.json."""
+    try:
+        return table(json.loads(_TRAILING_COMMA.sub(r"\1", without_comments(text)), strict=False))
+    except (ValueError, RecursionError):
+        return {}
+
+
+def read_toml(text: str) -> dict[str, Any]:
+    try:
+        return tomllib.loads(text)
+    except (ValueError, RecursionError):
+        return {}
+
+
+def without_comments(text: str) -> str:
+    return _COMMENT.sub(r"\1", text)
+
+
+def at(value: object, *keys: str) -> object:
+    for key in keys:
+        value = table(value).get(key)
+    return value
+
+
+def table(value: object, *keys: str) -> dict[str, Any]:
+    value = at(value, *keys)
+    return value if isinstance(value, dict) else {}
+
+
+def items(value: object, *keys: str) -> list[Any]:
+    """A list; a lone value reads as a list of one."""
+    value = at(value, *keys)
+    return value if isinstance(value, list) else [] if value is None else [value]
+
+
+def strings(value: object, *keys: str) -> list[str]:
+    return [item for item in items(value, *keys) if isinstance(item, str)]
+
+
+def string(value: object, *keys: str) -> str:
+    value = at(value, *keys)
+    return value if isinstance(value, str) else ""

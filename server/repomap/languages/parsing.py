@@ -1,0 +1,43 @@
+"""The way in to parsing. It imports tree-sitter, and each grammar, only when they are first needed."""
+
+from collections.abc import Set
+
+from repomap.base import limits
+from repomap.languages.catalog import CATALOG, DOCUMENT_LANGUAGES, load
+from repomap.languages.model import ParsedFile, Reference
+
+
+def parse(language: str, text: str) -> ParsedFile:
+    """The symbols and imports of `text`, whose only line ending is "\\n". Bad input gives a `problem`, not an error."""
+    if language not in ("python", *DOCUMENT_LANGUAGES):
+        return ParsedFile()
+    if language not in CATALOG:
+        return ParsedFile(problem=f"{language} is not a known language")
+    if language in DOCUMENT_LANGUAGES:
+        from repomap.languages.documents.sections import read_document
+
+        return read_document(language, text)
+
+    from repomap.languages.reader import read_code
+    from repomap.languages.trees import OutOfTimeError
+
+    try:
+        return read_code(load(language, "syntax").GRAMMARS[language], text)
+    except OutOfTimeError:
+        return ParsedFile(problem=f"parsing took over {limits.MAX_PARSE_SECONDS:g} s")
+
+
+def references(language: str, text: str, names: Set[str] | None = None) -> list[Reference]:
+    """The identifiers in the code of `text`, in order: those in `names`, or all."""
+    if language not in CATALOG or language in DOCUMENT_LANGUAGES:
+        return []
+    if names is not None and not any(name in text for name in names):
+        return []
+
+    from repomap.languages.reader import read_references
+    from repomap.languages.trees import OutOfTimeError
+
+    try:
+        return read_references(load(language, "syntax").GRAMMARS[language], text, names)
+    except OutOfTimeError:
+        return []

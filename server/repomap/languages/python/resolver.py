@@ -1,0 +1,118 @@
+"""Resolve Python imports as the interpreter would, with the import path worked out from the layout."""
+
+import sys
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any
+
+from repomap.languages.model import Link
+from repomap.languages.python.roots import declared_roots
+from repomap.languages.workspace import (
+    Workspace,
+    closest,
+    folder_of,
+    folders_above,
+    internal,
+    join,
+    missing,
+    name_of,
+)
+
+_MODULE_ENDINGS = ("/__init__.py", ".py", "/__init__.pyi", ".pyi", ".pyx", ".pyw")
+
+
+class Resolver:
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self._places: dict[tuple[str, str], list[str]] = {}
+
+    def links(self, path: str, facts: dict[str, Any]) -> Iterator[Link]:
+        is_package = name_of(path).startswith("__init__.")
+        for line, module, names, is_type_only, is_top in facts.get("imports", ()):
+            kind = "type-import" if is_type_only else "import"
+            places = self._candidates(path, module)
+            taken: defaultdict[str | None, list[str]] = defaultdict(list)
+            for name in names or ["*"]:
+                # `from package import name` takes a submodule if there is one.
+                if name != "*" and (submodule := self._module(join(place, name) for place in places)):
+                    taken[submodule].append("*")
+                else:
+                    taken[self._module(places)].append(name)
+            for target, used in taken.items():
+                if target:
+                    reexport = bool(names and is_top and (is_package or names == ["*"]))
+                    yield internal(line, module, target, kind, () if "*" in used else used, reexport)
+                elif names or not self._workspace.folders.intersection(places):  # a namespace package is no file
+                    yield missing(line, module, kind, is_external=not self._is_own(path, module))
+
+    def _module(self, places: "Iterator[str] | list[str]") -> str | None:
+        return self._workspace.first((place + ending).lstrip("/") for place in places for ending in _MODULE_ENDINGS)
+
+    def _candidates(self, path: str, module: str) -> list[str]:
+        """Where the module may be, as paths without an ending."""
+        dotted = module.lstrip(".")
+        if dots := len(module) - len(dotted):
+            return [join(folder_of(path), "../" * (dots - 1), dotted.replace(".", "/"))]
+        top, _, rest = dotted.partition(".")
+        return [join(place, rest.replace(".", "/")) for place in self._top_level(path, top)]
+
+    def _is_own(self, path: str, module: str) -> bool:
+        top = module.partition(".")[0]
+        return not top or self._module(self._top_level(path, top)) is not None
+
+    def _top_level(self, path: str, name: str) -> list[str]:
+        key = (folder_of(path), name)
+        if key not in self._places:
+            self._places[key] = [] if name in sys.stdlib_module_names else self._find_top_level(path, name)
+        return self._places[key]
+
+    def _find_top_level(self, path: str, name: str) -> list[str]:
+        """One module or regular package, or else every portion of a namespace package."""
+        beside = [join(folder, name) for folder in folders_above(path) if self._may_be_root(folder)]
+        installed = [join(root, name) for root in self._roots_by_name.get(name, ())]
+        regular = [place for place in beside if self._module([place])][:1]
+        regular = regular or closest(path, (place for place in installed if self._module([place])))
+        if regular:
+            return regular if len(regular) == 1 else []
+        if name == self._own_package_name:
+            return [""]
+        return [place for place in dict.fromkeys(beside + installed) if place in self._workspace.folders]
+
+    def _may_be_root(self, folder: str) -> bool:
+        """A folder in a package is not on the import path, so shop/redis.py does not hide the real redis."""
+        if not folder:
+            return self._own_package_name is None
+        return folder in self._roots or not any(map(self._is_package, (folder, folder_of(folder) or folder)))
+
+    def _is_package(self, folder: str) -> bool:
+        return join(folder, "__init__.py") in self._workspace.paths
+
+    @cached_property
+    def _own_package_name(self) -> str | None:
+        """When the workspace is itself a package, the name under which its files import each other."""
+        if not self._is_package(""):
+            return None
+        votes: defaultdict[str, set[str]] = defaultdict(set)
+        for path in self._workspace.parsed_as("python"):
+            for _, module, *_ in self._workspace.facts(path).get("imports", ()):
+                top, _, rest = module.partition(".")
+                if top and rest and top not in sys.stdlib_module_names and self._module([rest.replace(".", "/")]):
+                    votes[top].add(rest)
+        best = max(sorted(votes), key=lambda name: len(votes[name]), default="")
+        return best if len(votes[best]) >= 3 and not self._module([best]) else None
+
+    @cached_property
+    def _roots(self) -> set[str]:
+        return declared_roots(self._workspace)
+
+    @cached_property
+    def _roots_by_name(self) -> dict[str, list[str]]:
+        """For each top-level name, the folders from which an installation would offer it."""
+        roots: defaultdict[str, set[str]] = defaultdict(set)
+        for path in self._workspace.paths:
+            if not path.endswith((".py", ".pyi")):
+                continue
+            for folder in self._roots.intersection(folders_above(path)):
+                roots[path[len(folder) :].lstrip("/").partition("/")[0].partition(".")[0]].add(folder)
+        return {name: sorted(folders) for name, folders in roots.items()}

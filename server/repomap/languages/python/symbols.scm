@@ -1,0 +1,9 @@
+(function_definition name: (identifier) @name) @function
+(class_definition name: (identifier) @name) @class
+(type_alias_statement . (type [(identifier) @name (generic_type (identifier) @name)])) @type
+
+(assignment left: (identifier) @name right: (lambda) @value) @function
+(assignment left: (identifier) @name) @variable
+(assignment left: (pattern_list (identifier) @name)) @variable
+
+[(import_statement) (import_from_statement)] @import

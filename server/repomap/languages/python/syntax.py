@@ -1,0 +1,77 @@
+"""Python's docstrings, overloads and imports."""
+
+from tree_sitter import Node
+
+from repomap.languages.grammar import Captures, Definition, Facts, Grammar
+from repomap.languages.prose import first_paragraph, is_licence
+from repomap.languages.source import Source, line_of
+
+
+def _refine(definition: Definition, source: Source) -> bool:
+    node = definition.node
+    if node.type in ("function_definition", "class_definition"):
+        definition.doc = _docstring(definition.body, source)
+        if (parent := node.parent) and parent.type == "decorated_definition":
+            definition.first = parent
+            definition.is_stub = b"overload\n" in source.data[parent.start_byte : node.start_byte]
+    return True
+
+
+def _docstring(block: Node | None, source: Source) -> str:
+    statement = block.child(0) if block and block.child_count else None
+    while statement and statement.type == "comment":
+        statement = statement.next_sibling
+    if statement is None or statement.type != "expression_statement":
+        return ""
+    string = statement.child(0)
+    if string.type != "string" or string.child_count < 3:
+        return ""
+    return first_paragraph(source.between(string.child(0).end_byte, string.child(string.child_count - 1).start_byte))
+
+
+def _file_doc(root: Node, source: Source) -> str:
+    doc = _docstring(root, source)
+    return "" if is_licence(doc) else doc
+
+
+def _facts(captures: Captures, source: Source) -> Facts:
+    """Each import as [line, module, names or None, is type-only, is at module level]."""
+    imports = []
+    for node in captures["import"]:
+        names = [
+            "".join(source.text(name.child_by_field_name("name") or name).replace("\\", "").split())
+            for name in node.children_by_field_name("name")
+        ]
+        context = _context(node, source)
+        if node.type == "import_statement":
+            imports += [[line_of(node), name, None, *context] for name in names]
+        else:
+            module = "".join(source.field(node, "module_name").split())
+            imports.append([line_of(node), module, names or ["*"], *context])
+    return {"imports": imports}
+
+
+def _context(node: Node, source: Source) -> tuple[int, int]:
+    is_type_only, is_top = False, True
+    while (parent := node.parent) is not None:
+        if parent.type in ("function_definition", "class_definition"):
+            is_top = False
+        elif parent.type in ("if_statement", "elif_clause"):
+            condition = source.field(parent, "condition").strip("() ")
+            guard = condition.partition(" and ")[0].rpartition(".")[2].removeprefix("not ")
+            if guard in ("TYPE_CHECKING", "MYPY") and " or " not in condition:
+                is_type_only |= (node.type == "block") != condition.startswith("not ")
+        node = parent
+    return int(is_type_only), int(is_top)
+
+
+GRAMMARS = {
+    "python": Grammar(
+        "tree_sitter_python:language",
+        ("python/symbols.scm",),
+        _facts,
+        _refine,
+        _file_doc,
+        constructors={"__init__", "__new__"},
+    )
+}

@@ -1,0 +1,113 @@
+"""Read source code with a grammar: its symbols, its facts and its identifiers."""
+
+import json
+import re
+from collections import defaultdict
+from collections.abc import Set
+from typing import cast, get_args
+
+from tree_sitter import Node
+
+from repomap.languages.comments import header_comment
+from repomap.languages.grammar import Captures, Definition, Grammar
+from repomap.languages.model import ParsedFile, Reference, SymbolKind
+from repomap.languages.outline import build_symbols
+from repomap.languages.source import Source, line_of
+from repomap.languages.trees import Deadline, parse_tree, run_query
+
+_KINDS = frozenset(get_args(SymbolKind))
+_CALL = re.compile(rb"(?:!|\?\.|(?:::)?<[\w\s,.:<>\[\]?&*]{0,200}>)?[ \t]*\(")
+_LAST_WORD = re.compile(r"(?<![\w$@.>:])[\w$@]+\Z")
+_RECEIVER_BYTES = 200
+
+
+def read_code(grammar: Grammar, text: str) -> ParsedFile:
+    deadline = Deadline()
+    source = Source(grammar.fold(text) if grammar.fold else text)
+    root = _root(grammar, source, deadline)
+    definitions, captures = _match(grammar, root, source, deadline)
+    symbols = build_symbols(definitions, root, source, grammar, deadline)
+    doc = grammar.file_doc(root, source) if grammar.file_doc else ""
+    doc = doc or header_comment(root, source, symbols[0].lead_line if symbols else len(text) + 1)
+    facts = {key: value for key, value in grammar.facts(captures, source).items() if value}
+    return ParsedFile(tuple(symbols), doc, json.dumps(facts, separators=(",", ":")))
+
+
+def read_references(grammar: Grammar, text: str, names: Set[str] | None) -> list[Reference]:
+    deadline = Deadline()
+    source = Source(text)
+    root = _root(grammar, source, deadline)
+    definitions, captures = _match(grammar, root, source, deadline)
+    seen = {definition.name_node.start_byte for definition in definitions}
+    imports = sorted((node.byte_range for node in captures["import"]), reverse=True)
+    nodes = (match["identifier"][0] for _, match in run_query(grammar.identifier_query, root))
+    references = []
+    for node in sorted(nodes, key=lambda node: node.start_byte):
+        name, start = source.text(node), node.start_byte
+        if not name or start in seen or (names is not None and name not in names):
+            continue
+        deadline.check()
+        seen.add(start)
+        while imports and imports[-1][1] <= start:
+            imports.pop()
+        receiver = _receiver(source, start, grammar)
+        is_call = _CALL.match(source.data, node.end_byte) is not None or _is_called_without_brackets(node, grammar)
+        in_import = bool(imports) and imports[-1][0] <= start
+        references.append(Reference(name, line_of(node), source.column(node), receiver, is_call, in_import))
+    return references
+
+
+def _root(grammar: Grammar, source: Source, deadline: Deadline) -> Node:
+    return parse_tree(grammar.language, grammar.mask(source.data) if grammar.mask else source.data, deadline)
+
+
+def _match(grammar: Grammar, root: Node, source: Source, deadline: Deadline) -> tuple[list[Definition], Captures]:
+    by_name: dict[int, Definition] = {}
+    captures: defaultdict[str, list[Node]] = defaultdict(list)
+    # Where several patterns match one name, the earliest in the query wins.
+    for _, match in sorted(run_query(grammar.query, root), key=lambda found: found[0]):
+        if "name" not in match:
+            for capture, nodes in match.items():
+                captures[capture] += nodes
+            continue
+        deadline.check()
+        for name_node in match["name"]:
+            if name_node.start_byte not in by_name:
+                definition = _definition(match, name_node, source)
+                if (not grammar.refine or grammar.refine(definition, source)) and definition.name:
+                    by_name[name_node.start_byte] = definition
+    for nodes in captures.values():
+        nodes.sort(key=lambda node: node.start_byte)
+    return list(by_name.values()), captures
+
+
+def _definition(match: Captures, name_node: Node, source: Source) -> Definition:
+    kind = next(capture for capture in match if capture in _KINDS)
+    node = match[kind][0]
+    body = match["body"][0] if "body" in match else match.get("value", [node])[0].child_by_field_name("body")
+    owner = source.text(match["owner"][0]) if "owner" in match else ""
+    name = source.text(name_node)
+    if kind == "test":
+        name = " ".join(name.strip("\"'`").split())
+    return Definition(node, name_node, name, cast(SymbolKind, kind), body, owner, "stub" in match)
+
+
+def _receiver(source: Source, start: int, grammar: Grammar) -> str:
+    before = source.data[max(0, start - _RECEIVER_BYTES) : start].rstrip(b" \t")
+    operator = next((each for each in grammar.member_operators if before.endswith(each)), None)
+    if operator is None or before.endswith(b".."):  # a spread, a range or Lua's concatenation
+        return ""
+    word = _LAST_WORD.search(before[: -len(operator)].rstrip(b"?!&").rstrip().decode("utf-8", "replace"))
+    return word[0] if word else "?"
+
+
+def _is_called_without_brackets(node: Node, grammar: Grammar) -> bool:
+    if not grammar.calls:
+        return False
+    parent = node.parent
+    if parent and parent.type not in grammar.calls and node.next_sibling is None and node.prev_sibling:
+        node, parent = parent, parent.parent  # the last name of a.b
+    return parent is not None and any(
+        parent.type == kind and node == (parent.child_by_field_name(field) if field else parent.child(0))
+        for kind, field in grammar.calls.items()
+    )

@@ -1,0 +1,36 @@
+"""A file's bytes, which is what tree-sitter counts in, and the way back to lines and code points."""
+
+from tree_sitter import Node
+
+
+class Source:
+    def __init__(self, text: str) -> None:
+        self.data = text.encode("utf-8", "replace")
+        self._is_ascii = len(self.data) == len(text)
+
+    def text(self, node: Node | None) -> str:
+        return self.data[node.start_byte : node.end_byte].decode("utf-8", "replace") if node else ""
+
+    def between(self, start: int, end: int) -> str:
+        return self.data[start:end].decode("utf-8", "replace")
+
+    def field(self, node: Node, name: str) -> str:
+        return self.text(node.child_by_field_name(name))
+
+    def column(self, node: Node) -> int:
+        column = node.start_point[1]
+        return column if self._is_ascii else len(self.between(node.start_byte - column, node.start_byte))
+
+
+def line_of(node: Node) -> int:
+    return node.start_point[0] + 1
+
+
+def last_line_of(node: Node) -> int:
+    """Some nodes, such as #define, take in their line break."""
+    row, column = node.end_point
+    return row + 1 if column else max(row, line_of(node))
+
+
+def child_of_type(node: Node, *types: str) -> Node | None:
+    return next((child for child in node.children if child.type in types), None)
