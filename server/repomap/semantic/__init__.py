@@ -1,1 +1,10 @@
-"""Search by meaning: the shared worker, and the client that front ends hold."""
+"""Search by meaning: the client of the shared worker that holds the model and Chroma.
+
+Importing this is cheap. The `worker` and `models` packages run in other processes.
+"""
+
+from repomap.semantic.client import SemanticClient
+from repomap.semantic.control import peek, release_workspace, stop_worker, worker_pid
+from repomap.semantic.progress import Progress
+
+__all__ = ["Progress", "SemanticClient", "peek", "release_workspace", "stop_worker", "worker_pid"]

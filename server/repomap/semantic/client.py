@@ -1,0 +1,193 @@
+"""One workspace's view of the worker. It starts the worker, and starts it again after a crash."""
+
+import math
+import threading
+import time
+from collections.abc import Sequence
+from concurrent.futures import Future
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from repomap.base.errors import CacheError, RepoMapError
+from repomap.base.settings import Settings, user_settings_path
+from repomap.semantic.launch import launch_worker, log_file
+from repomap.semantic.link import Link
+from repomap.semantic.order import Order
+from repomap.semantic.progress import Progress, State, progress_from_json
+from repomap.semantic.wire import Message, connect
+
+_SOCKET_SECONDS = 2.0
+_QUESTION_SECONDS = 10.0
+_START_SECONDS = 60.0
+_RESTART_DELAYS = (0.1, 0.5, 1.5)
+_RETRY_DELAYS = (5.0, 30.0, 120.0, 300.0)
+
+
+class SemanticClient:
+    """Thread-safe. With `finish`, work that was asked for goes on after `close`; without, it stops."""
+
+    def __init__(self, settings: Settings, root: Path, *, finish: bool) -> None:
+        self._settings = settings
+        self._order = Order.of(settings, root, finish=finish)
+        self._changed = threading.Condition()
+        self._progress = Progress("starting", model=self._order.model_name)
+        self._shown = threading.local()
+        self._link: Link | None = None
+        self._supervised = False
+        self._closed = False
+        self._failures = 0
+        self._syncs = 0
+        self._syncs_delivered = 0
+
+    def sync(self) -> None:
+        """Bring the collection in line with the index, in the background."""
+        with self._changed:
+            if self._closed:
+                return
+            self._syncs += 1
+            if self._progress.state == "ready":
+                self._publish(replace(self._progress, state="embedding"))
+            if self._link:
+                self._send_sync(self._link)
+            elif not self._supervised:
+                self._supervised = True
+                self._report("starting", "Starting the worker")
+                self._attach()  # here, so that a running worker answers a question that is asked right away
+                threading.Thread(target=self._supervise, name="repomap-semantic", daemon=True).start()
+
+    def progress(self) -> Progress:
+        self._shown.progress = progress = self._progress
+        return progress
+
+    def wait(self, timeout: float) -> Progress:
+        """Return once progress differs from what this thread last saw, or after `timeout` seconds."""
+        with self._changed:
+            shown = getattr(self._shown, "progress", self._progress)
+            self._changed.wait_for(lambda: self._progress is not shown or self._closed, timeout)
+            return self.progress()
+
+    def nearest(
+        self, text: str, limit: int, *, among: Sequence[str] | None = None, as_passage: bool = False
+    ) -> Future[list[tuple[str, float]]]:
+        """(key, cosine), best first. Empty while the model is not up, and on any failure."""
+        if not self._supervised:
+            self.sync()
+        hits: Future[list[tuple[str, float]]] = Future()
+        hits.set_running_or_notify_cancel()
+        keys = None if among is None else list(among)
+        reply = self._call("nearest", _QUESTION_SECONDS, text=text, limit=limit, among=keys, as_passage=as_passage)
+        reply.add_done_callback(lambda done: hits.set_result([tuple(hit) for hit in done.result().get("result", ())]))
+        return hits
+
+    def similarities(self, text: str, keys: Sequence[str]) -> dict[str, float]:
+        """The cosine between a question and each key that has a vector. Empty on any failure."""
+        reply = self._call("similarities", _QUESTION_SECONDS, text=text, keys=list(keys))
+        return dict(reply.result().get("result", {}))
+
+    def push(self) -> int:
+        """Embed what is missing, upload the vectors that the team store lacks, and return how many those were."""
+        if self._order.team is None:
+            raise RepoMapError(f'No team store is set. Add [team] with url = "http://…" to {user_settings_path()}.')
+        self.sync()
+        with self._changed:
+            self._changed.wait_for(lambda: self._closed or self._progress.state in ("ready", "degraded"))
+            if self._progress.state == "degraded":
+                raise RepoMapError(self._progress.message)
+        reply = self._call("push", math.inf).result()
+        if "result" not in reply:
+            raise RepoMapError(reply.get("error", "The worker exited during the upload. Run it again."))
+        return int(reply["result"])
+
+    def close(self) -> None:
+        with self._changed:
+            if self._closed:
+                return
+            if self._order.finish and self._link:
+                self._changed.wait_for(lambda: self._syncs_delivered == self._syncs or not self._link, 0.2)
+            self._closed = True
+            if self._order.finish and self._syncs_delivered < self._syncs:
+                with suppress(CacheError):
+                    launch_worker(self._settings, self._order)
+            if self._link:
+                self._link.channel.hang_up()
+            self._changed.notify_all()
+
+    def _call(self, method: str, timeout: float, **params: Any) -> Future[Message]:
+        if link := self._link:
+            return link.call(method, timeout, **params)
+        nothing: Future[Message] = Future()
+        nothing.set_result({})
+        return nothing
+
+    def _supervise(self) -> None:
+        while True:
+            problem = ""
+            try:
+                link = self._link or self._start()
+                stopped = link is not None and link.listen(self._on_progress)
+            except CacheError as error:
+                stopped, problem = False, str(error)
+            with self._changed:
+                self._link = None
+                if self._closed:
+                    return
+                if stopped:
+                    self._supervised = False
+                    self._report("degraded", "The worker was stopped. The next question or change starts it again.")
+                    return
+                delay = self._report_failure(problem)
+                if self._changed.wait_for(lambda: self._closed, delay):
+                    return
+
+    def _start(self) -> Link | None:
+        with self._changed:
+            if self._closed or self._attach():
+                return self._link
+            process = launch_worker(self._settings, self._order)
+            self._syncs_delivered = self._syncs
+            deadline = time.monotonic() + _START_SECONDS
+            while not self._changed.wait_for(lambda: self._closed, 0.01):
+                exited = process.returncode is not None
+                if self._attach() or exited or time.monotonic() > deadline:
+                    break
+            return self._link
+
+    def _attach(self) -> bool:
+        if channel := connect(self._settings.cache_dir, _SOCKET_SECONDS):
+            link = Link(channel)
+            self._send_sync(link)
+            self._link = link
+        return channel is not None
+
+    def _send_sync(self, link: Link) -> None:
+        link.channel.send({"method": "sync", "params": {"order": self._order.to_json(), "serial": self._syncs}})
+
+    def _on_progress(self, message: Message) -> None:
+        with self._changed:
+            if message["serial"] == self._syncs:
+                self._syncs_delivered = self._syncs
+                self._publish(progress_from_json(message["progress"]))
+                if self._progress.state == "ready":
+                    self._failures = 0
+
+    def _report_failure(self, problem: str) -> float:
+        """Say what went wrong, and return how long to wait before the next attempt."""
+        self._syncs_delivered = 0
+        self._failures += 1
+        if not problem and self._failures <= len(_RESTART_DELAYS):
+            self._report("starting", "Restarting the worker")
+            return _RESTART_DELAYS[self._failures - 1]
+        log = log_file(self._settings.cache_dir)
+        self._report("degraded", problem or f"The worker keeps failing, and will be tried again. See {log}.")
+        retries = max(0, self._failures - len(_RESTART_DELAYS) - 1)
+        return _RETRY_DELAYS[min(retries, len(_RETRY_DELAYS) - 1)]
+
+    def _report(self, state: State, message: str) -> None:
+        self._publish(replace(self._progress, state=state, embedded=0, message=message))
+
+    def _publish(self, progress: Progress) -> None:
+        if progress != self._progress:
+            self._progress = progress
+        self._changed.notify_all()

@@ -1,0 +1,68 @@
+"""Start a worker process that outlives its starter."""
+
+import json
+import os
+import subprocess
+import sys
+import threading
+import time
+from contextlib import suppress
+from pathlib import Path
+
+from repomap.base.errors import CacheError
+from repomap.base.folders import make_private
+from repomap.base.processes import start_python
+from repomap.base.settings import Settings
+from repomap.semantic.order import Order
+from repomap.semantic.wire import worker_folder
+
+# Libraries would otherwise start a thread for each core, print progress bars and report their use.
+_ENVIRONMENT = {
+    "OPENBLAS_NUM_THREADS": "1",
+    "TOKENIZERS_PARALLELISM": "false",
+    "HF_HUB_DISABLE_PROGRESS_BARS": "1",
+    "HF_HUB_DISABLE_TELEMETRY": "1",
+    "ORT_DISABLE_TELEMETRY": "1",
+    "MALLOC_ARENA_MAX": "2",
+}
+
+
+def log_file(cache_dir: Path) -> Path:
+    return worker_folder(cache_dir) / "worker.log"
+
+
+def launch_worker(settings: Settings, order: Order) -> "subprocess.Popen[bytes]":
+    """Returns at once. If another worker wins the race, this one passes on an order that must finish, and exits."""
+    cache_dir = make_private(settings.cache_dir.absolute())
+    folder = make_private(worker_folder(cache_dir))
+    try:
+        with open(log_file(cache_dir), "ab", 0, opener=lambda name, flags: os.open(name, flags, 0o600)) as log:
+            log.write(f"{time.strftime('%Y-%m-%d %H:%M:%S')} process {os.getpid()} starts a worker\n".encode())
+            process = start_python(
+                "repomap.semantic.worker",
+                str(cache_dir),
+                str(settings.threads),
+                cwd=folder,
+                env={**_ENVIRONMENT, "TOKIO_WORKER_THREADS": str(settings.threads)},
+                stdin=subprocess.PIPE,
+                stdout=log,
+                stderr=log,
+                **_detached(),
+            )
+    except OSError as error:
+        raise CacheError(
+            f"Cannot start the worker in {folder}: {error.strerror}. "
+            "Free some space, or set REPOMAP_CACHE_DIR to a writable folder."
+        ) from error
+    assert process.stdin
+    with suppress(OSError), process.stdin:  # not an argument, since other users can read those and it may hold tokens
+        process.stdin.write(json.dumps(order.to_json()).encode())
+    threading.Thread(target=process.wait, name="repomap-reaper", daemon=True).start()
+    return process
+
+
+def _detached() -> dict[str, int]:
+    if sys.platform == "win32":
+        return {"creationflags": subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP}
+    # Not a new session: Linux shares the CPU between sessions first, which would cancel our low priority.
+    return {"process_group": 0}

@@ -1,0 +1,1 @@
+"""Models as embedders: found or downloaded, compiled once, and run."""

@@ -1,0 +1,48 @@
+"""What the worker needs of a model, whatever runs it."""
+
+import hashlib
+from typing import Any, Protocol
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from repomap.base.errors import RepoMapError
+
+MAX_TOKENS = 128
+_MAX_CHARS = 32 * MAX_TOKENS  # spares tokenising what would be cut anyway
+
+Vector = NDArray[np.floating[Any]]
+
+
+class ModelError(RepoMapError):
+    """The model cannot be had or run."""
+
+
+class Embedder(Protocol):
+    """Vectors have length 1. Those of passages are 16-bit floats, as they are kept."""
+
+    identity: str
+    backend: str
+    batch_size: int
+
+    def embed_now(self, text: str, as_passage: bool) -> Vector:
+        """For a user who waits."""
+
+    def embed_passages(self, texts: list[str]) -> Vector:
+        """As background work: a row for each text."""
+
+
+def identity_of(*parts: str) -> str:
+    """Names all that decides a vector. It holds nothing of this machine, so that a team can share vectors."""
+    return hashlib.blake2b(ascii((MAX_TOKENS, *parts)).encode(), digest_size=8).hexdigest()
+
+
+def tidy(text: str) -> str:
+    """Tokenizers refuse lone surrogates."""
+    return text[:_MAX_CHARS].encode(errors="replace").decode().strip()
+
+
+def normalised(vectors: ArrayLike) -> Vector:
+    array = np.nan_to_num(np.asarray(vectors, np.float32), posinf=0, neginf=0)
+    unit: Vector = array / np.maximum(np.linalg.norm(array, axis=-1, keepdims=True), 1e-12)
+    return unit

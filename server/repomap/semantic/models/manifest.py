@@ -1,0 +1,58 @@
+"""What preparing a model leaves in the cache: a folder with a manifest, and the compiled files if there are any."""
+
+import hashlib
+import re
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+
+from repomap.semantic.models.embedder import identity_of
+from repomap.semantic.models.source import stamp
+from repomap.semantic.records import checksums, read_record, write_record
+
+# Raise it when a change to compiling changes the vectors or the files.
+FORMAT = 1
+GRAPH_FILE = "model.onnx"
+TOKENIZER_FILE = "tokenizer.json"
+_MANIFEST_FILE = "manifest"
+
+
+@dataclass(frozen=True)
+class Manifest:
+    """With no `files`, the original runs: on a GPU, or because of `problem`."""
+
+    source: str
+    stamp: str
+    digest: str
+    files: dict[str, str] = field(default_factory=dict)
+    query_prompt: str = ""
+    passage_prompt: str = ""
+    parity: float = 0.0
+    problem: str = ""
+
+    @property
+    def identity(self) -> str:
+        return local_identity(self.digest, compiled=bool(self.files))
+
+    def write(self, folder: Path) -> None:
+        write_record(folder / _MANIFEST_FILE, asdict(self))
+
+
+def local_identity(digest: str, compiled: bool) -> str:
+    return identity_of(digest, f"int8-v{FORMAT}" if compiled else "float32")
+
+
+def model_folder(cache_dir: Path, name: str) -> Path:
+    digest = hashlib.blake2b(ascii(name).encode(), digest_size=4).hexdigest()
+    readable = re.sub(r"[^A-Za-z0-9_-]+", "_", Path(name).name)[:48]
+    return cache_dir / "models" / f"{readable}-{digest}-v{FORMAT}"
+
+
+def read_manifest(folder: Path) -> Manifest | None:
+    """None if it or a compiled file is missing or damaged."""
+    record = read_record(folder / _MANIFEST_FILE)
+    return Manifest(**record) if record and checksums(folder, record["files"]) == record["files"] else None
+
+
+def is_current(manifest: Manifest, name: str) -> bool:
+    """A compiled model from the hub stands alone. Any other holds only while its source is unchanged."""
+    return (bool(manifest.files) and not Path(name).is_absolute()) or stamp(Path(manifest.source)) == manifest.stamp

@@ -1,0 +1,126 @@
+"""A model on its way into the worker: prepared by a child process if need be, then loaded."""
+
+import json
+import logging
+import subprocess
+import threading
+import time
+from pathlib import Path
+
+from repomap.base.errors import RepoMapError
+from repomap.base.processes import start_python
+from repomap.base.settings import Endpoint
+from repomap.semantic.models.compiled import CompiledEmbedder
+from repomap.semantic.models.embedder import Embedder, ModelError
+from repomap.semantic.models.endpoint import EndpointEmbedder
+from repomap.semantic.models.manifest import Manifest, is_current, model_folder, read_manifest
+from repomap.semantic.models.original import OriginalEmbedder
+from repomap.semantic.scheduler import Scheduler
+
+_log = logging.getLogger(__name__)
+_RETRY_SECONDS = 30.0
+_STEP_SECONDS = 0.2
+
+
+class Model:
+    """Its identity is known before it can run, so that existing vectors can be fetched while it compiles."""
+
+    def __init__(self, setting: str | Endpoint, cache_dir: Path, scheduler: Scheduler) -> None:
+        self.embedder: Embedder | None = None
+        self.activity = ""
+        self.notices: tuple[str, ...] = ()
+        self._setting = setting
+        self._cache_dir = cache_dir
+        self._scheduler = scheduler
+        self._changed = scheduler.changed
+        self._identity: str | None = None
+        self._problem = ""
+        self._loading = False
+        self._retry_at = 0.0
+        self._preparer: subprocess.Popen[bytes] | None = None
+
+    def load(self) -> None:
+        """Start loading, unless that is done or under way, or has only just failed."""
+        with self._changed:
+            if not self.embedder and not self._loading and time.monotonic() >= self._retry_at:
+                self._loading, self._problem, self._identity = True, "", None
+                threading.Thread(target=self._load, name="model", daemon=True).start()
+
+    def forgive(self) -> None:
+        self._retry_at = 0.0
+
+    def await_identity(self) -> str | None:
+        """None if it is not known within a moment. Raises ModelError."""
+        with self._changed:
+            self._changed.wait_for(lambda: self._identity or self._problem, _STEP_SECONDS)
+            self._raise_problem()
+            return self._identity
+
+    def await_embedder(self) -> Embedder | None:
+        """None if it is not loaded within a moment. Raises ModelError."""
+        with self._changed:
+            self._changed.wait_for(lambda: self.embedder or self._problem, _STEP_SECONDS)
+            self._raise_problem()
+            return self.embedder
+
+    def close(self) -> None:
+        if preparer := self._preparer:
+            preparer.kill()
+
+    def _raise_problem(self) -> None:
+        if self._problem:
+            raise ModelError(self._problem)
+
+    def _load(self) -> None:
+        embedder, problem = None, ""
+        try:
+            embedder = self._open()
+        except RepoMapError as error:
+            problem = str(error)
+        except Exception as error:
+            _log.exception("Cannot load the model")
+            problem = f"Cannot load the model: {error!r}. Delete {self._cache_dir / 'models'}, or choose another."
+        with self._changed:
+            self.embedder, self._problem, self._loading = embedder, problem, False
+            self._retry_at = time.monotonic() + _RETRY_SECONDS
+            self._announce("", embedder.identity if embedder else None)
+
+    def _open(self) -> Embedder:
+        if isinstance(self._setting, Endpoint):
+            self._announce("Reaching the embedding server")
+            return EndpointEmbedder(self._setting)
+        name, folder = self._setting, model_folder(self._cache_dir, self._setting)
+        self._announce(f"Loading {name}")
+        manifest = read_manifest(folder)
+        self.notices = ()
+        if manifest is None or not is_current(manifest, name):
+            damaged = manifest is None and folder.exists()
+            manifest = self._prepare(name, folder)
+            if damaged:
+                self.notices += ("The compiled model was damaged, and was compiled again.",)
+        if manifest.problem:
+            self.notices += (f"The original model runs, which is slower: {manifest.problem}.",)
+        self._announce(f"Loading {name}", manifest.identity)
+        if manifest.files:
+            return CompiledEmbedder(folder, manifest, self._scheduler)
+        return OriginalEmbedder(manifest, self._scheduler)
+
+    def _prepare(self, name: str, folder: Path) -> Manifest:
+        arguments = "repomap.semantic.models.prepare", name, str(folder), str(self._scheduler.threads)
+        problem = ""
+        with start_python(*arguments, cwd=Path.cwd(), stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
+            self._preparer = process
+            assert process.stdout
+            for line in process.stdout:
+                report = json.loads(line)
+                problem = report.get("problem", "")
+                self._announce(report.get("activity", ""), report.get("identity"))
+            status = process.wait()
+        if problem or (manifest := read_manifest(folder)) is None or status:
+            raise ModelError(problem or f"Preparing {name} ended with status {status}. It may need more memory.")
+        return manifest
+
+    def _announce(self, activity: str, identity: str | None = None) -> None:
+        with self._changed:
+            self.activity, self._identity = activity, identity
+            self._changed.notify_all()

@@ -1,0 +1,43 @@
+"""What a client asks the worker to keep up to date."""
+
+import hashlib
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+from repomap.base.folders import workspace_folder
+from repomap.base.settings import Endpoint, Settings
+
+
+@dataclass(frozen=True)
+class Order:
+    """One workspace, embedded by one model: a name, a folder or an endpoint."""
+
+    folder: Path
+    model: str | Endpoint
+    team: Endpoint | None = None
+    finish: bool = False
+
+    @classmethod
+    def of(cls, settings: Settings, root: Path, *, finish: bool = False) -> "Order":
+        folder = workspace_folder(settings.cache_dir.absolute(), root)
+        return cls(folder, settings.embedding or settings.model, settings.team, finish)
+
+    @classmethod
+    def from_json(cls, fields: dict[str, Any]) -> "Order":
+        model = fields["model"] if isinstance(fields["model"], str) else Endpoint(**fields["model"])
+        team = Endpoint(**fields["team"]) if fields["team"] else None
+        return cls(Path(fields["folder"]), model, team, fields["finish"])
+
+    def to_json(self) -> dict[str, Any]:
+        return {**asdict(self), "folder": str(self.folder)}
+
+    @property
+    def model_name(self) -> str:
+        return self.model if isinstance(self.model, str) else self.model.model
+
+    @property
+    def model_tag(self) -> str:
+        """Stands for the model setting in file names."""
+        setting = self.model if isinstance(self.model, str) else f"{self.model.url} {self.model.model}"
+        return hashlib.blake2b(ascii(setting).encode(), digest_size=6).hexdigest()

@@ -1,0 +1,100 @@
+"""How clients reach the worker: lines of JSON over a private socket, whose address is in the cache folder."""
+
+import json
+import socket
+import threading
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from repomap.semantic.records import read_record
+
+# Part of the name of all that a worker holds open, so that workers of two versions share none of it.
+PROTOCOL = 1
+
+Message = dict[str, Any]
+
+
+def worker_folder(cache_dir: Path) -> Path:
+    return cache_dir.absolute() / f"worker-v{PROTOCOL}"
+
+
+def address_file(cache_dir: Path) -> Path:
+    return worker_folder(cache_dir) / "address"
+
+
+class Channel:
+    """One connection. Any thread may send; one thread receives."""
+
+    def __init__(self, connection: socket.socket) -> None:
+        self._socket = connection
+        self._sending = threading.Lock()
+        self._received = bytearray()
+        if connection.family == socket.AF_INET:
+            connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+
+    def send(self, message: Message) -> None:
+        """A failure hangs up, so that the receiving thread is the one place that learns of a lost peer."""
+        line = json.dumps(message, separators=(",", ":")).encode() + b"\n"
+        try:
+            with self._sending:
+                self._socket.sendall(line)
+        except OSError:
+            self.hang_up()
+
+    def receive(self, max_bytes: int = 1 << 28) -> Message | None:
+        """The next message, or None if the peer has gone or makes no sense. After a TimeoutError, call again."""
+        searched = 0
+        try:
+            while (end := self._received.find(b"\n", searched)) < 0:
+                searched = len(self._received)
+                if searched > max_bytes or not (block := self._socket.recv(1 << 16)):
+                    return None
+                self._received += block
+            message = json.loads(self._received[:end])
+        except TimeoutError:
+            raise
+        except (OSError, ValueError, RecursionError):
+            return None
+        del self._received[: end + 1]
+        return message if isinstance(message, dict) else None
+
+    def hang_up(self) -> None:
+        with suppress(OSError):
+            self._socket.shutdown(socket.SHUT_RDWR)
+
+    def close(self) -> None:
+        self.hang_up()
+        with self._sending:
+            self._socket.close()
+
+
+def connect(cache_dir: Path, timeout: float) -> Channel | None:
+    """A channel to the running worker, if there is one. `timeout` bounds each later send and receive."""
+    address = read_record(address_file(cache_dir))
+    if address is None:
+        return None
+    connection = socket.socket(socket.AF_UNIX if "path" in address else socket.AF_INET)
+    connection.settimeout(timeout)
+    try:
+        connection.connect(address.get("path") or ("127.0.0.1", address["port"]))
+    except OSError:
+        connection.close()
+        return None
+    channel = Channel(connection)
+    channel.send({"token": address["token"]})
+    return channel
+
+
+def ask(cache_dir: Path, method: str, timeout: float, **params: Any) -> Message | None:
+    """The reply to one request on a connection of its own; None if no worker runs. Raises TimeoutError."""
+    channel = connect(cache_dir, timeout)
+    if channel is None:
+        return None
+    try:
+        channel.send({"id": 0, "method": method, "params": params})
+        while (message := channel.receive()) is not None and "id" not in message:
+            pass
+        return message
+    finally:
+        channel.close()

@@ -1,0 +1,79 @@
+"""Become the worker, unless there is one: python -m repomap.semantic.worker CACHE_DIR THREADS < ORDER."""
+
+import faulthandler
+import json
+import logging
+import os
+import signal
+import sys
+import time
+from contextlib import suppress
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from repomap.semantic.order import Order
+from repomap.semantic.wire import ask, worker_folder
+from repomap.semantic.worker.listener import Listener
+from repomap.semantic.worker.server import Server
+
+_IDLE_SECONDS = 120.0
+_WAIT_FOR_LOCK_SECONDS = 45.0
+
+
+def main() -> int:
+    cache_dir, threads = Path(sys.argv[1]), int(sys.argv[2])
+    order = Order.from_json(json.load(sys.stdin))
+    _prepare_process()
+    lock = FileLock(worker_folder(cache_dir) / "lock")
+    deadline = time.monotonic() + _WAIT_FOR_LOCK_SECONDS
+    # The lock's holder may be starting, and soon answer, or exiting, and soon let go.
+    while not _acquire(lock):
+        if _hand_over(cache_dir, order):
+            return 0
+        if time.monotonic() > deadline:
+            logging.error("Another worker holds %s and does not answer", lock.lock_file)
+            return 1
+        time.sleep(0.05)
+    server = Server(cache_dir, threads, Listener(cache_dir, Path(lock.lock_file)), _idle_seconds())
+    for number in (signal.SIGTERM, signal.SIGINT):
+        signal.signal(number, lambda *_: server.exit_soon())
+    server.run(order if order.finish else None)
+    os._exit(0)  # all is on disk, and a thread may be stuck on the network; the system frees the lock
+
+
+def _prepare_process() -> None:
+    os.umask(0o077)
+    if sys.platform != "win32":
+        signal.signal(signal.SIGHUP, signal.SIG_IGN)
+    faulthandler.enable()
+    logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%Y-%m-%d %H:%M:%S")
+    logging.getLogger("repomap").setLevel(logging.INFO)
+    sys.setswitchinterval(0.001)  # a question takes the interpreter from background work this soon
+
+
+def _acquire(lock: FileLock) -> bool:
+    try:
+        lock.acquire(blocking=False)
+    except Timeout:
+        return False
+    return True
+
+
+def _hand_over(cache_dir: Path, order: Order) -> bool:
+    with suppress(TimeoutError):
+        reply = ask(cache_dir, "sync" if order.finish else "peek", 5.0, order=order.to_json())
+        return reply is not None and "result" in reply
+    return False
+
+
+def _idle_seconds() -> float:
+    try:
+        return float(os.environ.get("REPOMAP_IDLE_SECONDS") or _IDLE_SECONDS)
+    except ValueError:
+        logging.warning("REPOMAP_IDLE_SECONDS must be a number. It is ignored.")
+        return _IDLE_SECONDS
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,92 @@
+"""The worker's life: accept clients, close what nobody uses, exit when idle."""
+
+import logging
+import os
+import sys
+import threading
+import time
+from contextlib import suppress
+from pathlib import Path
+
+from repomap.semantic.order import Order
+from repomap.semantic.wire import Channel
+from repomap.semantic.worker.connection import Connection
+from repomap.semantic.worker.listener import Listener
+from repomap.semantic.worker.workspaces import Workspaces
+
+_log = logging.getLogger(__name__)
+_TICK_SECONDS = 0.25
+_MAX_LOG_BYTES = 1_000_000
+
+
+class Server:
+    def __init__(self, cache_dir: Path, threads: int, listener: Listener, idle_seconds: float) -> None:
+        self._cache_dir = cache_dir
+        self._listener = listener
+        self._idle_seconds = idle_seconds
+        self._workspaces = Workspaces(cache_dir, threads)
+        self._channels: set[Channel] = set()
+        self._exit = threading.Event()
+        self._signalled = False
+        self._told_to_stop = False
+
+    def run(self, first: Order | None) -> None:
+        _log.info("Worker %d serves %s", os.getpid(), self._cache_dir)
+        if first:
+            self._workspaces.sync(first, client=None)
+        threading.Thread(target=self._accept, name="accept", daemon=True).start()
+        reason = self._watch()
+        self._listener.withdraw()
+        for channel in self._channels.copy():
+            if self._told_to_stop:  # so that its client does not start another worker at once
+                threading.Thread(target=channel.send, args=({"stopped": True},), daemon=True).start()
+        self._workspaces.close()
+        _log.info("Worker %d exits: %s", os.getpid(), reason)
+
+    def exit_soon(self) -> None:
+        """Safe in a signal handler, since it takes no lock."""
+        self._signalled = True
+
+    def _stop(self) -> None:
+        self._told_to_stop = True
+        self._exit.set()
+
+    def _watch(self) -> str:
+        """Return the reason to exit, once there is one."""
+        last_used = time.monotonic()
+        while not self._exit.wait(_TICK_SECONDS) and not self._signalled:
+            _bound_log()
+            if not self._listener.keep_reachable():
+                self._told_to_stop = not self._cache_dir.exists()
+                return "its files were deleted"
+            self._workspaces.close_unused(self._idle_seconds / 2)
+            last_used = max(last_used, self._workspaces.last_used())
+            if time.monotonic() - last_used > self._idle_seconds and self._workspaces.retire():
+                return "idle"
+        return "told to"
+
+    def _accept(self) -> None:
+        while True:
+            try:
+                channel = self._listener.accept()
+            except OSError as error:
+                _log.warning("Cannot accept a client: %s", error)
+                time.sleep(_TICK_SECONDS)
+            else:
+                threading.Thread(target=self._serve, args=(channel,), name="client", daemon=True).start()
+
+    def _serve(self, channel: Channel) -> None:
+        try:
+            if self._listener.admits(channel):
+                self._channels.add(channel)
+                Connection(channel, self._workspaces, self._stop).serve()
+        finally:
+            self._channels.discard(channel)
+            channel.close()
+
+
+def _bound_log() -> None:
+    """The log is our standard error, so that it holds what native code prints too."""
+    with suppress(OSError):
+        if os.fstat(sys.stderr.fileno()).st_size > _MAX_LOG_BYTES:
+            os.ftruncate(sys.stderr.fileno(), 0)

@@ -1,0 +1,216 @@
+"""One workspace's vectors: where each comes from (kept, the team store, the model), and questions about them."""
+
+import time
+from collections import OrderedDict
+from collections.abc import Generator, Iterator, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from repomap.base.errors import RepoMapError
+from repomap.base.folders import INDEX_FILE
+from repomap.base.settings import Endpoint
+from repomap.index.passages import passage_keys, passage_texts
+from repomap.semantic.models.embedder import Embedder, ModelError, Vector
+from repomap.semantic.models.model import Model
+from repomap.semantic.scheduler import Scheduler
+from repomap.semantic.worker.collection import Collection, CollectionError, load_chroma
+from repomap.semantic.worker.kept import KeptVectors
+from repomap.semantic.worker.team import TeamError, TeamStore
+
+_PAGE = 500
+_REMEMBERED_QUESTIONS = 16
+_TEAM_RETRY_SECONDS = 300.0
+
+
+class Vectors:
+    """One thread updates; any may ask."""
+
+    def __init__(self, folder: Path, model: Model, kept: KeptVectors, scheduler: Scheduler) -> None:
+        self.model = model
+        self.total: int | None = None
+        self.computed = 0
+        self.activity = ""
+        self.notices: dict[str, str] = {}
+        self._folder = folder
+        self._kept = kept
+        self._scheduler = scheduler
+        self._collection: Collection | None = None
+        self._team_retry_at = 0.0
+        self._questions: OrderedDict[tuple[Embedder, str, bool], Vector] = OrderedDict()
+
+    @property
+    def embedded(self) -> int:
+        collection = self._collection
+        return min(len(collection.keys), self.total or 0) if collection else 0
+
+    def forgive(self) -> None:
+        """Try at once what was put off after a failure."""
+        self._team_retry_at = 0.0
+        self.model.forgive()
+
+    def update(self, team: Endpoint | None) -> Generator[None]:
+        """Bring the collection in line with the index. It yields after each short step, and may be left there."""
+        self.model.load()
+        load_chroma()
+        try:
+            while not (yield from self._try_update(team)):
+                pass
+        except CollectionError:
+            self._drop_collection()
+            raise
+        finally:
+            self.activity = ""
+
+    def nearest(self, text: str, limit: int, among: list[str] | None, as_passage: bool) -> list[tuple[str, float]]:
+        with self._scheduler.question():
+            collection = self._collection
+            if collection is None or (vector := self._embed(collection, text, as_passage)) is None:
+                return []
+            return collection.nearest(vector, limit, among)
+
+    def similarities(self, text: str, keys: list[str]) -> dict[str, float]:
+        with self._scheduler.question():
+            collection = self._collection
+            if collection is None or (vector := self._embed(collection, text, as_passage=False)) is None:
+                return {}
+            found = self._stored(collection, keys)
+            cosines = (np.array(list(found.values()), np.float32) @ vector).clip(-1, 1).tolist() if found else []
+            return dict(zip(found, cosines, strict=True))
+
+    def push(self, team: Endpoint) -> int:
+        collection = self._collection
+        if collection is None:
+            raise RepoMapError("The collection is being rebuilt. Run it again.")
+        with TeamStore(team, collection.identity) as store:
+            pages = _pages(list(collection.keys), _PAGE)
+            return sum(store.upload(self._stored(collection, store.lacking(page))) for page in pages)
+
+    def close(self) -> None:
+        collection, self._collection = self._collection, None
+        if collection:
+            collection.close()
+
+    def _try_update(self, team: Endpoint | None) -> Generator[None, None, bool]:
+        """False if it must be done again."""
+        while (identity := self.model.await_identity()) is None:
+            yield
+        wanted = passage_keys(self._folder / INDEX_FILE)
+        collection = self._open(identity, wanted)
+        self.total = len(wanted)
+        missing = [key for key in wanted if key not in collection.keys]
+        yield from self._remove(collection, list(collection.keys.difference(wanted)))
+        grows = bool(missing)
+        missing = yield from self._restore(collection, missing)
+        if team and missing and time.monotonic() >= self._team_retry_at:
+            missing = yield from self._download(collection, missing, team)
+        while (embedder := self.model.await_embedder()) is None:
+            yield
+        if embedder.identity != identity:  # compiling failed, and the original model's vectors differ
+            return False
+        yield from self._compute(collection, missing, embedder)
+        if grows:
+            self._kept.evict(self._folder, identity, len(wanted))
+        # Texts can go while we work. If the index still lists the same keys, there is no more to be had.
+        if len(collection.keys) < len(wanted) and passage_keys(self._folder / INDEX_FILE) != wanted:
+            return False
+        self.total = len(collection.keys)
+        return True
+
+    def _open(self, identity: str, wanted: list[str]) -> Collection:
+        if self._collection and self._collection.identity != identity:
+            self.close()
+        if self._collection and not self._collection.intact():
+            self._drop_collection()
+        if self._collection is None:
+            self._collection = Collection(self._folder, identity, self._scheduler.threads)
+            if self._collection.healed:
+                self._notice("collection", "The collection was damaged or not closed, and was rebuilt.")
+        if self._collection.worn_out(wanted):
+            worn, self._collection = self._collection, None
+            self._kept.touch(identity, list(worn.keys))
+            worn.discard()
+            self._collection = Collection(self._folder, identity, self._scheduler.threads)
+        return self._collection
+
+    def _drop_collection(self) -> None:
+        collection, self._collection = self._collection, None
+        if collection:
+            collection.discard()
+            self._notice("collection", "The collection was damaged, and was rebuilt.")
+
+    def _remove(self, collection: Collection, stale: list[str]) -> Iterator[None]:
+        self._kept.touch(collection.identity, stale)
+        for keys in self._scheduler.between_questions(stale):
+            collection.remove(keys)
+            yield
+
+    def _restore(self, collection: Collection, missing: list[str]) -> Generator[None, None, list[str]]:
+        for page in _pages(missing, _PAGE):
+            repairs = self._kept.repairs
+            found = self._kept.get(collection.identity, page)
+            if self._kept.repairs > repairs:
+                self._notice("kept", "Some kept vectors were damaged, and were computed again.")
+            yield from self._add(collection, found, "Loading kept vectors")
+        return [key for key in missing if key not in collection.keys]
+
+    def _download(self, collection: Collection, missing: list[str], team: Endpoint) -> Generator[None, None, list[str]]:
+        try:
+            with TeamStore(team, collection.identity) as store:
+                for found in store.download(_pages(missing, _PAGE)):
+                    self._kept.put(collection.identity, found)
+                    yield from self._add(collection, found, "Downloading from the team store")
+                    yield
+            self._notice("team", "")
+        except TeamError as error:
+            self._team_retry_at = time.monotonic() + _TEAM_RETRY_SECONDS
+            self._notice("team", f"{error} Vectors are computed here instead.")
+        return [key for key in missing if key not in collection.keys]
+
+    def _compute(self, collection: Collection, missing: list[str], embedder: Embedder) -> Iterator[None]:
+        for page in _pages(missing, embedder.batch_size):
+            found = self._kept.get(collection.identity, page)  # a second worktree may have got there first
+            texts = passage_texts(self._folder / INDEX_FILE, [key for key in page if key not in found])
+            if texts:
+                computed = dict(zip(texts, embedder.embed_passages(list(texts.values())), strict=True))
+                self.computed += len(computed)
+                self._kept.put(collection.identity, computed)
+                found |= computed
+            yield from self._add(collection, found, "Embedding")
+
+    def _add(self, collection: Collection, vectors: dict[str, Vector], activity: str) -> Iterator[None]:
+        for keys in self._scheduler.between_questions(list(vectors)):
+            collection.add(keys, [vectors[key] for key in keys])
+            self.activity = activity
+            yield
+
+    def _stored(self, collection: Collection, keys: Sequence[str]) -> dict[str, Vector]:
+        live = [key for key in keys if key in collection.keys]
+        found = self._kept.get(collection.identity, live)  # several times quicker than Chroma
+        return found | collection.get([key for key in live if key not in found])
+
+    def _embed(self, collection: Collection, text: str, as_passage: bool) -> Vector | None:
+        embedder = self.model.embedder
+        if embedder is None or embedder.identity != collection.identity:
+            return None
+        if (vector := self._questions.get((embedder, text, as_passage))) is None:
+            try:
+                vector = self._questions[embedder, text, as_passage] = embedder.embed_now(text, as_passage)
+            except ModelError as error:
+                self._notice("question", f"{error} The last question was answered by words alone.")
+                raise
+            self._notice("question", "")
+            if len(self._questions) > _REMEMBERED_QUESTIONS:
+                self._questions.popitem(last=False)
+        return vector
+
+    def _notice(self, topic: str, text: str) -> None:
+        """Set the notice on a topic, or withdraw it."""
+        with self._scheduler.changed:
+            if self.notices.get(topic, "") != text:
+                self.notices = {name: said for name, said in {**self.notices, topic: text}.items() if said}
+                self._scheduler.changed.notify_all()
+
+
+def _pages(keys: list[str], size: int) -> Iterator[list[str]]:
+    return (keys[start : start + size] for start in range(0, len(keys), size))

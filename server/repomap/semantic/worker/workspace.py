@@ -1,0 +1,138 @@
+"""One workspace and model: who wants it, and the thread that serves their syncs and retries after a failure."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable
+from contextlib import closing
+
+from repomap.base.errors import RepoMapError
+from repomap.semantic.models.embedder import ModelError
+from repomap.semantic.order import Order
+from repomap.semantic.progress import Progress, State, store_progress
+from repomap.semantic.worker.vectors import Vectors
+
+_log = logging.getLogger(__name__)
+
+# An index that is being rebuilt, or a damaged file that has just been dropped, is not worth reporting.
+_QUIET_RETRY_DELAYS = (0.1, 0.4, 1.0)
+_RETRY_DELAYS = (5.0, 30.0, 120.0, 300.0)
+
+
+class Workspace:
+    """All fields are guarded by `changed`, which callers hold."""
+
+    def __init__(
+        self, order: Order, vectors: Vectors, changed: threading.Condition, on_closed: Callable[[], None]
+    ) -> None:
+        self.vectors = vectors
+        self.clients: set[object] = set()
+        self.closing = False
+        self._order = order
+        self._changed = changed
+        self._on_closed = on_closed
+        self._asked = self._served = self._must_finish = 0
+        self._problem = ""
+        self._failures = 0
+        self._retry_at: float | None = None
+        self._last_used = time.monotonic()
+        threading.Thread(target=self._run, name="workspace", daemon=True).start()
+
+    def sync(self, order: Order, client: object | None) -> None:
+        if client not in self.clients:  # a new command: the user may have mended what failed
+            self._failures = 0
+            self.vectors.forgive()
+        if client is not None:
+            self.clients.add(client)
+        self._order = order
+        self._asked += 1
+        self._retry_at = None
+        if order.finish:
+            self._must_finish = self._asked
+        self._changed.notify_all()
+
+    def leave(self, client: object) -> None:
+        self.clients.discard(client)
+        self._last_used = time.monotonic()
+        self._changed.notify_all()
+
+    def close(self) -> None:
+        self.closing = True
+        self._changed.notify_all()
+
+    def in_use(self) -> bool:
+        return bool(self.clients) or self._served < self._must_finish
+
+    def last_used(self) -> float:
+        return time.monotonic() if self.in_use() else self._last_used
+
+    def progress(self) -> Progress:
+        vectors, model = self.vectors, self.vectors.model
+        embedder = model.embedder
+        state: State
+        if self._served == self._asked:
+            state, message = "degraded" if self._problem else "ready", self._problem
+        elif embedder and vectors.total is not None:
+            state, message = "embedding", vectors.activity
+        else:
+            state, message = "starting", model.activity or "Opening the collection"
+        embedded = vectors.embedded if embedder else 0
+        backend, notices = embedder.backend if embedder else "", (*model.notices, *vectors.notices.values())
+        total, name = vectors.total or 0, self._order.model_name
+        return Progress(state, embedded, total, vectors.computed, name, backend, message, notices)
+
+    def _run(self) -> None:
+        try:
+            while (serial := self._next_sync()) is not None:
+                self._serve(serial)
+            if self.vectors.total is not None:
+                store_progress(self._order, self.progress())
+            self.vectors.close()
+        finally:
+            self._on_closed()
+
+    def _next_sync(self) -> int | None:
+        with self._changed:
+            while not self.closing:
+                delay = None if self._retry_at is None else self._retry_at - time.monotonic()
+                if self.in_use() and (self._served < self._asked if delay is None else delay <= 0):
+                    return self._asked
+                self._changed.wait(delay if self.in_use() else None)
+            return None
+
+    def _serve(self, serial: int) -> None:
+        try:
+            with closing(self.vectors.update(self._order.team)) as steps:
+                for _ in steps:
+                    with self._changed:
+                        if self._served == serial and self.vectors.activity:  # a retry that is getting somewhere
+                            self._served -= 1
+                        self._changed.notify_all()
+                        if self.closing or self._asked != serial or not self.in_use():
+                            return
+        except Exception as error:
+            self._fail(serial, error)
+        else:
+            self._failures = 0
+            self._conclude(serial, "", retry_in=None)
+
+    def _fail(self, serial: int, error: Exception) -> None:
+        expected = isinstance(error, RepoMapError)
+        _log.warning("%s: %s", self._order.folder.name, error, exc_info=not expected)
+        if isinstance(error, ModelError):
+            self._failures = max(self._failures, len(_QUIET_RETRY_DELAYS))
+        delays = _QUIET_RETRY_DELAYS + _RETRY_DELAYS
+        delay = delays[min(self._failures, len(delays) - 1)]
+        self._failures += 1
+        if self._failures <= len(_QUIET_RETRY_DELAYS):
+            self._retry_at = time.monotonic() + delay
+        else:
+            self._conclude(serial, str(error) if expected else f"Embedding failed: {error!r}", retry_in=delay)
+
+    def _conclude(self, serial: int, problem: str, retry_in: float | None) -> None:
+        with self._changed:
+            self._served, self._problem = serial, problem
+            self._last_used = time.monotonic()
+            self._retry_at = None if retry_in is None or serial < self._asked else time.monotonic() + retry_in
+            store_progress(self._order, self.progress())
+            self._changed.notify_all()
