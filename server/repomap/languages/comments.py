@@ -14,17 +14,20 @@ _MAX_HEADER_NODES = 200
 
 def comment_above(first: Node, root: Node, source: Source) -> tuple[int, str]:
     """The first line and the text of the comments directly above `first`, each on lines of its own."""
-    data = source.data
+    data = source.masked
     row, column = first.start_point
     end = top = first.start_byte - column
     if column > 200 or data[top : first.start_byte].strip():
         return row + 1, ""
     while top:
-        line = data[data.rfind(b"\n", 0, top - 1) + 1 : top - 1].rstrip()
+        start = data.rfind(b"\n", 0, top - 1) + 1
+        line = data[start : top - 1].rstrip()
+        if not line and top == end and source.data[start:top].strip()[:1].isalpha():  # a masked macro
+            end = top = start
+            continue
         if not (line.lstrip().startswith(_OPENINGS) or line.endswith((b"*/", b"]]"))):
             break
-        last_byte = data.rfind(b"\n", 0, top - 1) + len(line)
-        comment = _comment_at(root, last_byte)
+        comment = _comment_at(root, start + len(line) - 1)
         if comment is None or data.startswith(_FILE_DOC_OPENINGS, comment.start_byte):
             break
         line_start = comment.start_byte - comment.start_point[1]

@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from importlib import import_module
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from tree_sitter import Language, Node, Query
 
-from repomap.languages.model import SymbolKind
+from repomap.languages.model import Symbol, SymbolKind
 from repomap.languages.source import Source
 
 Captures = Mapping[str, list[Node]]
@@ -24,11 +24,21 @@ class Definition:
     name_node: Node
     name: str
     kind: SymbolKind
-    body: Node | None  # the signature stops here
+    value: Node | None  # the function or class that is assigned to the name
+    body: Node | None
     owner: str  # "T" in `func (T) f()` or `T::f`
     is_stub: bool  # a prototype or an overload, which gives way to a definition of the same name
     first: Node | None = None  # where it starts, if the grammar's wrappers and decorators cannot say
+    header_end: int = 0  # the byte at which the signature stops, if not at the body
     doc: str = ""
+
+
+class Reading(NamedTuple):
+    """What a language's `facts` works from."""
+
+    captures: Captures  # those that are no part of a definition, each in source order
+    source: Source
+    symbols: list[Symbol]
 
 
 @dataclass(frozen=True)
@@ -40,7 +50,7 @@ class Grammar:
 
     wheel: str  # module:function
     queries: tuple[str, ...]  # paths from this folder
-    facts: Callable[[Captures, Source], Facts]  # from the captures that are no part of a definition
+    facts: Callable[[Reading], Facts]
     refine: Callable[[Definition, Source], bool] | None = None  # False drops the definition
     file_doc: Callable[[Node, Source], str] | None = None  # tried before the header comment
     mask: Callable[[bytes], bytes] | None = None  # blanks what the grammar cannot read; moves no byte

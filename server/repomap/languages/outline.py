@@ -150,7 +150,9 @@ def _signature(definition: Definition, start: int, source: Source) -> str:
     node, name_end = definition.node, definition.name_node.end_byte
     end = min(node.end_byte, max(start + _MAX_SIGNATURE_CHARS * 8, name_end))
     start = max(start, end - _MAX_SIGNATURE_CHARS * 16)
-    if definition.body and definition.body.start_byte >= name_end:
+    if definition.header_end:
+        end = min(end, definition.header_end)
+    elif definition.body and definition.body.start_byte >= name_end:
         end = min(end, definition.body.start_byte)
     elif definition.kind not in ("function", "method", "constructor"):
         line_end = source.data.find(b"\n", name_end, end)

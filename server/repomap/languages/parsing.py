@@ -9,8 +9,6 @@ from repomap.languages.model import ParsedFile, Reference
 
 def parse(language: str, text: str) -> ParsedFile:
     """The symbols and imports of `text`, whose only line ending is "\\n". Bad input gives a `problem`, not an error."""
-    if language not in ("python", *DOCUMENT_LANGUAGES):
-        return ParsedFile()
     if language not in CATALOG:
         return ParsedFile(problem=f"{language} is not a known language")
     if language in DOCUMENT_LANGUAGES:

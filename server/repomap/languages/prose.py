@@ -3,7 +3,7 @@
 import re
 
 _MAX_CHARS = 400
-_OPENING_MARK = re.compile(r"/\*[*!]*<?|//[/!]*<?|--\[=*\[|-{2,}|#+|\*+(?!/)|=begin|=end")
+_OPENING_MARK = re.compile(r"/\*[*!]*<?|//[/!]*<?|--\[=*\[|-{2,}|#+:?|\*+(?!/)|=begin|=end")
 _CLOSING_MARKS = ("*/", "]]")
 _XML_REFERENCE = re.compile(r'<(?:see|paramref|typeparamref) \w+="([^"]*)" ?/>|\{@\w+ +#?([^{}]*)\}')
 _XML_TAG = re.compile(r"</?(?:summary|para|p|c|code|b|i|em|see|a|inheritdoc)(?: [^<>]*)?/?>")

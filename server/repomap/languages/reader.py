@@ -9,7 +9,7 @@ from typing import cast, get_args
 from tree_sitter import Node
 
 from repomap.languages.comments import header_comment
-from repomap.languages.grammar import Captures, Definition, Grammar
+from repomap.languages.grammar import Captures, Definition, Grammar, Reading
 from repomap.languages.model import ParsedFile, Reference, SymbolKind
 from repomap.languages.outline import build_symbols
 from repomap.languages.source import Source, line_of
@@ -23,20 +23,20 @@ _RECEIVER_BYTES = 200
 
 def read_code(grammar: Grammar, text: str) -> ParsedFile:
     deadline = Deadline()
-    source = Source(grammar.fold(text) if grammar.fold else text)
-    root = _root(grammar, source, deadline)
+    source = Source(grammar.fold(text) if grammar.fold else text, grammar.mask)
+    root = parse_tree(grammar.language, source.masked, deadline)
     definitions, captures = _match(grammar, root, source, deadline)
     symbols = build_symbols(definitions, root, source, grammar, deadline)
     doc = grammar.file_doc(root, source) if grammar.file_doc else ""
     doc = doc or header_comment(root, source, symbols[0].lead_line if symbols else len(text) + 1)
-    facts = {key: value for key, value in grammar.facts(captures, source).items() if value}
+    facts = {key: value for key, value in grammar.facts(Reading(captures, source, symbols)).items() if value}
     return ParsedFile(tuple(symbols), doc, json.dumps(facts, separators=(",", ":")))
 
 
 def read_references(grammar: Grammar, text: str, names: Set[str] | None) -> list[Reference]:
     deadline = Deadline()
-    source = Source(text)
-    root = _root(grammar, source, deadline)
+    source = Source(text, grammar.mask)
+    root = parse_tree(grammar.language, source.masked, deadline)
     definitions, captures = _match(grammar, root, source, deadline)
     seen = {definition.name_node.start_byte for definition in definitions}
     imports = sorted((node.byte_range for node in captures["import"]), reverse=True)
@@ -55,10 +55,6 @@ def read_references(grammar: Grammar, text: str, names: Set[str] | None) -> list
         in_import = bool(imports) and imports[-1][0] <= start
         references.append(Reference(name, line_of(node), source.column(node), receiver, is_call, in_import))
     return references
-
-
-def _root(grammar: Grammar, source: Source, deadline: Deadline) -> Node:
-    return parse_tree(grammar.language, grammar.mask(source.data) if grammar.mask else source.data, deadline)
 
 
 def _match(grammar: Grammar, root: Node, source: Source, deadline: Deadline) -> tuple[list[Definition], Captures]:
@@ -84,12 +80,13 @@ def _match(grammar: Grammar, root: Node, source: Source, deadline: Deadline) -> 
 def _definition(match: Captures, name_node: Node, source: Source) -> Definition:
     kind = next(capture for capture in match if capture in _KINDS)
     node = match[kind][0]
-    body = match["body"][0] if "body" in match else match.get("value", [node])[0].child_by_field_name("body")
+    value = match["value"][0] if "value" in match else None
+    body = match["body"][0] if "body" in match else (value or node).child_by_field_name("body")
     owner = source.text(match["owner"][0]) if "owner" in match else ""
     name = source.text(name_node)
     if kind == "test":
         name = " ".join(name.strip("\"'`").split())
-    return Definition(node, name_node, name, cast(SymbolKind, kind), body, owner, "stub" in match)
+    return Definition(node, name_node, name, cast(SymbolKind, kind), value, body, owner, "stub" in match)
 
 
 def _receiver(source: Source, start: int, grammar: Grammar) -> str:

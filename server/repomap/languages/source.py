@@ -1,11 +1,16 @@
 """A file's bytes, which is what tree-sitter counts in, and the way back to lines and code points."""
 
+from collections.abc import Callable
+
 from tree_sitter import Node
+
+_TO_SPACES = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
 
 
 class Source:
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, mask: Callable[[bytes], bytes] | None) -> None:
         self.data = text.encode("utf-8", "replace")
+        self.masked = mask(self.data) if mask else self.data
         self._is_ascii = len(self.data) == len(text)
 
     def text(self, node: Node | None) -> str:
@@ -20,6 +25,11 @@ class Source:
     def column(self, node: Node) -> int:
         column = node.start_point[1]
         return column if self._is_ascii else len(self.between(node.start_byte - column, node.start_byte))
+
+
+def blank(data: bytes) -> bytes:
+    """Spaces, with the line breaks kept."""
+    return data.translate(_TO_SPACES)
 
 
 def line_of(node: Node) -> int:

@@ -2,7 +2,7 @@
 
 from tree_sitter import Node
 
-from repomap.languages.grammar import Captures, Definition, Facts, Grammar
+from repomap.languages.grammar import Definition, Facts, Grammar, Reading
 from repomap.languages.prose import first_paragraph, is_licence
 from repomap.languages.source import Source, line_of
 
@@ -34,8 +34,9 @@ def _file_doc(root: Node, source: Source) -> str:
     return "" if is_licence(doc) else doc
 
 
-def _facts(captures: Captures, source: Source) -> Facts:
+def _facts(reading: Reading) -> Facts:
     """Each import as [line, module, names or None, is type-only, is at module level]."""
+    captures, source, _ = reading
     imports = []
     for node in captures["import"]:
         names = [

@@ -1,0 +1,88 @@
+"""What JavaScript and TypeScript count as a definition."""
+
+import re
+from collections.abc import Callable
+
+from repomap.languages.grammar import Definition, Grammar
+from repomap.languages.javascript.imports import import_facts
+from repomap.languages.source import Source, blank
+
+_TEST_CALL = re.compile(rb"(?:Deno\.|t\.)?(?:[xf]?(?:it|describe)|test|suite|context|specify|bench)\b")
+_EXPORTS = ("exports", "module.exports", "this", "window", "globalThis")
+_DOTTED_NAME = re.compile(r"[\w$.]{1,200}")
+_REQUIRED = re.compile(rb"\s*=\s*require\(")
+_SCRIPT = re.compile(
+    rb"""<!--.*?(?:-->|\Z)|<script\b(?:"[^"]{0,500}"|'[^']{0,500}'|[^<>"']){0,500}+>(.*?)(?:</script|\Z)""",
+    re.DOTALL | re.IGNORECASE,
+)
+
+
+def _refine(definition: Definition, source: Source) -> bool:
+    node = definition.node
+    if definition.kind == "test":
+        return _TEST_CALL.match(source.data, node.start_byte) is not None
+    definition.name = definition.name.strip("\"'")
+    if node.type in ("function_expression", "generator_function", "class"):
+        parent = node.parent
+        is_assigned = parent and parent.type in ("variable_declarator", "pair", "public_field_definition")
+        if parent and parent.type == "assignment_expression":
+            is_assigned = node.type != "class" and source.field(parent, "left") != "module.exports"
+        return not is_assigned
+    if node.type == "assignment_expression":
+        return _refine_assignment(definition)
+    if definition.kind == "variable":
+        if (parent := node.parent) and source.field(parent, "kind") == "const":
+            definition.kind = "constant"
+        return not _REQUIRED.match(source.data, definition.name_node.end_byte)
+    return True
+
+
+def _refine_assignment(definition: Definition) -> bool:
+    owner = definition.owner
+    if (owner, definition.name) == ("module", "exports"):
+        value = definition.node.child_by_field_name("right")
+        return definition.kind == "function" and value is not None and not value.child_by_field_name("name")
+    if owner.endswith(".prototype"):
+        definition.kind = "method" if definition.kind == "function" else "property"
+    is_named = owner not in _EXPORTS and _DOTTED_NAME.fullmatch(owner)
+    definition.owner = owner.removesuffix(".prototype") if is_named else ""
+    return definition.kind != "variable" or owner in _EXPORTS
+
+
+def _scripts_only(data: bytes) -> bytes:
+    masked = bytearray(blank(data))
+    for script in _SCRIPT.finditer(data):
+        if script[1]:
+            masked[script.start(1) : script.end(1)] = script[1]
+    return bytes(masked)
+
+
+def _grammar(wheel: str, dialect: str, mask: Callable[[bytes], bytes] | None = None) -> Grammar:
+    identifiers = {
+        "identifier",
+        "property_identifier",
+        "private_property_identifier",
+        "shorthand_property_identifier",
+        "shorthand_property_identifier_pattern",
+    }
+    return Grammar(
+        wheel,
+        ("javascript/shared.scm", f"javascript/{dialect}.scm"),
+        import_facts,
+        _refine,
+        mask=mask,
+        identifiers=identifiers | {"type_identifier"} if dialect == "typescript" else identifiers,
+        wrappers={"export_statement", "lexical_declaration", "variable_declaration", "ambient_declaration"},
+        decorators={"decorator"},
+        constructors={"constructor"},
+    )
+
+
+_COMPONENT = _grammar("tree_sitter_typescript:language_typescript", "typescript", _scripts_only)
+GRAMMARS = {
+    "javascript": _grammar("tree_sitter_javascript:language", "javascript"),
+    "typescript": _grammar("tree_sitter_typescript:language_typescript", "typescript"),
+    "tsx": _grammar("tree_sitter_typescript:language_tsx", "typescript"),
+    "vue": _COMPONENT,
+    "svelte": _COMPONENT,
+}

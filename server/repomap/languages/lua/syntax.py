@@ -1,0 +1,51 @@
+"""Lua's functions in tables, and its requires."""
+
+import re
+
+from repomap.languages.grammar import Definition, Facts, Grammar, Reading
+from repomap.languages.source import Source, line_of
+
+_TEST_CALLS = ("it", "describe", "test", "context", "pending")
+_REQUIRE = re.compile(
+    rb"""(?:require\s*\(?|pcall\(\s*require\s*,)\s*(?:["']|\[\[)([\w./@-]+)(?:["']|\]\])(?!\s*\.\.)"""
+)
+_REQUIRED = re.compile(rb"\s*=\s*require\b")
+_DOTTED_NAME = re.compile(r"[\w.]{1,200}")
+
+
+def _refine(definition: Definition, source: Source) -> bool:
+    node, target = definition.node, definition.name_node
+    if definition.kind == "test":
+        return source.field(node, "name") in _TEST_CALLS
+    if table := target.child_by_field_name("table"):
+        member = target.child_by_field_name("field") or target.child_by_field_name("method")
+        if member is None or (target.type == "bracket_index_expression" and member.type != "string"):
+            return False
+        definition.name_node, definition.name = member, source.text(member)
+        definition.owner = source.text(table) if _DOTTED_NAME.fullmatch(source.text(table)) else ""
+        if target.type == "method_index_expression":
+            definition.kind = "method"
+    definition.name = definition.name.strip("\"'")
+    if definition.kind == "variable":
+        return not _REQUIRED.match(source.data, target.end_byte) and not definition.name.startswith("__")
+    function = definition.value or node
+    definition.header_end = (function.child_by_field_name("parameters") or target).end_byte
+    return True
+
+
+def _facts(reading: Reading) -> Facts:
+    calls = ((node, _REQUIRE.match(reading.source.data, node.start_byte)) for node in reading.captures["call"])
+    return {"requires": sorted({(line_of(node), found[1].decode()) for node, found in calls if found})}
+
+
+GRAMMARS = {
+    "lua": Grammar(
+        "tree_sitter_lua:language",
+        ("lua/symbols.scm",),
+        _facts,
+        _refine,
+        wrappers={"variable_declaration"},
+        member_operators=(b".", b":"),
+        calls={"function_call": "name"},
+    )
+}

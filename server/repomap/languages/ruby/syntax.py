@@ -1,0 +1,82 @@
+"""Ruby's accessors, test blocks, requires and constants."""
+
+import re
+
+from repomap.languages.grammar import Definition, Facts, Grammar, Reading
+from repomap.languages.source import Source, line_of
+from repomap.languages.uses import by_scope
+
+_ACCESSORS = frozenset({"attr_reader", "attr_writer", "attr_accessor", "has_many", "has_one", "belongs_to"})
+_METHOD_MAKERS = frozenset({"define_method", "scope"})
+_TEST_CALLS = frozenset({"it", "describe", "context", "specify", "test", "scenario", "feature", "shared_examples"})
+_REQUIRE = re.compile(
+    r"""(require_relative|require|load|autoload)\b[ (]*(?::\w+,\s*)?(File\.expand_path\()?["']([^"'#\n]+)["']"""
+    r"(?:,\s*(__dir__|__FILE__))?"
+)
+_CONSTANT_PATH = re.compile(rb"(?:::)?[A-Z]\w*(?:::[A-Z]\w*){0,12}")
+
+
+def _refine(definition: Definition, source: Source) -> bool:
+    node = definition.node
+    if definition.kind == "test":
+        return source.field(node, "method") in _TEST_CALLS
+    if node.type == "call":
+        macro = source.field(node, "method")
+        definition.name = definition.name.removeprefix(":")
+        definition.kind = "method" if macro in _METHOD_MAKERS else "property"
+        return macro in _ACCESSORS or macro in _METHOD_MAKERS
+    if definition.name_node.type == "scope_resolution":
+        definition.owner = source.field(definition.name_node, "scope").replace("::", ".").lstrip(".")
+        definition.name_node = definition.name_node.child_by_field_name("name") or definition.name_node
+        definition.name = source.text(definition.name_node)
+    if definition.kind == "function":
+        definition.body = None
+        definition.header_end = (node.child_by_field_name("parameters") or definition.name_node).end_byte
+        if (parent := node.parent) and parent.type != "program":
+            definition.kind = "method"
+    elif definition.kind in ("class", "module"):
+        definition.body = None
+    return True
+
+
+def _facts(reading: Reading) -> Facts:
+    """A require is [line, path, is relative to the file]."""
+    captures, source, symbols = reading
+    requires = []
+    for node in dict.fromkeys(captures["call"]):
+        if found := _REQUIRE.match(source.between(node.start_byte, min(node.end_byte, node.start_byte + 400))):
+            path = found[3].removeprefix("../") if found[4] == "__FILE__" else found[3]
+            requires.append([line_of(node), path, int(found[1] == "require_relative" or bool(found[4]))])
+    defined = {
+        (symbol.name_line, symbol.qualified_name.rpartition(".")[2]) for symbol in symbols if symbol.kind != "test"
+    }
+    names = []
+    for node in captures["use"]:
+        start = node.start_byte
+        if source.data[start - 2 : start] == b"::":
+            start -= 2
+            if re.fullmatch(rb"[\w)]", source.data[start - 1 : start]):
+                continue
+        if path := _CONSTANT_PATH.match(source.data, start):
+            name = path[0].decode().replace("::", ".")
+            if (line_of(node), name.rpartition(".")[2]) not in defined:
+                names.append((line_of(node), name))
+    return {
+        "requires": requires,
+        "declares": sorted({each.qualified_name for each in symbols if each.kind in ("class", "module", "constant")}),
+        "uses": by_scope(names, symbols),
+    }
+
+
+GRAMMARS = {
+    "ruby": Grammar(
+        "tree_sitter_ruby:language",
+        ("ruby/symbols.scm",),
+        _facts,
+        _refine,
+        identifiers={"identifier", "constant"},
+        constructors={"initialize"},
+        member_operators=(b".", b"::"),
+        calls={"call": "method"},
+    )
+}
