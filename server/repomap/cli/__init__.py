@@ -1,1 +1,5 @@
 """The command line."""
+
+from repomap.cli.entry import main
+
+__all__ = ["main"]

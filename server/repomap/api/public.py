@@ -1,0 +1,28 @@
+"""The names that `from repomap import …` offers. Everything else in the package is internal."""
+
+from repomap.api.facade import RepoMap
+from repomap.api.status import Activity, Status
+from repomap.base.errors import CacheError, InvalidRequestError, RepoMapError, UnknownTargetError, WorkspaceError
+from repomap.base.settings import Endpoint, Settings
+from repomap.base.usage import Usage
+from repomap.base.wire import Location
+from repomap.search.results import Answer, Coverage, Hit, SymbolHit
+
+__all__ = [
+    "Activity",
+    "Answer",
+    "CacheError",
+    "Coverage",
+    "Endpoint",
+    "Hit",
+    "InvalidRequestError",
+    "Location",
+    "RepoMap",
+    "RepoMapError",
+    "Settings",
+    "Status",
+    "SymbolHit",
+    "UnknownTargetError",
+    "Usage",
+    "WorkspaceError",
+]

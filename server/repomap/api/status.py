@@ -1,0 +1,93 @@
+"""How far the index has come, and what it holds."""
+
+import contextlib
+import os
+import posixpath
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from repomap.files import skips
+from repomap.index.stored import Stored
+from repomap.search.results import State
+
+_MOST_NAMED = 20
+
+
+@dataclass(frozen=True, slots=True)
+class Activity:
+    """The state, and the progress of the work that it names."""
+
+    state: State
+    message: str = ""
+    done: int = 0
+    total: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Inventory:
+    files_by_extension: Mapping[str, int] = field(default_factory=dict)
+    symbols_by_kind: Mapping[str, int] = field(default_factory=dict)
+    skipped: Mapping[str, int] = field(default_factory=dict)
+    skipped_paths: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    unparsed: Mapping[str, str] = field(default_factory=dict)
+    chunks: int = 0
+    embeddable: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Status:
+    state: State
+    message: str
+    done: int  # of `total`: files while indexing, vectors while embedding
+    total: int
+    root: str
+    version: str
+    schema_version: int
+    cache_dir: str
+    cache_bytes: int
+    model: str
+    backend: str
+    files: int
+    files_by_extension: Mapping[str, int]
+    symbols: int
+    symbols_by_kind: Mapping[str, int]
+    skipped: Mapping[str, int]  # by reason; a skipped folder counts once
+    skipped_paths: Mapping[str, tuple[str, ...]]  # the first few for each reason, and every secret
+    unparsed: Mapping[str, str]  # files searched as plain text, and why
+    chunks: int
+    embeddable: int
+    embedded: int
+    embedded_share: float
+    computed: int  # vectors that the running worker ran the model for
+    notices: tuple[str, ...]
+
+
+def take_inventory(stored: Stored) -> Inventory:
+    extensions = Counter(posixpath.splitext(path)[1].lower() or "(none)" for path in stored.files)
+    by_reason: dict[str, list[str]] = {}
+    for path, reason in stored.skipped.items():
+        by_reason.setdefault(reason, []).append(path)
+    chunks, embeddable, _ = stored.totals
+    return Inventory(
+        files_by_extension=dict(extensions.most_common()),
+        symbols_by_kind=dict(stored.rows("SELECT kind, count(*) FROM symbols GROUP BY kind ORDER BY 2 DESC, 1")),
+        skipped={reason: len(paths) for reason, paths in sorted(by_reason.items())},
+        skipped_paths={
+            reason: tuple(paths if reason == skips.SECRET else paths[:_MOST_NAMED])
+            for reason, paths in sorted(by_reason.items())
+        },
+        unparsed=dict(stored.rows("SELECT path, problem FROM files WHERE problem != '' ORDER BY path")),
+        chunks=chunks,
+        embeddable=embeddable,
+    )
+
+
+def folder_bytes(folder: Path) -> int:
+    total = 0
+    for parent, _, names in os.walk(folder):
+        for name in names:
+            with contextlib.suppress(OSError):  # a writer may have just removed it
+                total += os.lstat(os.path.join(parent, name)).st_size
+    return total

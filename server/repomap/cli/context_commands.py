@@ -1,0 +1,7 @@
+"""The commands about the context."""
+
+from repomap.cli.commands import Commands
+
+
+def register(commands: Commands) -> None:
+    pass

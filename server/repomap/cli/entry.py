@@ -1,0 +1,57 @@
+"""Parse the command line, run the command, and turn errors into messages and exit statuses."""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+
+from repomap.base.errors import RepoMapError
+from repomap.base.version import __version__
+from repomap.cli import context_commands, graph_commands, index_commands, search_commands, symbol_commands
+from repomap.cli.commands import ERROR, Commands, Invocation
+from repomap.cli.terminal import Terminal
+
+_INTERRUPTED = 130
+_PIPE_CLOSED = 141
+
+
+def build_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="repomap",
+        description="Find where things are handled in a codebase, and how its parts depend on each other.",
+        epilog="Exit status: 0 found or fine, 1 not found or a check failed, 2 error.",
+        allow_abbrev=False,
+    )
+    parser.add_argument("--version", action="version", version=f"repomap {__version__}")
+    parser.add_argument("-C", dest="root", metavar="DIR", default=".", help="the workspace (default: this folder)")
+    commands = Commands(parser)
+    for module in (search_commands, symbol_commands, graph_commands, context_commands, index_commands):
+        module.register(commands)
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    arguments = build_parser().parse_args(argv)
+    terminal = Terminal()
+    try:
+        with Invocation(arguments, terminal) as invocation:
+            status: int = arguments.run(invocation)
+        sys.stdout.flush()
+    except RepoMapError as error:
+        terminal.error(str(error))
+        return ERROR
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the flush at exit fails too
+        return _PIPE_CLOSED
+    except OSError as error:
+        terminal.error(str(error))
+        return ERROR
+    except KeyboardInterrupt:
+        return _INTERRUPTED
+    except Exception:
+        import traceback
+
+        # Python's own exit status for this would be 1, which means "not found".
+        terminal.error(f"this is a fault in repomap; please report it.\n{traceback.format_exc()}")
+        return ERROR
+    return status

@@ -1,0 +1,93 @@
+"""where and similar."""
+
+import argparse
+from typing import TYPE_CHECKING, Any
+
+from repomap.base.errors import InvalidRequestError
+from repomap.cli.commands import FINE, NOT_FOUND, Commands, Invocation
+
+if TYPE_CHECKING:
+    from repomap.search.results import Answer, Hit
+
+
+def register(commands: Commands) -> None:
+    where = commands.add("where", _where, "find where something is handled")
+    where.add_argument("question", nargs="+", help='in your own words; an identifier or "quoted text" matches exactly')
+    similar = commands.add("similar", _similar, "find code like the definition at a line")
+    similar.add_argument("position", metavar="FILE:LINE")
+    for parser in (where, similar):
+        add_search_options(parser, limit=8)
+        parser.add_argument("--wait", action="store_true", help="wait for the vectors instead of answering by words")
+
+
+def add_search_options(parser: argparse.ArgumentParser, *, limit: int) -> None:
+    parser.add_argument(
+        "-n", "--limit", type=int, default=limit, metavar="N", help=f"at most N hits (default: {limit})"
+    )
+    parser.add_argument(
+        "-p", "--path", action="append", metavar="GLOB", help="only this folder, file or glob; !GLOB leaves out"
+    )
+    parser.add_argument("-l", "--language", action="append", metavar="NAME", help="only this language")
+
+
+def search_options(invocation: Invocation) -> dict[str, Any]:
+    arguments = invocation.arguments
+    return {"limit": arguments.limit, "path": arguments.path, "language": arguments.language}
+
+
+def print_answer(invocation: Invocation, answer: "Answer") -> None:
+    terminal = invocation.terminal
+    if not answer.found:
+        terminal.note(f"{answer.notice}{' The nearest leads:' if answer.hits else ''}")
+    for hit in answer.hits:
+        if terminal.is_interactive:
+            _print_hit(invocation, hit)
+        else:
+            place = f"{invocation.shown(hit.path)}:{hit.location.line}:{hit.location.column + 1}:"
+            terminal.line(f"{place} {hit.symbol}{': ' if hit.symbol else ''}{hit.why}")
+    if answer.found and answer.notice:
+        terminal.note(answer.notice)
+
+
+def _where(invocation: Invocation) -> int:
+    question = " ".join(invocation.arguments.question)
+    return _report(
+        invocation, invocation.repo.where(question, wait=invocation.arguments.wait, **search_options(invocation))
+    )
+
+
+def _similar(invocation: Invocation) -> int:
+    file, line = invocation.arguments.position.rstrip(":"), ""
+    for _ in ("column", "line"):
+        rest, _, number = file.rpartition(":")
+        if rest and number.isascii() and number.isdecimal():
+            file, line = rest, number
+    if not line:
+        raise InvalidRequestError(f"Name a position as FILE:LINE, such as {file}:12.")
+    options = {"wait": invocation.arguments.wait, **search_options(invocation)}
+    return _report(invocation, invocation.repo.similar(invocation.named(file), int(line), **options))
+
+
+def _report(invocation: Invocation, answer: "Answer") -> int:
+    if not invocation.print_json(answer):
+        print_answer(invocation, answer)
+        if answer.state == "embedding":
+            invocation.terminal.note("The vectors are being computed in the background; --wait waits for them.")
+    return FINE if answer.found else NOT_FOUND
+
+
+def _print_hit(invocation: Invocation, hit: "Hit") -> None:
+    terminal = invocation.terminal
+    terminal.line(
+        (invocation.shown(hit.path), "magenta"),
+        (f":{hit.location.line}", "green"),
+        (f"  {hit.symbol}" if hit.symbol else "", "bold"),
+        (f"  lines {hit.start_line}-{hit.end_line}", "dim"),
+    )
+    terminal.line((f"  {hit.why}", "italic"), wrap=False)
+    terminal.code(hit.preview, hit.path, hit.preview_line, hit.location.line)
+    for user in hit.users:
+        marks = ", ".join(mark for mark, applies in (("test", user.test), ("by name", not user.confirmed)) if applies)
+        place = f"{invocation.shown(user.path)}:{user.line}"
+        terminal.line((f"  used by {place}  {user.symbol}{f' ({marks})' if marks else ''}", "dim"), wrap=False)
+    terminal.line()

@@ -1,0 +1,28 @@
+"""symbols."""
+
+from repomap.cli.commands import FINE, NOT_FOUND, Commands, Invocation
+from repomap.cli.search_commands import add_search_options, search_options
+
+
+def register(commands: Commands) -> None:
+    symbols = commands.add("symbols", _symbols, "find definitions by name, abbreviation or HTTP route")
+    symbols.add_argument("query", nargs="?", default="", help="such as check_password, chkpass, Session.send or /login")
+    add_search_options(symbols, limit=20)
+
+
+def _symbols(invocation: Invocation) -> int:
+    hits = invocation.repo.symbols(invocation.arguments.query, **search_options(invocation))
+    if not invocation.print_json(hits):
+        for hit in hits:
+            invocation.terminal.line(
+                (invocation.shown(hit.path), "magenta"),
+                (f":{hit.location.line}:{hit.location.column + 1}: ", "green"),
+                (f"{hit.kind} ", "dim"),
+                (hit.qualified_name, "bold"),
+                (f"  {hit.route}" if hit.route else "", "cyan"),
+                (f"  {hit.signature}", "dim"),
+                wrap=False,
+            )
+        if not hits:
+            invocation.terminal.note("No symbol in the index matches.")
+    return FINE if hits else NOT_FOUND

@@ -1,0 +1,79 @@
+"""Read one file of the workspace, or say why not."""
+
+import hashlib
+import os
+import stat
+import time
+from pathlib import Path
+from typing import NamedTuple
+
+from repomap.base.limits import MAX_FILE_BYTES
+from repomap.files import skips
+from repomap.files.text import decode
+
+# A second write within one tick of the file system's clock (2 s on FAT) would leave the stamp as it was.
+_SETTLING_NS = 2_000_000_000
+_OPEN_FLAGS = os.O_RDONLY | sum(getattr(os, flag, 0) for flag in ("O_NOFOLLOW", "O_NONBLOCK", "O_BINARY"))
+
+
+class Candidate(NamedTuple):
+    """A file that its name and place do not rule out."""
+
+    path: str
+    stamp: str
+    size: int
+    included: bool  # named by `include`, so it may be generated or minified
+    not_secret: bool  # named by the user's `not_secrets`
+
+    @property
+    def treatment(self) -> int:
+        """Changes when the settings would judge the same content differently."""
+        return self.included + 2 * self.not_secret
+
+
+class Content(NamedTuple):
+    stamp: str  # "" while too young to be trusted
+    digest: str
+    text: str
+    skip: str
+
+
+def stamp_of(status: os.stat_result) -> str:
+    # The change time tells an edit that restored size and mtime, as `cp -p` and `rsync -t` can.
+    return f"{status.st_mtime_ns}:{status.st_ctime_ns}:{status.st_size}"
+
+
+def digest_of(text: str) -> str:
+    return hashlib.blake2b(text.encode(), digest_size=16).hexdigest()
+
+
+def read(root: Path, candidate: Candidate) -> Content:
+    file = os.path.join(root, candidate.path)
+    try:
+        # The file, or a folder above it, may have become a link or a pipe since it was listed.
+        if os.path.realpath(os.path.dirname(file)) != os.path.normpath(os.path.dirname(file)):
+            return Content("", "", "", skips.LINK)
+        with open(os.open(file, _OPEN_FLAGS), "rb") as stream:
+            status = os.fstat(stream.fileno())
+            if not stat.S_ISREG(status.st_mode):
+                return Content("", "", "", skips.SPECIAL)
+            data = stream.read(min(status.st_size, MAX_FILE_BYTES) + 1)
+    except OSError:
+        return Content("", "", "", skips.UNREADABLE)
+    stamp = stamp_of(status) if abs(time.time_ns() - status.st_mtime_ns) > _SETTLING_NS else ""
+    if len(data) > MAX_FILE_BYTES:
+        return Content(stamp, "", "", skips.TOO_LARGE)
+    text = decode(data)
+    return Content(stamp, "", "", skips.BINARY) if text is None else judge(candidate, text)._replace(stamp=stamp)
+
+
+def judge(candidate: Candidate, text: str) -> Content:
+    """Apply the rules on content, to a file's text or an editor's buffer."""
+    name = candidate.path.rpartition("/")[2]
+    if len(text) > MAX_FILE_BYTES:
+        return Content("", "", "", skips.TOO_LARGE)
+    if not candidate.not_secret and skips.holds_secret(name, text):
+        return Content("", "", "", skips.SECRET)
+    if not candidate.included and (reason := skips.content_reason(name, text)):
+        return Content("", "", "", reason)
+    return Content("", digest_of(text), text, "")

@@ -1,0 +1,74 @@
+"""Every rule that decides by name and place whether an entry is indexed, in order of strength."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from repomap.base.settings import Settings, WorkspaceSettings
+from repomap.files import skips
+from repomap.files.ignores import Ignores, is_linked_worktree
+from repomap.files.patterns import Patterns
+from repomap.files.reading import Candidate
+
+
+@dataclass(frozen=True)
+class Rules:
+    """The rules inside one folder."""
+
+    include: Patterns
+    exclude: Patterns
+    secrets: Patterns
+    not_secrets: Patterns
+    ignores: Ignores
+    included: bool = False  # `include` names this folder or one above
+    skipped: str = ""  # why this folder would be left out, were `include` not naming something inside
+
+    @classmethod
+    def for_workspace(cls, root: Path, user: Settings, workspace: WorkspaceSettings, *, personal: bool) -> "Rules":
+        lists = (workspace.include, workspace.exclude, user.secrets, user.not_secrets)
+        include, exclude, secrets, not_secrets = (Patterns(map(_as_pattern, lines)) for lines in lists)
+        return cls(include, exclude, secrets, not_secrets, Ignores.above(root, personal=personal))
+
+    def inside(self, folder: str) -> "Rules | str":
+        """The rules for a subfolder, or the reason not to enter it."""
+        by_name = skips.folder_reason(folder.rpartition("/")[2])
+        if by_name == skips.SECRET or self.secrets.verdict(folder, True):
+            return skips.SECRET
+        if self.exclude.verdict(folder, True):
+            return skips.EXCLUDED
+        if self.include.verdict(folder, True):
+            return replace(self, included=True, skipped="")
+        reason = self.skipped or ("" if self.included else self.ignores.reason(folder, True)) or by_name
+        return self._unless_included(folder, reason)
+
+    def after_listing(self, root: Path, folder: str, names: set[str]) -> "Rules | str":
+        """The same, once the names in the folder are known."""
+        rules = replace(self, ignores=self.ignores.entering(root, folder, names))
+        if not folder or self.included:
+            return rules
+        if ".git" in names and is_linked_worktree(root / folder):
+            return skips.WORKTREE
+        return rules._unless_included(folder, self.skipped or skips.marker_reason(names))
+
+    def admit(self, path: str) -> Candidate | str:
+        """The file, still without stamp and size, or the reason to leave it out."""
+        name = path.rpartition("/")[2]
+        not_secret = bool(self.not_secrets) and self.not_secrets.covers(path)
+        if not not_secret and (skips.has_secret_name(name) or (self.secrets and self.secrets.verdict(path, False))):
+            return skips.SECRET
+        if self.exclude and self.exclude.verdict(path, False):
+            return skips.EXCLUDED
+        verdict = self.include.verdict(path, False) if self.include else None
+        included = self.included if verdict is None else verdict
+        reason = "" if included else self.skipped or self.ignores.reason(path, False) or skips.name_reason(name)
+        return reason or Candidate(path, "", 0, included, not_secret)
+
+    def _unless_included(self, folder: str, reason: str) -> "Rules | str":
+        if not reason:
+            return self
+        return replace(self, skipped=reason) if self.include.reaches_into(folder) else reason
+
+
+def _as_pattern(line: str) -> str:
+    """People write `./docs` and `docs\\api` in settings, which git would never match."""
+    line = line if any(f"\\{special}" in line for special in "[]!# ") else line.replace("\\", "/")
+    return line[1:] if line.startswith("./") else line

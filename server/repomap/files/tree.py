@@ -1,0 +1,163 @@
+"""The walk over a workspace. It remembers each folder's rules, so that one folder can be listed again by itself."""
+
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from repomap.base.errors import WorkspaceError
+from repomap.base.limits import MAX_FILE_BYTES, MAX_FILES
+from repomap.base.settings import WORKSPACE_FILE, Settings, WorkspaceSettings
+from repomap.files import skips
+from repomap.files.ignores import IGNORE_FILE
+from repomap.files.reading import Candidate, stamp_of
+from repomap.files.rules import Rules
+
+_RULE_FILES = frozenset({IGNORE_FILE, WORKSPACE_FILE})
+
+
+@dataclass
+class Listing:
+    """What a walk found. A skipped folder's path ends with "/"."""
+
+    candidates: list[Candidate] = field(default_factory=list)
+    skipped: dict[str, str] = field(default_factory=dict)
+    scope: set[str] | None = None  # the folders that it speaks for; None for all
+
+
+def checked_root(folder: str | os.PathLike[str]) -> Path:
+    root = Path(os.path.realpath(os.path.expanduser(folder)))
+    if not os.path.isdir(root):
+        raise WorkspaceError(f"{root} {'is not a folder' if os.path.exists(root) else 'does not exist'}.")
+    home = Path(os.path.realpath(os.path.expanduser("~")))
+    if root == root.parent or home.is_relative_to(root):
+        what = "is your home folder" if root == home else "holds your home folder"
+        what = "is the root of the file system" if root == root.parent else what
+        raise WorkspaceError(f"{root} {what}, not a project, so it is not indexed. Open a project's folder.")
+    return root
+
+
+def parent_of(path: str) -> str:
+    return path.removesuffix("/").rpartition("/")[0]
+
+
+class Tree:
+    def __init__(self, root: Path, settings: Settings, *, personal: bool = True) -> None:
+        self.root = root
+        self.problems: tuple[str, ...] = ()
+        self._settings = settings
+        self._personal = personal
+        self._cache_dir = str(settings.cache_dir)
+        self._entered: dict[str, Rules] = {}
+
+    @property
+    def folders(self) -> set[str]:
+        """Those that the last walk entered."""
+        return set(self._entered)
+
+    def walk(self) -> Listing:
+        workspace = WorkspaceSettings.load(self.root)
+        self.problems = workspace.problems
+        rules = Rules.for_workspace(self.root, self._settings, workspace, personal=self._personal)
+        listing = Listing()
+        entered: dict[str, Rules] = {}
+        pending = [("", rules)]
+        while pending:
+            pending += self._enter(*pending.pop(), listing, entered)
+            if len(listing.candidates) > MAX_FILES:
+                raise WorkspaceError(
+                    f"{self.root} holds more than {MAX_FILES:,} files. "
+                    f"Open a folder inside it, or list folders under `exclude` in {WORKSPACE_FILE}."
+                )
+        if "" not in entered:
+            raise WorkspaceError(f"{self.root} cannot be read: it is gone, or you have no permission.")
+        self._entered = entered
+        return listing
+
+    def walk_around(self, changed: Iterable[str]) -> Listing:
+        """List the folders of the changed paths; or everything, if a rule or the set of folders has changed."""
+        folders = set()
+        for path in changed:
+            if path.rpartition("/")[2] in _RULE_FILES or skips.marker_reason({path.rpartition("/")[2]}):
+                return self.walk()
+            if parent_of(path) in self._entered:
+                folders.add(parent_of(path))
+        listing = Listing(scope=folders)
+        try:
+            found = {
+                path for at in folders for path, _ in self._list(at, self._entries(at), self._entered[at], listing)
+            }
+        except OSError:
+            return self.walk()
+        known = {folder for folder in self._entered if folder and parent_of(folder) in folders}
+        return listing if found == known and self._entered else self.walk()
+
+    def admit(self, path: str) -> Candidate | None:
+        """Judge a path that may not be on disk yet, such as an editor's new buffer."""
+        entered = self._entered
+        names = path.split("/")
+        rules: Rules | str | None = entered.get("")
+        for depth in range(1, len(names)):
+            folder = "/".join(names[:depth])
+            if not isinstance(rules, Rules) or (folder not in entered and os.path.lexists(self.root / folder)):
+                return None
+            rules = entered.get(folder) or rules.inside(folder)
+        verdict = rules.admit(path) if isinstance(rules, Rules) else None
+        return verdict if isinstance(verdict, Candidate) else None
+
+    def _entries(self, folder: str) -> list[os.DirEntry[str]]:
+        with os.scandir(os.path.join(self.root, folder)) as entries:
+            return list(entries)
+
+    def _enter(self, folder: str, rules: Rules, listing: Listing, entered: dict[str, Rules]) -> list[tuple[str, Rules]]:
+        try:
+            entries = self._entries(folder)
+        except OSError:
+            listing.skipped[folder + "/"] = skips.UNREADABLE
+            return []
+        inside = rules.after_listing(self.root, folder, {entry.name for entry in entries})
+        if isinstance(inside, str):
+            listing.skipped[folder + "/"] = inside
+            return []
+        entered[folder] = inside
+        return self._list(folder, entries, inside, listing)
+
+    def _list(
+        self, folder: str, entries: list[os.DirEntry[str]], rules: Rules, listing: Listing
+    ) -> list[tuple[str, Rules]]:
+        """Add a folder's files to `listing`, and return the subfolders to enter."""
+        subfolders = []
+        prefix = folder + "/" if folder else ""
+        for entry in entries:
+            if entry.name in skips.VERSION_CONTROL_FOLDERS or entry.path == self._cache_dir:
+                continue
+            path = prefix + entry.name
+            if not path.isascii() and (printable := path.encode(errors="replace").decode()) != path:
+                listing.skipped[printable] = "name is not UTF-8"
+            elif entry.is_dir(follow_symlinks=False):
+                inside = rules.inside(path)
+                if isinstance(inside, str):
+                    listing.skipped[path + "/"] = inside
+                else:
+                    subfolders.append((path, inside))
+            elif isinstance(verdict := _judge_file(entry, path, rules), str):
+                listing.skipped[path] = verdict
+            else:
+                listing.candidates.append(verdict)
+        return subfolders
+
+
+def _judge_file(entry: os.DirEntry[str], path: str, rules: Rules) -> Candidate | str:
+    verdict = rules.admit(path)
+    if isinstance(verdict, str):
+        return verdict
+    try:
+        # A link's target is indexed under its own path, or lies outside the workspace.
+        if not entry.is_file(follow_symlinks=False):
+            return skips.LINK if entry.is_symlink() else skips.SPECIAL
+        status = entry.stat(follow_symlinks=False)
+    except OSError:
+        return skips.UNREADABLE
+    if status.st_size > MAX_FILE_BYTES:
+        return skips.TOO_LARGE
+    return Candidate(path, stamp_of(status), status.st_size, verdict.included, verdict.not_secret)

@@ -1,0 +1,89 @@
+"""From a file's content to its rows in the index. Pure, so the same content always gives the same rows."""
+
+import posixpath
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from repomap import languages
+from repomap.base.limits import MAX_LINE_CHARS
+from repomap.files.reading import Candidate, Content, digest_of
+from repomap.files.roles import Role, role_of
+from repomap.files.text import split_lines
+from repomap.index import chunking
+from repomap.index.passage_text import PRIORITY, passage_text
+from repomap.index.terms import terms_of
+from repomap.languages.model import ParsedFile, Symbol
+
+_LARGEST_CONFIG_BYTES = 30_000  # nobody writes more settings than this by hand
+
+
+class File(NamedTuple):
+    path: str
+    language: str  # "" for plain text
+    role: Role
+    lines: int
+    doc: str
+    digest: str
+
+
+class Chunk(NamedTuple):
+    path: str
+    start_line: int
+    end_line: int
+    symbol: int  # index into the file's symbols, or -1
+    name_terms: str
+    body_terms: str
+    key: str  # of its vector; "" if it gets none
+
+
+@dataclass(frozen=True)
+class Analysis:
+    file: File
+    text: str
+    parsed: ParsedFile
+    chunks: tuple[Chunk, ...]
+    passages: tuple[str, ...]  # one for each chunk
+
+
+class Outcome(NamedTuple):
+    """What reading a candidate came to. No analysis: it is skipped, or its content is what the index holds."""
+
+    candidate: Candidate
+    stamp: str
+    skip: str
+    analysis: Analysis | None
+
+
+def path_terms(path: str) -> str:
+    return terms_of(posixpath.splitext(path)[0])
+
+
+def analyse(path: str, content: Content, *, parse: bool = True) -> Analysis:
+    text = content.text
+    language = languages.detect(path, text) or ""
+    role = role_of(path, has_grammar=bool(language) and language not in languages.DOCUMENT_LANGUAGES)
+    if role == "config" and len(text) > _LARGEST_CONFIG_BYTES:
+        role = "data"
+    parsed = ParsedFile()
+    if language:
+        parsed = languages.parse(language, text) if parse else ParsedFile(problem="the parser hung or crashed on it")
+
+    lines = [line[:MAX_LINE_CHARS] for line in split_lines(text)]
+    spans = chunking.along_definitions(lines, parsed.symbols) if parsed.symbols else chunking.windows(lines)
+    chunks, passages = [], []
+    for span in spans:
+        body = lines[span.start_line - 1 : span.end_line]
+        symbol = parsed.symbols[span.symbol] if span.symbol >= 0 else None
+        passage = passage_text(path, role, symbol, body) if role in PRIORITY else ""
+        key = passage and digest_of(passage)
+        chunks.append(Chunk(path, *span, _name_terms(symbol), terms_of("\n".join(body)), key))
+        passages.append(passage)
+    file = File(path, language, role, len(lines), parsed.doc, content.digest)
+    return Analysis(file, text, parsed, tuple(chunks), tuple(passages))
+
+
+def _name_terms(symbol: Symbol | None) -> str:
+    if symbol is None:
+        return " "
+    name = symbol.name if symbol.kind in ("section", "test") else symbol.qualified_name
+    return terms_of(f"{name} {symbol.route}")

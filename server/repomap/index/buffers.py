@@ -1,0 +1,47 @@
+"""An editor's open buffers. They stay in this process's memory, and are parsed only when a question needs them."""
+
+from collections.abc import Mapping
+
+from repomap.files.reading import Content, judge
+from repomap.files.text import normalize, without_surrogates
+from repomap.files.tree import Tree
+from repomap.index.analysis import Analysis, analyse
+from repomap.index.stored import Stored
+
+
+class Buffers:
+    def __init__(self, tree: Tree) -> None:
+        self._tree = tree
+        self._texts: dict[str, str] = {}  # replaced, never changed, so that readers need no lock
+        self._seen: tuple[dict[str, str], str] | None = None
+        self._differing: Mapping[str, Analysis | None] = {}
+
+    def __contains__(self, path: str) -> bool:
+        return path in self._texts
+
+    def put(self, path: str, text: str) -> None:
+        self._texts = {**self._texts, path: text}
+
+    def drop(self, path: str) -> None:
+        self._texts = {other: text for other, text in self._texts.items() if other != path}
+
+    def differing_from(self, stored: Stored) -> Mapping[str, Analysis | None]:
+        """The buffers that are not what `stored` holds. The same object for as long as they stay the same."""
+        texts = self._texts
+        if self._seen and self._seen[0] is texts and self._seen[1] == stored.generation:
+            return self._differing
+        differing = {}
+        for path, text in texts.items():
+            if candidate := self._tree.admit(path):
+                content = judge(candidate, normalize(without_surrogates(text)))
+                file = stored.files.get(path)
+                if content.digest != (file.digest if file else ""):
+                    differing[path] = None if content.skip else self._analysis(path, content)
+        self._seen = (texts, stored.generation)
+        if differing != self._differing:
+            self._differing = differing
+        return self._differing
+
+    def _analysis(self, path: str, content: Content) -> Analysis:
+        last = self._differing.get(path)
+        return last if last and last.file.digest == content.digest else analyse(path, content)

@@ -1,0 +1,120 @@
+"""The index file: its schema, and opening it."""
+
+import sqlite3
+import uuid
+from pathlib import Path
+
+from repomap import languages
+from repomap.base.errors import CacheError
+
+# Raise it with any change to the tables or to what is stored in them: chunking, terms, roles, passages, skips.
+SCHEMA_VERSION = 1
+
+_SCHEMA = """
+CREATE TABLE meta (key TEXT PRIMARY KEY, value) WITHOUT ROWID;
+CREATE TABLE entries (path TEXT PRIMARY KEY, stamp TEXT, treatment INTEGER, skip TEXT) WITHOUT ROWID;
+CREATE TABLE files (
+    id INTEGER PRIMARY KEY, path TEXT UNIQUE, language TEXT, role TEXT, lines INTEGER, doc TEXT, digest TEXT,
+    problem TEXT, path_terms TEXT, chunks INTEGER, passages INTEGER, terms INTEGER
+);
+CREATE TABLE contents (file_id INTEGER PRIMARY KEY, facts TEXT, text TEXT);
+CREATE TABLE symbols (
+    file_id INTEGER, position INTEGER, name TEXT, qualified_name TEXT, kind TEXT, signature TEXT,
+    start_line INTEGER, end_line INTEGER, lead_line INTEGER, name_line INTEGER, name_column INTEGER,
+    parent INTEGER, doc TEXT, route TEXT, folded_name TEXT, PRIMARY KEY (file_id, position)
+) WITHOUT ROWID;
+CREATE INDEX symbols_by_name ON symbols (folded_name, name);
+CREATE INDEX symbols_with_routes ON symbols (route) WHERE route != '';
+CREATE TABLE chunks (
+    id INTEGER PRIMARY KEY, file_id INTEGER, start_line INTEGER, end_line INTEGER, symbol INTEGER, key TEXT,
+    name_terms TEXT, body_terms TEXT
+);
+CREATE INDEX chunks_by_file ON chunks (file_id, start_line);
+CREATE TABLE passages (chunk_id INTEGER PRIMARY KEY, key TEXT, priority INTEGER, text TEXT);
+CREATE INDEX passages_by_key ON passages (key);
+CREATE INDEX passages_in_order ON passages (priority, chunk_id, key);
+CREATE VIRTUAL TABLE words USING fts5 (name, path, body, content='', tokenize='ascii');
+CREATE VIRTUAL TABLE vocabulary USING fts5vocab (words, 'row');
+"""
+_ENVIRONMENT_ERRORS = (
+    "SQLITE_FULL",
+    "SQLITE_IOERR",
+    "SQLITE_READONLY",
+    "SQLITE_CANTOPEN",
+    "SQLITE_PERM",
+    "SQLITE_BUSY",
+)
+
+
+def connect(file: Path) -> sqlite3.Connection:
+    """Open an existing index. Transactions are explicit."""
+    return sqlite3.connect(
+        f"{file.as_uri()}?mode=rw", uri=True, timeout=30, isolation_level=None, check_same_thread=False
+    )
+
+
+def open_for_writing(file: Path) -> sqlite3.Connection:
+    """Open the index, first replacing one that is missing, damaged or of another version. Needs the write lock."""
+    if not is_current(file):
+        delete(file)
+        _create(file)
+    database = connect(file)
+    database.execute("PRAGMA synchronous = NORMAL")
+    database.execute("PRAGMA secure_delete = ON")  # a file may go because it turned out to hold a secret
+    database.execute("PRAGMA cache_size = -32000")
+    return database
+
+
+def is_current(file: Path) -> bool:
+    try:
+        database = connect(file)
+    except sqlite3.Error:
+        return False
+    try:
+        (version,) = database.execute("PRAGMA user_version").fetchone()
+        return bool(version == SCHEMA_VERSION and read_meta(database, "parser") == languages.parser_fingerprint())
+    except sqlite3.Error:
+        return False
+    finally:
+        database.close()
+
+
+def read_meta(database: sqlite3.Connection, key: str) -> str:
+    row = database.execute("SELECT value FROM meta WHERE key = ?", (key,)).fetchone()
+    return str(row[0]) if row else ""
+
+
+def mark_changed(database: sqlite3.Connection) -> None:
+    database.execute("REPLACE INTO meta VALUES ('generation', ?)", (uuid.uuid4().hex,))
+
+
+def delete(file: Path) -> None:
+    for suffix in ("-wal", "-shm", ""):
+        Path(f"{file}{suffix}").unlink(missing_ok=True)
+
+
+def is_damage(error: sqlite3.Error) -> bool:
+    """Whether a rebuild would help, which it does not for a full disk or a read-only folder."""
+    name = getattr(error, "sqlite_errorname", "")
+    return name == "SQLITE_IOERR_SHORT_READ" or not name.startswith(_ENVIRONMENT_ERRORS)
+
+
+def cache_error(file: Path, error: Exception) -> CacheError:
+    return CacheError(
+        f"Cannot use the index in {file.parent}: {error}. "
+        "Free some disk space, or set REPOMAP_CACHE_DIR to a writable folder."
+    )
+
+
+def _create(file: Path) -> None:
+    file.touch(mode=0o600)
+    database = connect(file)
+    try:
+        database.execute("PRAGMA page_size = 8192")
+        database.execute("PRAGMA journal_mode = WAL")
+        database.executescript(f"BEGIN; {_SCHEMA} PRAGMA user_version = {SCHEMA_VERSION};")
+        database.execute("INSERT INTO meta VALUES ('parser', ?)", (languages.parser_fingerprint(),))
+        mark_changed(database)
+        database.execute("COMMIT")
+    finally:
+        database.close()

@@ -1,0 +1,131 @@
+"""A background thread that keeps an index equal to the files, for as long as a server runs."""
+
+import logging
+import sqlite3
+import threading
+import time
+from collections.abc import Callable, Iterable
+
+from repomap.base.errors import RepoMapError
+from repomap.files.watcher import Watcher
+from repomap.index.sync import OnProgress
+from repomap.index.workspace_index import WorkspaceIndex
+
+_TICK_SECONDS = 0.05
+_POLL_SECONDS = 1.0
+_AUDIT_SECONDS = 60.0  # events can be lost: a full queue, a network drive, a changed global ignore file
+_RETRY_SECONDS = 5.0
+_LARGEST_SHARE_OF_TIME = 0.1  # that polling may take
+
+log = logging.getLogger(__name__)
+
+
+class Keeper:
+    def __init__(self, index: WorkspaceIndex, on_progress: OnProgress, on_change: Callable[[], None]) -> None:
+        self.failure: RepoMapError | None = None
+        self.has_synced = False
+        self._index = index
+        self._on_progress = on_progress
+        self._on_change = on_change
+        self._watcher = Watcher(index.root)
+        self._watcher_lock = threading.Lock()
+        self._state = threading.Condition()
+        self._changed: set[str] = set()
+        self._wants_walk = True
+        self._wants_rebuild = False
+        self._is_busy = False
+        self._is_closed = False
+        self._next_walk = 0.0
+        self._generation = ""
+        self._thread = threading.Thread(target=self._run, name="repomap-keeper", daemon=True)
+        self._thread.start()
+
+    @property
+    def problem(self) -> str:
+        return self._watcher.problem
+
+    @property
+    def is_settled(self) -> bool:
+        return self._is_closed or not (self._is_busy or self._has_work())
+
+    def notice(self, paths: Iterable[str] | None, *, rebuild: bool = False) -> None:
+        """Have these paths looked at again, or all for None."""
+        with self._state:
+            self._changed.update(paths or ())
+            self._wants_walk |= paths is None
+            self._wants_rebuild |= rebuild
+            self.has_synced &= not rebuild
+            self._state.notify_all()
+
+    def settle(self, timeout: float | None) -> bool:
+        """Wait until every change made so far is in the index. With none, this costs a millisecond."""
+        self._collect_events()
+        with self._state:
+            return self._state.wait_for(lambda: self.is_settled, timeout)
+
+    def close(self) -> None:
+        with self._state:
+            self._is_closed = True
+            self._state.notify_all()
+        self._thread.join(2)
+
+    def _has_work(self) -> bool:
+        return bool(self._changed) or self._wants_walk
+
+    def _collect_events(self) -> None:
+        with self._watcher_lock:
+            if paths := self._watcher.drain():
+                self.notice(paths)
+
+    def _run(self) -> None:
+        while not self._is_closed:
+            self._collect_events()
+            with self._state:
+                is_routine = not self._has_work()
+                if is_routine and time.monotonic() < self._next_walk:
+                    self._state.wait(_TICK_SECONDS)
+                    continue
+                changed = None if self._wants_walk or is_routine else self._changed
+                rebuild = self._wants_rebuild
+                self._changed, self._wants_walk, self._wants_rebuild = set(), False, False
+                self._is_busy = not is_routine  # no question need wait for an audit
+            self._work(changed, rebuild)
+        with self._watcher_lock:
+            self._watcher.close()
+
+    def _work(self, changed: set[str] | None, rebuild: bool) -> None:
+        started = time.monotonic()
+        try:
+            self._sync(changed, rebuild)
+            self.failure = None
+        except Exception as error:
+            if not isinstance(error, RepoMapError):
+                log.exception("indexing %s failed", self._index.root)
+            self.failure = error if isinstance(error, RepoMapError) else RepoMapError(f"Indexing failed: {error!r}")
+        with self._state:
+            self._is_busy = False
+            self.has_synced = not self._wants_rebuild
+            self._state.notify_all()
+
+        if changed is None or self.failure:
+            pause = _RETRY_SECONDS if self.failure else _POLL_SECONDS if self.problem else _AUDIT_SECONDS
+            cost = time.monotonic() - started
+            self._next_walk = time.monotonic() + max(pause, min(cost / _LARGEST_SHARE_OF_TIME, _AUDIT_SECONDS))
+
+    def _sync(self, changed: set[str] | None, rebuild: bool) -> None:
+        if rebuild:
+            self._index.discard()
+        self._index.sync(None if self.failure else changed, self._on_progress)
+        with self._watcher_lock:
+            has_new_watches = self._watcher.follow(self._index.tree.folders)
+        if has_new_watches:
+            self.notice(None)  # for what changed between the walk and the watch
+        try:
+            generation = self._index.generation()
+        except sqlite3.Error:
+            self.notice(None)  # another process is rebuilding it
+            return
+        if generation != self._generation:
+            self._generation = generation
+            self._index.release_snapshot()
+            self._on_change()

@@ -1,0 +1,122 @@
+"""Bulk parsing in child processes, so that a parser that hangs or crashes costs one file's symbols."""
+
+import contextlib
+import pickle
+import queue
+import subprocess
+import threading
+from collections import deque
+from collections.abc import Generator, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from pathlib import Path
+
+from repomap.base.errors import RepoMapError
+from repomap.base.limits import MAX_PARSE_SECONDS
+from repomap.base.processes import start_python
+from repomap.index.analysis import Outcome
+from repomap.index.parse_worker import Job, run_job
+
+_IN_PROCESS_BYTES = 150_000  # a saved file or two: less work than starting a child
+_BATCH_BYTES = 200_000
+_BYTES_PER_CHILD = 400_000
+_FILE_OVERHEAD_BYTES = 500
+_PATIENCE_SECONDS = 4 * MAX_PARSE_SECONDS
+
+
+def run_jobs(root: Path, jobs: Sequence[Job], *, cwd: Path, processes: int) -> Generator[list[Outcome], None, None]:
+    """Yield outcomes in batches, in the order of `jobs`."""
+    total = sum(map(_weight, jobs))
+    if total <= _IN_PROCESS_BYTES:
+        yield [run_job(root, job) for job in jobs]
+        return
+    children = [_Child(root, cwd) for _ in range(min(processes, 1 + total // _BYTES_PER_CHILD))]
+    idle: queue.SimpleQueue[_Child] = queue.SimpleQueue()
+    for child in children:
+        idle.put(child)
+
+    def run(batch: list[Job]) -> list[Outcome]:
+        child = idle.get()
+        try:
+            return child.run(batch)
+        finally:
+            idle.put(child)
+
+    threads = ThreadPoolExecutor(len(children), thread_name_prefix="repomap-parse")
+    try:
+        ahead: deque[Future[list[Outcome]]] = deque()
+        for batch in _batches(jobs):
+            ahead.append(threads.submit(run, batch))
+            if len(ahead) > 8 * len(children):  # bounds memory when writing is the slower side
+                yield ahead.popleft().result()
+        while ahead:
+            yield ahead.popleft().result()
+    finally:
+        threads.shutdown(wait=False, cancel_futures=True)
+        for child in children:
+            child.close()
+
+
+def _weight(job: Job) -> int:
+    return job.candidate.size + _FILE_OVERHEAD_BYTES
+
+
+def _batches(jobs: Sequence[Job]) -> Iterator[list[Job]]:
+    batch: list[Job] = []
+    size = 0
+    for job in jobs:
+        batch.append(job)
+        size += _weight(job)
+        if size >= _BATCH_BYTES:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
+
+
+class _Child:
+    def __init__(self, root: Path, cwd: Path) -> None:
+        self._root = root
+        self._cwd = cwd
+        self._process: subprocess.Popen[bytes] | None = None
+        self._closed = False
+
+    def run(self, batch: list[Job]) -> list[Outcome]:
+        outcomes = self._attempt(batch)
+        return outcomes if outcomes is not None else [self._run_alone(job) for job in batch]
+
+    def close(self) -> None:
+        self._closed = True
+        self._end_process()
+
+    def _run_alone(self, job: Job) -> Outcome:
+        outcomes = self._attempt([job]) or self._attempt([job._replace(parse=False)])
+        if outcomes is None:
+            raise RepoMapError(f"The process that reads {job.candidate.path} keeps dying. Is memory running out?")
+        return outcomes[0]
+
+    def _attempt(self, batch: list[Job]) -> list[Outcome] | None:
+        if self._closed:
+            return None
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+        process = self._process or start_python("repomap.index.parse_worker", str(self._root), cwd=self._cwd, **pipes)
+        self._process = process
+        assert process.stdin and process.stdout
+        watchdog = threading.Timer(_PATIENCE_SECONDS, process.kill)
+        watchdog.daemon = True
+        watchdog.start()
+        try:
+            pickle.dump(batch, process.stdin, pickle.HIGHEST_PROTOCOL)
+            process.stdin.flush()
+            outcomes: list[Outcome] = pickle.load(process.stdout)
+            return outcomes
+        except (OSError, EOFError, ValueError, pickle.UnpicklingError):
+            self._end_process()
+            return None
+        finally:
+            watchdog.cancel()
+
+    def _end_process(self) -> None:
+        process, self._process = self._process, None
+        if process is not None:
+            with contextlib.suppress(OSError), process:
+                process.kill()

@@ -1,0 +1,157 @@
+"""The workspace at one moment: the stored index, with an editor's unsaved buffers laid over it."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cached_property
+from typing import Any, TypeVar
+
+from repomap.base.wire import Location
+from repomap.files.text import split_lines
+from repomap.index.analysis import Analysis, Chunk, File
+from repomap.index.stored import Stored
+from repomap.index.terms import WORD, terms_of
+from repomap.index.writing import fold
+from repomap.languages.model import Symbol
+
+T = TypeVar("T")
+
+_CACHED_FILES = 256
+
+
+class Snapshot:
+    """What every reader works from. It never changes, never touches the workspace, and is safe to share."""
+
+    def __init__(self, stored: Stored, buffers: Mapping[str, Analysis | None]) -> None:
+        """A buffer of None hides its file: what the editor holds would be skipped."""
+        self.stored = stored
+        self.buffers = buffers
+        self._memos: dict[object, Any] = {}
+        self._lines: dict[str, list[str]] = {}
+
+    def memo(self, build: Callable[["Snapshot"], T]) -> T:
+        """`build(self)`, computed once for each state of the workspace."""
+        if build not in self._memos:
+            self._memos[build] = build(self)
+        result: T = self._memos[build]
+        return result
+
+    def forget(self) -> None:
+        """Drop the memos, which refer back to this object and so would keep its transaction open."""
+        self._memos = {}
+
+    @cached_property
+    def files(self) -> Mapping[str, File]:
+        """Every indexed file, in order of path."""
+        if not self.buffers:
+            return self.stored.files
+        files = {path: file for path, file in self.stored.files.items() if path not in self.buffers}
+        return dict(sorted((files | {buffer.file.path: buffer.file for buffer in self._unsaved()}).items()))
+
+    @property
+    def skipped(self) -> Mapping[str, str]:
+        """Why each other path is left out. A folder's path ends with "/"."""
+        return self.stored.skipped
+
+    def text(self, path: str) -> str:
+        buffer = self.buffers.get(path)
+        return buffer.text if buffer else self.stored.content(path, "text")
+
+    def lines(self, path: str) -> Sequence[str]:
+        lines = self._lines.get(path)
+        if lines is None:
+            if len(self._lines) >= _CACHED_FILES:
+                self._lines = {}
+            lines = self._lines[path] = split_lines(self.text(path))
+        return lines
+
+    def facts(self, path: str) -> str:
+        """What the parser left for the import resolver."""
+        buffer = self.buffers.get(path)
+        return buffer.parsed.facts if buffer else self.stored.content(path, "facts")
+
+    def location(self, path: str, line: int, column: int = 0, length: int = 0) -> Location:
+        return Location(path, line, column, length, self.lines(path)[line - 1])
+
+    def symbol_location(self, path: str, symbol: Symbol) -> Location:
+        text = self.lines(path)[symbol.name_line - 1]
+        length = len(symbol.name) if text.startswith(symbol.name, symbol.name_column) else 0
+        return Location(path, symbol.name_line, symbol.name_column, length, text)
+
+    def symbols(self, path: str) -> Sequence[Symbol]:
+        """In source order; `Symbol.parent` and `Chunk.symbol` index this list."""
+        if buffer := self.buffers.get(path):
+            return buffer.parsed.symbols
+        return [symbol for _, symbol in self.stored.symbols("files.path = ?", path)]
+
+    def symbol_of(self, chunk: Chunk) -> Symbol | None:
+        if chunk.symbol < 0:
+            return None
+        if buffer := self.buffers.get(chunk.path):
+            return buffer.parsed.symbols[chunk.symbol]
+        return self.stored.symbols("files.path = ? AND position = ?", chunk.path, chunk.symbol)[0][1]
+
+    def all_symbols(self) -> list[tuple[str, Symbol]]:
+        return self._overlaid(self.stored.symbols("true"), lambda symbol: True)
+
+    def symbols_named(self, name: str) -> list[tuple[str, Symbol]]:
+        """Ignoring case and underscores."""
+        folded = fold(name)
+        return self._overlaid(self.stored.symbols("folded_name = ?", folded), lambda s: fold(s.name) == folded)
+
+    def routes(self) -> list[tuple[str, Symbol]]:
+        return self._overlaid(self.stored.symbols("route != ''"), lambda symbol: bool(symbol.route))
+
+    def chunks(self, path: str) -> Sequence[Chunk]:
+        buffer = self.buffers.get(path)
+        return buffer.chunks if buffer else self.stored.chunks("files.path = ? ORDER BY start_line", path)
+
+    def unsaved_chunks(self) -> list[Chunk]:
+        return [chunk for buffer in self._unsaved() for chunk in buffer.chunks]
+
+    def chunks_mentioning(self, text: str, limit: int = -1) -> list[Chunk]:
+        """Chunks that may hold the words of `text`, such as an identifier; check them against their lines.
+
+        Under a `limit`, implementation comes first.
+        """
+        terms = _most_telling_terms(text)
+        if not terms:
+            return []
+        found = self.stored.chunks(
+            "chunks.id IN (SELECT rowid FROM words WHERE words MATCH ?) "
+            "ORDER BY role != 'code', files.path, start_line LIMIT ?",
+            _in_body(terms),
+            limit,
+        )
+        unsaved = [c for c in self.unsaved_chunks() if all(f" {term} " in c.body_terms for term in terms)]
+        return unsaved + [chunk for chunk in found if chunk.path not in self.buffers]
+
+    def files_mentioning(self, text: str) -> list[str]:
+        """The same for whole files, in order of path, and much cheaper."""
+        terms = _most_telling_terms(text)
+        if not terms:
+            return []
+        rows = self.stored.rows(
+            "SELECT path FROM files WHERE id IN (SELECT file_id FROM chunks "
+            "WHERE id IN (SELECT rowid FROM words WHERE words MATCH ?))",
+            _in_body(terms),
+        )
+        unsaved = {c.path for c in self.unsaved_chunks() if all(f" {term} " in c.body_terms for term in terms)}
+        return sorted(unsaved | {path for (path,) in rows if path not in self.buffers})
+
+    def _unsaved(self) -> Iterator[Analysis]:
+        return (buffer for buffer in self.buffers.values() if buffer)
+
+    def _overlaid(self, found: list[tuple[str, Symbol]], wanted: Callable[[Symbol], bool]) -> list[tuple[str, Symbol]]:
+        if not self.buffers:
+            return found
+        found = [(path, symbol) for path, symbol in found if path not in self.buffers]
+        found += [(b.file.path, symbol) for b in self._unsaved() for symbol in b.parsed.symbols if wanted(symbol)]
+        return sorted(found, key=lambda entry: entry[0])
+
+
+def _most_telling_terms(text: str) -> list[str]:
+    """One for each word: the last, which for a compound is the whole of it."""
+    return list(dict.fromkeys(terms[-1] for word in WORD.findall(text) if (terms := terms_of(word).split())))
+
+
+def _in_body(terms: Sequence[str]) -> str:
+    return "body : (" + " AND ".join(f'"{term}"' for term in terms) + ")"

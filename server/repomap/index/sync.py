@@ -1,0 +1,78 @@
+"""Make the index equal to a listing of the files."""
+
+import sqlite3
+import time
+from collections.abc import Callable
+from contextlib import closing
+from pathlib import Path
+
+from repomap.files import skips
+from repomap.files.roles import role_of
+from repomap.files.tree import Listing, parent_of
+from repomap.index import writing
+from repomap.index.database import mark_changed
+from repomap.index.parse_pool import run_jobs
+from repomap.index.parse_worker import Job
+
+_COMMIT_SECONDS = 1.0  # readers see a first build grow
+
+OnProgress = Callable[[int, int], None]
+
+
+def apply_listing(
+    database: sqlite3.Connection, root: Path, listing: Listing, *, cwd: Path, processes: int, on_progress: OnProgress
+) -> None:
+    """Needs the write lock. Every commit leaves whole files, so the next sync finishes an interrupted one."""
+    rows = database.execute(
+        "SELECT path, stamp, treatment, skip, coalesce(digest, '') FROM entries LEFT JOIN files USING (path)"
+    )
+    known = {path: rest for path, *rest in rows if listing.scope is None or parent_of(path) in listing.scope}
+    was_indexed = {path for path, entry in known.items() if not entry[2]}
+    jobs = []
+    for candidate in listing.candidates:
+        stamp, treatment, _, digest = known.pop(candidate.path, ("", 0, "", ""))
+        if (stamp, treatment) != (candidate.stamp, candidate.treatment):
+            jobs.append(Job(candidate, digest))
+    new_skips = {path: why for path, why in listing.skipped.items() if known.pop(path, ("", 0, ""))[2] != why}
+    if not (jobs or new_skips or known):
+        return
+
+    database.execute("BEGIN IMMEDIATE")
+    for path in known:
+        writing.remove(database, path)
+    for path, reason in new_skips.items():
+        writing.store_skip(database, path, reason)
+    changed = bool(known or new_skips)
+    secrets = {path for path, reason in new_skips.items() if reason == skips.SECRET}
+
+    jobs.sort(key=lambda job: (role_of(job.candidate.path, has_grammar=True) != "code", job.candidate.path))
+    done = 0
+    committed = time.monotonic()
+    on_progress(done, len(jobs))
+    with closing(run_jobs(root, jobs, cwd=cwd, processes=processes)) as batches:
+        for outcomes in batches:
+            for outcome in outcomes:
+                changed |= writing.store(database, outcome)
+            secrets.update(outcome.candidate.path for outcome in outcomes if outcome.skip == skips.SECRET)
+            done += len(outcomes)
+            on_progress(done, len(jobs))
+            if time.monotonic() - committed > _COMMIT_SECONDS:
+                _commit(database, changed)
+                database.execute("BEGIN IMMEDIATE")
+                changed, committed = False, time.monotonic()
+    _commit(database, changed)
+    if secrets & was_indexed or any(path.endswith("/") for path in secrets if was_indexed):
+        _erase_traces(database)
+
+
+def _commit(database: sqlite3.Connection, changed: bool) -> None:
+    if changed:
+        mark_changed(database)
+    database.execute("COMMIT")
+
+
+def _erase_traces(database: sqlite3.Connection) -> None:
+    """Deleted words stay in FTS5's segments until a merge, and old pages in the log until it is truncated."""
+    database.execute("INSERT INTO words (words) VALUES ('optimize')")
+    database.execute("PRAGMA busy_timeout = 1000")
+    database.execute("PRAGMA wal_checkpoint(TRUNCATE)")

@@ -1,0 +1,165 @@
+"""The index of one workspace: who may write it, how it heals, and the snapshots that readers get."""
+
+import os
+import sqlite3
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing, contextmanager
+
+from filelock import FileLock, Timeout
+
+from repomap.base.errors import RepoMapError
+from repomap.base.folders import INDEX_FILE, ROOT_FILE, make_private, workspace_folder
+from repomap.base.settings import Settings
+from repomap.files import reading
+from repomap.files.tree import Tree, checked_root
+from repomap.index import database
+from repomap.index.buffers import Buffers
+from repomap.index.snapshot import Snapshot
+from repomap.index.stored import Stored
+from repomap.index.sync import OnProgress, apply_listing
+
+_SHARED_INDEX_FILE = "shared-rules.sqlite"
+
+
+class ClosedError(RepoMapError):
+    """The index was closed while it was being written."""
+
+
+class WorkspaceIndex:
+    def __init__(self, root: str | os.PathLike[str], settings: Settings, *, personal: bool = True) -> None:
+        """With `personal=False` it is a second index, which the user's own git ignores do not shape."""
+        self.root = checked_root(root)
+        self.folder = workspace_folder(settings.cache_dir, self.root)
+        self.file = self.folder / (INDEX_FILE if personal else _SHARED_INDEX_FILE)
+        self.tree = Tree(self.root, settings, personal=personal)
+        self.buffers = Buffers(self.tree)
+        self._settings = settings
+        self._snapshot: Snapshot | None = None
+        self._snapshot_lock = threading.RLock()
+        self._monitor: tuple[sqlite3.Connection, int] | None = None
+        self._closed = False
+
+    def sync(self, changed: Iterable[str] | None = None, on_progress: OnProgress | None = None) -> None:
+        """Bring the index in line with the disk: everywhere, or around the `changed` paths."""
+
+        def report(done: int, total: int) -> None:
+            self._check_open()
+            if on_progress:
+                on_progress(done, total)
+
+        with self._writing():
+            try:
+                self._sync(changed, report)
+            except sqlite3.Error as error:
+                if not database.is_damage(error):
+                    raise
+                self._delete()
+                self._sync(None, report)
+
+    def discard(self) -> None:
+        """Delete the index, so that the next sync builds it anew."""
+        with self._writing():
+            self._delete()
+
+    def snapshot(self) -> Snapshot:
+        """The latest committed state. Raises sqlite3.Error if there is no usable index."""
+        with self._snapshot_lock:
+            generation = self.generation()
+            last = self._snapshot
+            stored = last.stored if last and last.stored.generation == generation else Stored(self.file)
+            buffers = self.buffers.differing_from(stored)
+            if last is None or stored is not last.stored or buffers is not last.buffers:
+                self.release_snapshot()
+                last = self._snapshot = Snapshot(stored, buffers)
+            return last
+
+    def generation(self) -> str:
+        """Changes with every commit of any process."""
+        with self._snapshot_lock:
+            try:
+                identity = self.file.stat().st_ino
+            except OSError as error:
+                raise sqlite3.DatabaseError(f"the index is gone: {error.strerror}") from error
+            if self._monitor is None or self._monitor[1] != identity:
+                self._disconnect()
+                self._monitor = (database.connect(self.file), identity)
+            return database.read_meta(self._monitor[0], "generation")
+
+    def release_snapshot(self) -> None:
+        """An open read transaction keeps SQLite from recycling its log."""
+        with self._snapshot_lock:
+            if self._snapshot:
+                self._snapshot.forget()
+            self._snapshot = None
+
+    def outdated(self, snapshot: Snapshot, paths: Iterable[str]) -> set[str]:
+        """Those of `paths` whose content on disk is no longer what `snapshot` holds."""
+        return {path for path in set(paths) if path not in self.buffers and not self._matches_disk(snapshot, path)}
+
+    def close(self) -> None:
+        self._closed = True
+        self._disconnect()
+
+    def _matches_disk(self, snapshot: Snapshot, path: str) -> bool:
+        rows = snapshot.stored.rows("SELECT stamp, digest FROM entries JOIN files USING (path) WHERE path = ?", path)
+        if not rows:
+            return True
+        try:
+            if reading.stamp_of(os.lstat(os.path.join(self.root, path))) == rows[0][0]:
+                return True
+        except OSError:
+            return False
+        return bool(reading.read(self.root, reading.Candidate(path, "", 0, True, True)).digest == rows[0][1])
+
+    def _sync(self, changed: Iterable[str] | None, on_progress: OnProgress) -> None:
+        is_whole = database.is_current(self.file)
+        if not is_whole:
+            self._delete()
+        listing = self.tree.walk_around(changed) if is_whole and changed is not None else self.tree.walk()
+        with closing(database.open_for_writing(self.file)) as connection:
+            processes = self._settings.threads
+            apply_listing(connection, self.root, listing, cwd=self.folder, processes=processes, on_progress=on_progress)
+
+    def _delete(self) -> None:
+        self._disconnect()
+        database.delete(self.file)
+
+    def _disconnect(self) -> None:
+        with self._snapshot_lock:
+            self.release_snapshot()
+            if self._monitor:
+                self._monitor[0].close()
+            self._monitor = None
+
+    def _check_open(self) -> None:
+        if self._closed:
+            raise ClosedError("This workspace has been closed.")
+
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
+        make_private(self._settings.cache_dir)
+        make_private(self.folder)
+        try:
+            with _acquired(FileLock(f"{self.file}.lock", mode=0o600), self._check_open):
+                marker = self.folder / ROOT_FILE
+                if not marker.exists() or marker.read_bytes() != os.fsencode(self.root):
+                    marker.write_bytes(os.fsencode(self.root))
+                yield
+        except (OSError, sqlite3.Error) as error:
+            raise database.cache_error(self.file, error) from error
+
+
+@contextmanager
+def _acquired(lock: FileLock, check: Callable[[], None]) -> Iterator[None]:
+    while True:
+        check()
+        try:
+            lock.acquire(timeout=0.5, poll_interval=0.01)
+            break
+        except Timeout:
+            continue
+    try:
+        yield
+    finally:
+        lock.release()

@@ -1,0 +1,58 @@
+"""What a search returns."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from repomap.base.usage import Usage
+from repomap.base.wire import Location
+
+State = Literal["indexing", "embedding", "ready", "degraded", "failed"]
+
+
+@dataclass(frozen=True, slots=True)
+class Hit:
+    path: str
+    start_line: int
+    end_line: int
+    location: Location
+    symbol: str  # qualified name of the definition or title of the section; "" between them
+    kind: str
+    language: str
+    score: float  # orders the hits of one answer, and means nothing beyond it
+    why: str
+    preview: str  # a few whole lines around `location`
+    preview_line: int
+    users: tuple[Usage, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Coverage:
+    files: int
+    chunks: int
+    embedded: int  # chunks that were searched by meaning too
+    embeddable: int  # chunks that get a vector; data and translations do not
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    found: bool  # False: the hits are only the nearest leads
+    hits: tuple[Hit, ...]
+    coverage: Coverage
+    state: State = "ready"
+    notice: str = ""  # what the reader should know: not found, or an index that is still partial
+
+
+@dataclass(frozen=True, slots=True)
+class SymbolHit:
+    name: str
+    qualified_name: str
+    kind: str
+    signature: str
+    doc: str
+    route: str
+    language: str
+    path: str
+    start_line: int
+    end_line: int
+    location: Location
+    score: float
