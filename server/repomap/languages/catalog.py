@@ -7,7 +7,7 @@ from importlib import import_module
 from types import ModuleType
 from typing import NamedTuple
 
-PARSER_VERSION = 2  # raise it whenever the same text would give another ParsedFile
+PARSER_VERSION = 3  # raise it whenever the same text would give another ParsedFile
 
 
 class Entry(NamedTuple):
@@ -15,6 +15,7 @@ class Entry(NamedTuple):
     extensions: str
     file_names: str = ""
     interpreters: str = ""
+    resolver: str = ""  # another language's folder, if the two share one
 
 
 CATALOG = {
@@ -25,7 +26,7 @@ CATALOG = {
     "go": Entry("go", "go"),
     "rust": Entry("rust", "rs", "", "rust-script"),
     "java": Entry("java", "java"),
-    "kotlin": Entry("kotlin", "kt kts", "", "kotlin"),
+    "kotlin": Entry("kotlin", "kt kts", "", "kotlin", resolver="java"),
     "c": Entry("c", "c h"),
     "cpp": Entry("c", "cc cpp cxx c++ hh hpp hxx h++ ipp tpp inl cppm ixx cu cuh ino"),
     "csharp": Entry("csharp", "cs csx"),
@@ -34,7 +35,7 @@ CATALOG = {
     ),
     "php": Entry("php", "php phtml", "", "php"),
     "swift": Entry("swift", "swift", "", "swift"),
-    "scala": Entry("scala", "scala sc sbt", "", "scala scala-cli"),
+    "scala": Entry("scala", "scala sc sbt", "", "scala scala-cli", resolver="java"),
     "lua": Entry("lua", "lua", "", "lua luajit"),
     "elixir": Entry("elixir", "ex exs", "", "elixir"),
     "bash": Entry("bash", "sh bash zsh ksh", ".bashrc .bash_profile .profile .zshrc pkgbuild", "sh bash dash zsh ksh"),
@@ -48,9 +49,13 @@ LANGUAGES = tuple(CATALOG)
 DOCUMENT_LANGUAGES = tuple(name for name, entry in CATALOG.items() if entry.folder == "documents")
 
 
-def load(language: str, module: str) -> ModuleType:
-    """Import `syntax` or `resolver` from the language's folder."""
-    return import_module(f"repomap.languages.{CATALOG[language].folder}.{module}")
+def syntax_module(language: str) -> ModuleType:
+    return import_module(f"repomap.languages.{CATALOG[language].folder}.syntax")
+
+
+def resolver_module(language: str) -> ModuleType:
+    entry = CATALOG[language]
+    return import_module(f"repomap.languages.{entry.resolver or entry.folder}.resolver")
 
 
 def parser_fingerprint() -> str:

@@ -5,7 +5,7 @@ from tree_sitter import Node
 from repomap.languages.prose import comment_paragraph
 from repomap.languages.source import Source, last_line_of, line_of
 
-_COMMENTS = frozenset({"comment", "line_comment", "block_comment", "multiline_comment", "doc_comment"})
+_COMMENTS = frozenset({"comment", "line_comment", "block_comment", "multiline_comment", "documentation_comment"})
 _OPENINGS = (b"#", b"/", b"*", b"--", b"=end")
 _FILE_DOC_OPENINGS = (b"//!", b"#!")  # Rust's comments about the enclosing module, and shebangs
 _PREAMBLE = frozenset({"php_tag", "hash_bang_line", "shebang", "shebang_line", "inner_attribute_item"})
@@ -56,9 +56,8 @@ def header_comment(root: Node, source: Source, first_lead_line: int) -> str:
 
 def _comment_at(root: Node, offset: int) -> Node | None:
     node = root.descendant_for_byte_range(offset, offset + 1)
-    if node is None:
-        return None
-    if node.type in _COMMENTS and node.type != "doc_comment":
-        return node
-    parent = node.parent  # Rust and Lua give a comment children
-    return parent if parent and parent.type in _COMMENTS else None
+    for _ in range(3):  # some grammars give a comment children
+        if node is None or node.type in _COMMENTS:
+            return node
+        node = node.parent
+    return None

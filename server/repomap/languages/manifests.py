@@ -3,6 +3,7 @@
 import json
 import re
 import tomllib
+from collections.abc import Collection
 from typing import Any
 
 # Strings come first, so that what looks like a comment inside one is kept.
@@ -53,3 +54,15 @@ def strings(value: object, *keys: str) -> list[str]:
 def string(value: object, *keys: str) -> str:
     value = at(value, *keys)
     return value if isinstance(value, str) else ""
+
+
+def match_star(patterns: Collection[str], text: str) -> tuple[str, str] | None:
+    """The exact pattern, or the one with the longest start before its "*"; and what the "*" stands for."""
+    if text in patterns:
+        return text, ""
+    matches = []
+    for pattern in patterns:
+        start, star, end = pattern.partition("*")
+        if star and text.startswith(start) and text[len(start) :].endswith(end):
+            matches.append((len(start), len(pattern), pattern, text[len(start) : len(text) - len(end)]))
+    return max(matches)[2:] if matches else None

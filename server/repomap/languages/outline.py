@@ -60,8 +60,10 @@ def _nest(definitions: list[Definition], grammar: Grammar) -> list[_Placed]:
         parent_kind = parent.definition.kind if parent else "module"
         definition.name = shorten(definition.name, _MAX_NAME_CHARS)
         name = f"{definition.owner}.{definition.name}" if definition.owner else definition.name
-        if definition.kind in _VALUES:
-            if parent_kind in _CALLABLES or (id(parent), name) in assigned:
+        if definition.kind in _VALUES and parent_kind in _CALLABLES:
+            continue
+        if definition.kind in _VALUES or (definition.kind == "macro" and not grammar.joins_clauses):
+            if (id(parent), name) in assigned:
                 continue
             assigned.add((id(parent), name))
         definition.kind = _kind(definition, parent_kind, grammar)
@@ -134,7 +136,7 @@ def _first_decorator(node: Node, grammar: Grammar) -> Node:
 
 def _after_decorators(outer: Node, definition: Definition, grammar: Grammar) -> int:
     start, name_start = outer.start_byte, definition.name_node.start_byte
-    pending = [outer] if grammar.decorators else []
+    pending = [outer] if grammar.decorators and start < name_start else []
     while pending:
         child = pending.pop().child(0)
         while child and child.start_byte < name_start:
@@ -152,6 +154,9 @@ def _signature(definition: Definition, start: int, source: Source) -> str:
     start = max(start, end - _MAX_SIGNATURE_CHARS * 16)
     if definition.header_end:
         end = min(end, definition.header_end)
+    elif definition.body and definition.body.end_byte <= name_end:  # typedef struct { … } name
+        head = source.between(start, definition.body.start_byte)
+        return shorten(" ".join([*head.split(), "{…}", definition.name]), _MAX_SIGNATURE_CHARS)
     elif definition.body and definition.body.start_byte >= name_end:
         end = min(end, definition.body.start_byte)
     elif definition.kind not in ("function", "method", "constructor"):

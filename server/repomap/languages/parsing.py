@@ -3,7 +3,7 @@
 from collections.abc import Set
 
 from repomap.base import limits
-from repomap.languages.catalog import CATALOG, DOCUMENT_LANGUAGES, load
+from repomap.languages.catalog import CATALOG, DOCUMENT_LANGUAGES, syntax_module
 from repomap.languages.model import ParsedFile, Reference
 
 
@@ -20,9 +20,11 @@ def parse(language: str, text: str) -> ParsedFile:
     from repomap.languages.trees import OutOfTimeError
 
     try:
-        return read_code(load(language, "syntax").GRAMMARS[language], text)
+        return read_code(syntax_module(language).GRAMMARS[language], text)
     except OutOfTimeError:
         return ParsedFile(problem=f"parsing took over {limits.MAX_PARSE_SECONDS:g} s")
+    except Exception as error:  # a tree of a shape that no hook foresaw must cost one file, not the index
+        return ParsedFile(problem=f"parsing failed ({error!r})")
 
 
 def references(language: str, text: str, names: Set[str] | None = None) -> list[Reference]:
@@ -33,9 +35,8 @@ def references(language: str, text: str, names: Set[str] | None = None) -> list[
         return []
 
     from repomap.languages.reader import read_references
-    from repomap.languages.trees import OutOfTimeError
 
     try:
-        return read_references(load(language, "syntax").GRAMMARS[language], text, names)
-    except OutOfTimeError:
+        return read_references(syntax_module(language).GRAMMARS[language], text, names)
+    except Exception:  # as in parse, which reports the problem
         return []

@@ -1,9 +1,10 @@
 """Hand each file to the resolver of its language."""
 
 from collections.abc import Iterable
+from types import ModuleType
 from typing import Any, Protocol
 
-from repomap.languages.catalog import CATALOG, load
+from repomap.languages.catalog import CATALOG, resolver_module
 from repomap.languages.model import Link, Sources
 from repomap.languages.workspace import Workspace
 
@@ -17,15 +18,15 @@ class Resolver:
 
     def __init__(self, sources: Sources) -> None:
         self._workspace = Workspace(sources)
-        self._by_folder: dict[str, _LanguageResolver] = {}
+        self._resolvers: dict[ModuleType, _LanguageResolver] = {}
 
     def links(self, path: str) -> list[Link]:
         """What the file imports or uses, by line. A file never links to itself."""
         language = self._workspace.language(path)
         if language not in CATALOG:
             return []
-        folder = CATALOG[language].folder
-        if folder not in self._by_folder:
-            self._by_folder[folder] = load(language, "resolver").Resolver(self._workspace)
-        links = self._by_folder[folder].links(path, self._workspace.facts(path))
+        module = resolver_module(language)
+        if module not in self._resolvers:
+            self._resolvers[module] = module.Resolver(self._workspace)
+        links = self._resolvers[module].links(path, self._workspace.facts(path))
         return sorted({link for link in links if link.target != path})

@@ -120,3 +120,12 @@ def only_closest(path: str, candidates: Iterable[str]) -> str | None:
     """None on a tie: a wrong edge is worse than a missing one."""
     best = closest(path, candidates)
     return best[0] if len(best) == 1 else None
+
+
+def use_links(found: Iterable[tuple[int, str, str]]) -> Iterator[Link]:
+    """One link for each target, at its first use, from the line, the name and the target of every use."""
+    uses = defaultdict(list)
+    for line, name, target in sorted(found):
+        uses[target].append((line, name))
+    for target, each in uses.items():
+        yield internal(*each[0], target, "use", (name for _, name in each))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from repomap.languages.source import blank
 
-_DIRECTIVE = re.compile(rb"^[ \t]*#[ \t]*(\w*)((?:[^\n\\/]|\\.|/\*.*?(?:\*/|\Z)|/)*+)", re.MULTILINE | re.DOTALL)
+_DIRECTIVE = re.compile(rb"^[ \t]*#[ \t]*(\w*)((?:[^\n\\]|\\.)*+)", re.MULTILINE | re.DOTALL)
 _NOT_CODE = re.compile(
     rb"""//[^\n]*|/\*.*?(?:\*/|\Z)|R"(\w{0,16})\(.*?(?:\)\1"|\Z)|"(?:[^"\\\n]|\\.)*+"?|'(?:[^'\\\n]|\\.){1,4}'""",
     re.DOTALL,
@@ -62,6 +62,8 @@ def _flatten_conditionals(masked: bytearray, code: bytearray) -> None:
         elif word in (b"define", b"include"):
             _hide_comments(masked, start, end)
             continue
+        if masked.rfind(b"/*", start, end) > masked.rfind(b"*/", start, end):
+            end = max(end, masked.find(b"*/", end) + 2)
         masked[start:end] = code[start:end]
 
 

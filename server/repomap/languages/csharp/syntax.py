@@ -42,14 +42,14 @@ def _refine(definition: Definition, source: Source) -> bool:
 
 
 def _facts(reading: Reading) -> Facts:
-    """A using is [line, path, alias or "", is global, is static]."""
+    """A using is [line, path, alias or "", is global]."""
     captures, source, symbols = reading
     usings = [
         [
             line_of(node),
             source.text(node.named_child(node.named_child_count - 1)).removeprefix("global::").partition("<")[0],
             source.field(node, "name"),
-            *(int(child_of_type(node, word) is not None) for word in ("global", "static")),
+            int(child_of_type(node, "global") is not None),
         ]
         for node in captures["import"]
         if node.named_child_count

@@ -9,7 +9,7 @@ _TEST_CALLS = ("it", "describe", "test", "context", "pending")
 _REQUIRE = re.compile(
     rb"""(?:require\s*\(?|pcall\(\s*require\s*,)\s*(?:["']|\[\[)([\w./@-]+)(?:["']|\]\])(?!\s*\.\.)"""
 )
-_REQUIRED = re.compile(rb"\s*=\s*require\b")
+_ALIAS = re.compile(rb"\s*=\s*(?:require\b|[A-Za-z_]\w*\.[\w.]+\n)")
 _DOTTED_NAME = re.compile(r"[\w.]{1,200}")
 
 
@@ -27,7 +27,7 @@ def _refine(definition: Definition, source: Source) -> bool:
             definition.kind = "method"
     definition.name = definition.name.strip("\"'")
     if definition.kind == "variable":
-        return not _REQUIRED.match(source.data, target.end_byte) and not definition.name.startswith("__")
+        return not _ALIAS.match(source.data, target.end_byte) and not definition.name.startswith("__")
     function = definition.value or node
     definition.header_end = (function.child_by_field_name("parameters") or target).end_byte
     return True

@@ -4,6 +4,7 @@ from tree_sitter import Node
 
 from repomap.languages.grammar import Definition, Facts, Grammar, Reading
 from repomap.languages.prose import first_paragraph, is_licence
+from repomap.languages.python.folding import fold
 from repomap.languages.source import Source, line_of
 
 
@@ -14,7 +15,15 @@ def _refine(definition: Definition, source: Source) -> bool:
         if (parent := node.parent) and parent.type == "decorated_definition":
             definition.first = parent
             definition.is_stub = b"overload\n" in source.data[parent.start_byte : node.start_byte]
+    elif definition.kind != "variable":
+        return not _is_local(node)
     return True
+
+
+def _is_local(node: Node) -> bool:
+    while (parent := node.parent) and parent.type not in ("function_definition", "class_definition"):
+        node = parent
+    return parent is not None and parent.type == "function_definition"
 
 
 def _docstring(block: Node | None, source: Source) -> str:
@@ -73,6 +82,7 @@ GRAMMARS = {
         _facts,
         _refine,
         _file_doc,
+        fold=fold,
         constructors={"__init__", "__new__"},
     )
 }

@@ -48,7 +48,7 @@ class _InlineModules:
 
 
 def _facts(reading: Reading) -> Facts:
-    captures, source, symbols = reading
+    captures, source, _ = reading
     bodies = [node for node in captures["mod"] if node.child_by_field_name("body")]
     inline = _InlineModules(bodies, source)
     mods = [
@@ -74,7 +74,6 @@ def _facts(reading: Reading) -> Facts:
         "inline": [f"{inline.around(node)}/{source.field(node, 'name')}".lstrip("/") for node in bodies],
         "imports": imports,
         "paths": paths,
-        "types": sorted({symbol.name for symbol in symbols if symbol.kind == "enum"}),
     }
 
 

@@ -1,0 +1,69 @@
+"""Resolve Ruby's requires, and the constants that an autoloader would find."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from repomap.languages.declarations import Declarations, enclosing, last_part, scoped_uses
+from repomap.languages.model import Link
+from repomap.languages.workspace import (
+    Workspace,
+    folder_of,
+    folders_above,
+    internal,
+    join,
+    missing,
+    name_of,
+    only_closest,
+    use_links,
+)
+
+_LOAD_PATH_FOLDERS = ("lib", "test", "spec")
+_CORE_CLASSES = frozenset(
+    "Array Class Date DateTime Enumerable Exception File Float Hash IO Integer Kernel Module NilClass Numeric Object "  # noqa: SIM905
+    "Pathname Range Regexp Set String Struct Symbol Thread Time".split()
+)
+
+
+class Resolver:
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self._declarations = Declarations(workspace, ["ruby"])
+        self._homes: dict[str, list[str]] = {}
+
+    def links(self, path: str, facts: dict[str, Any]) -> Iterator[Link]:
+        required = set()
+        for line, written, is_relative in facts.get("requires", ()):
+            wanted = written if written.endswith((".rb", ".rake")) else written + ".rb"
+            if is_relative:
+                target = self._workspace.first([join(folder_of(path), wanted)])
+            else:
+                target = self._on_load_path(path, wanted)
+            if target:
+                required.add(target)
+                yield internal(line, written, target)
+            else:
+                yield missing(line, written, is_external=not is_relative and not written.startswith("."))
+        yield from use_links(use for use in self._uses(path, facts) if use[2] not in required)
+
+    def _on_load_path(self, path: str, wanted: str) -> str | None:
+        if wanted.startswith("."):  # from the working folder, which is taken to be one above the file
+            return self._workspace.first(join(folder, wanted) for folder in folders_above(path))
+        candidates = self._workspace.ending_with(wanted)
+        return only_closest(path, (at for at in candidates if name_of(at[: -len(wanted) - 1]) in _LOAD_PATH_FOLDERS))
+
+    def _uses(self, path: str, facts: dict[str, Any]) -> Iterator[tuple[int, str, str]]:
+        for line, scope, name in scoped_uses(facts):
+            found = self._declarations.find([""] if name.startswith(".") else enclosing(scope), name.lstrip("."))
+            if found and path not in self._declarations.files[found]:
+                # Of `Outer::Unknown`, only the namespace was found, and that says nothing about the file.
+                is_whole = last_part(found) == last_part(name) or found not in self._declarations.namespaces
+                if is_whole and (file := only_closest(path, self._home(found))):
+                    yield line, last_part(found), file
+
+    def _home(self, name: str) -> list[str]:
+        """Any file may reopen a class, also one of Ruby's or a gem's. Its home is the file named after it."""
+        if name not in self._homes:
+            files = [] if name in _CORE_CLASSES else self._declarations.files[name]
+            named = [file for file in files if name_of(file).replace("_", "") == f"{last_part(name).lower()}.rb"]
+            self._homes[name] = named or (files if len(files) == 1 and "." in name else [])
+        return self._homes[name]
