@@ -1,0 +1,18 @@
+"""The file graph as an answer."""
+
+from dataclasses import dataclass
+
+from repomap.graph.file_graph import Edge, ImportCoverage, Unresolved, file_graph
+from repomap.index.snapshot import Snapshot
+
+
+@dataclass(frozen=True, slots=True)
+class Graph:
+    edges: tuple[Edge, ...]
+    coverage: ImportCoverage
+    unresolved: tuple[Unresolved, ...] | None  # None unless asked for
+
+
+def list_graph(snapshot: Snapshot, *, unresolved: bool) -> Graph:
+    graph = file_graph(snapshot)
+    return Graph(graph.edges, graph.coverage, graph.unresolved if unresolved else None)
