@@ -27,7 +27,12 @@ class CompiledEmbedder:
         options.intra_op_num_threads = options.inter_op_num_threads = 1
         options.enable_mem_pattern = False  # it would keep a plan for each length of text
         options.log_severity_level = 3
-        self._session = onnxruntime.InferenceSession(folder / GRAPH_FILE, options, ["CPUExecutionProvider"])
+        self._session = onnxruntime.InferenceSession(
+            folder / GRAPH_FILE,
+            options,
+            ["CPUExecutionProvider"],
+            disabled_optimizers=["SkipLayerNormFusion"],  # the fused operator is slower than its parts
+        )
         self._tokenizer = Tokenizer.from_file(str(folder / TOKENIZER_FILE))
         self._prompts = manifest.query_prompt, manifest.passage_prompt
         self._scheduler = scheduler

@@ -1,23 +1,20 @@
 """Turn a sentence-transformers model into 8-bit ONNX, and check the result against the original."""
 
-import warnings
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-import onnx
-import torch
-from onnxruntime.quantization import QuantType, quantize_dynamic
 from tokenizers import Tokenizer
 
 from repomap.semantic.models.compiled import CompiledEmbedder
 from repomap.semantic.models.embedder import MAX_TOKENS
+from repomap.semantic.models.export import export
 from repomap.semantic.models.manifest import GRAPH_FILE, TOKENIZER_FILE, Manifest
 from repomap.semantic.models.original import encode, prompts_of
 from repomap.semantic.records import checksums
 from repomap.semantic.scheduler import Scheduler
 
-MIN_PARITY = 0.95
+_MIN_PARITY = 0.97
 
 _QUESTIONS = ["where are retries limited", "How is the user's Session expired?", "parse_config", "größe der Datei"]
 _PASSAGES = [
@@ -35,7 +32,7 @@ def compile_model(model: Any, manifest: Manifest, folder: Path) -> Manifest:
     tokenizer.no_padding()
     tokenizer.enable_truncation(min(MAX_TOKENS, model.max_seq_length))
     (folder / TOKENIZER_FILE).write_text(tokenizer.to_str(), encoding="utf-8")
-    _export(model, tokenizer.encode(_PASSAGES[-1]).ids, folder / GRAPH_FILE)
+    export(model, [tokenizer.encode(text).ids for text in _PASSAGES], folder / GRAPH_FILE)
     query_prompt, passage_prompt = prompts_of(model)
     files = checksums(folder, (GRAPH_FILE, TOKENIZER_FILE))
     manifest = replace(manifest, files=files, query_prompt=query_prompt, passage_prompt=passage_prompt)
@@ -46,33 +43,6 @@ def compile_model(model: Any, manifest: Manifest, folder: Path) -> Manifest:
         for as_passage, texts in ((False, _QUESTIONS), (True, _PASSAGES))
         for text, vector in zip(texts, expected[as_passage], strict=True)
     )
-    if parity < MIN_PARITY:
+    if parity < _MIN_PARITY:
         raise ValueError(f"its vectors had a cosine of only {parity:.2f} to the original's")
     return replace(manifest, parity=parity)
-
-
-class _OneText(torch.nn.Module):  # type: ignore[misc]
-    """From the tokens of one text to its vector, pooling included."""
-
-    def __init__(self, model: Any) -> None:
-        super().__init__()
-        self.model = model
-
-    def forward(self, tokens: Any) -> Any:
-        return self.model({"input_ids": tokens, "attention_mask": torch.ones_like(tokens)})["sentence_embedding"]
-
-
-def _export(model: Any, example: list[int], target: Path) -> None:
-    with warnings.catch_warnings(), torch.no_grad():
-        warnings.simplefilter("ignore")
-        torch.onnx.export(
-            _OneText(model).eval(),
-            (torch.tensor([example]),),
-            str(target),
-            input_names=["tokens"],
-            output_names=["vector"],
-            dynamic_axes={"tokens": {1: "length"}},
-            opset_version=17,
-            dynamo=False,
-        )
-    quantize_dynamic(onnx.load(target), target, per_channel=True, weight_type=QuantType.QInt8)

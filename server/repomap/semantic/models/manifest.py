@@ -10,7 +10,7 @@ from repomap.semantic.models.source import stamp
 from repomap.semantic.records import checksums, read_record, write_record
 
 # Raise it when a change to compiling changes the vectors or the files.
-FORMAT = 1
+FORMAT = 2
 GRAPH_FILE = "model.onnx"
 TOKENIZER_FILE = "tokenizer.json"
 _MANIFEST_FILE = "manifest"

@@ -3,6 +3,7 @@
 A process of its own, so that torch's memory is given back. It reports to the worker in lines of JSON.
 """
 
+import gc
 import json
 import logging
 import os
@@ -33,6 +34,7 @@ def main() -> None:
     def report(**fields: str) -> None:
         print(json.dumps(fields), file=reports, flush=True)
 
+    gc.disable()  # it would spend a second on what torch imports
     threading.Thread(target=_exit_with_worker, daemon=True).start()
     with suppress(psutil.Error):
         psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", _NICENESS))
