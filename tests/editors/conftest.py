@@ -1,0 +1,41 @@
+import contextlib
+import os
+import subprocess
+import tempfile
+from pathlib import Path
+
+import pynvim
+import pytest
+
+from editors.neovim import PLUGIN, Neovim
+from editors.shop import SHOP
+from support import PATIENCE_SECONDS, REPOMAP, eventually, write_files
+
+
+@pytest.fixture
+def start_neovim(settings, isolated, root):
+    """start_neovim() opens headless Neovim, with the plugin and no other configuration, in a small project."""
+    with contextlib.ExitStack() as stack:
+
+        def start_neovim(*arguments, files=SHOP, cwd=root, plugin=PLUGIN):
+            write_files(root, files)
+            socket = Path(stack.enter_context(tempfile.TemporaryDirectory())) / "nvim"
+            folders = {f"XDG_{name}_HOME": str(isolated / name.lower()) for name in ("DATA", "STATE", "CACHE")}
+            path = os.pathsep.join([str(Path(REPOMAP).parent), os.environ["PATH"]])
+            process = subprocess.Popen(
+                ["nvim", "--headless", "-n", "--listen", socket, "--cmd", f"set rtp^={plugin}", *arguments],
+                cwd=cwd,
+                env=os.environ | folders | {"PATH": path},
+                stdin=subprocess.DEVNULL,
+            )
+            stack.callback(process.wait, PATIENCE_SECONDS)
+            stack.callback(process.terminate)
+            eventually(socket.exists)
+            return Neovim(stack.enter_context(pynvim.attach("socket", path=str(socket))), root)
+
+        yield start_neovim
+
+
+@pytest.fixture
+def nvim(start_neovim):
+    return start_neovim()
