@@ -1,0 +1,70 @@
+"""The folders that hold code, with their levels counted as a reader would count them."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+
+from repomap.index.snapshot import Snapshot
+from repomap.languages import DOCUMENT_LANGUAGES
+from repomap.languages.workspace import folder_of, folders_above, name_of
+
+_MARKERS = ("__init__.py", "module-info.java", "package-info.java")
+_TRUNK_SHARE = 0.7
+_TRUNK_FILES = 8
+
+
+class Folders:
+    """The top folder is "". Implementation is what is neither a test nor an example."""
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        code = [file for file in snapshot.files.values() if file.language not in ("", *DOCUMENT_LANGUAGES)]
+        self.files = {file.path: file for file in code}
+        self.implementation = {file.path for file in code if file.role not in ("test", "example")} or set(self.files)
+        self.children: defaultdict[str, set[str]] = defaultdict(set)
+        self.weight: Counter[str] = Counter()  # files of implementation at any depth
+        self.own_weight: Counter[str] = Counter()  # those directly inside, without the ones that only mark a package
+        for path in self.files:
+            if path in self.implementation:
+                self.weight.update(folders_above(path))
+                self.own_weight[folder_of(path)] += name_of(path) not in _MARKERS
+            for folder in folders_above(path):
+                if not folder or folder in self.children[folder_of(folder)]:
+                    break
+                self.children[folder_of(folder)].add(folder)
+
+    def __contains__(self, folder: str) -> bool:
+        return not folder or folder in self.children.get(folder_of(folder), ())
+
+    def levels(self, top: str) -> Iterator[tuple[str, int]]:
+        """`top`, at level 0, and the folders below it. A link of a chain such as src/main/java adds no level."""
+        ahead = [(top, 0)]
+        while ahead:
+            folder, level = ahead.pop()
+            yield folder, level
+            following = self.next_in_chain(folder)
+            ahead += [(child, level + (child != following)) for child in self.children.get(folder, ())]
+
+    def next_in_chain(self, folder: str) -> str | None:
+        children = self.children.get(folder, set())
+        if folder and self.weight[folder]:  # src/test does not end the chain src/main
+            children = {child for child in children if self.weight[child]}
+        return next(iter(children)) if len(children) == 1 and not self.own_weight[folder] else None
+
+    def chain_end(self, folder: str) -> str:
+        while following := self.next_in_chain(folder):
+            folder = following
+        return folder
+
+    def trunk(self) -> str:
+        """The innermost folder that holds all, or nearly all, of the implementation."""
+        folder = ""
+        while children := self.children.get(folder):
+            largest = max(sorted(children), key=self.weight.__getitem__)
+            weight = self.weight[largest]
+            is_alone = weight > self.own_weight[folder] and sum(bool(self.weight[each]) for each in children) == 1
+            if not is_alone and weight < max(_TRUNK_FILES, _TRUNK_SHARE * self.weight[""]):
+                break
+            folder = largest
+        return folder
+
+    def is_flat(self, folder: str) -> bool:
+        return 2 * self.own_weight[folder] > self.weight[folder]
