@@ -6,7 +6,7 @@ import time
 from collections.abc import Sequence
 from concurrent.futures import Future
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +16,8 @@ from repomap.semantic.launch import launch_worker, log_file
 from repomap.semantic.link import Link
 from repomap.semantic.order import Order
 from repomap.semantic.progress import Progress, State, progress_from_json
-from repomap.semantic.wire import Message, connect
+from repomap.semantic.records import unwritable
+from repomap.semantic.wire import CACHE_UNUSABLE, Message, connect
 
 _SOCKET_SECONDS = 2.0
 _QUESTION_SECONDS = 10.0
@@ -95,7 +96,7 @@ class SemanticClient:
             self._changed.wait_for(lambda: self._closed or self._progress.state in ("ready", "degraded"))
             if self._progress.state == "degraded":
                 raise RepoMapError(self._progress.message)
-        reply = self._call("push", math.inf).result()
+        reply = self._call("push", math.inf, team=asdict(self._order.team)).result()
         if "result" not in reply:
             raise RepoMapError(reply.get("error", "The worker exited during the upload. Run it again."))
         return int(reply["result"])
@@ -152,6 +153,8 @@ class SemanticClient:
                 exited = process.returncode is not None
                 if self._attach() or exited or time.monotonic() > deadline:
                     break
+            if not self._link and process.returncode == CACHE_UNUSABLE:
+                raise unwritable(self._settings.cache_dir, "the disk is full or read-only")
             return self._link
 
     def _attach(self) -> bool:

@@ -5,8 +5,9 @@ from contextlib import suppress
 from pathlib import Path
 
 from repomap.base.settings import Settings
+from repomap.semantic.launch import launched_worker_runs
 from repomap.semantic.order import Order
-from repomap.semantic.progress import Progress, progress_from_json, stored_progress
+from repomap.semantic.progress import Progress, progress_now, stored_snapshot
 from repomap.semantic.records import read_record
 from repomap.semantic.wire import address_file, ask, connect
 
@@ -17,11 +18,11 @@ _CLOSE_SECONDS = 20.0
 def peek(settings: Settings, root: Path) -> Progress | None:
     """The running worker's view of the workspace, or else what was last stored for it and this model."""
     order = Order.of(settings, root)
+    reply = None
     with suppress(TimeoutError):
         reply = ask(settings.cache_dir, "peek", _REPLY_SECONDS, order=order.to_json())
-        if reply and reply.get("result"):
-            return progress_from_json(reply["result"])
-    return stored_progress(order)
+    taken = (reply or {}).get("result") or stored_snapshot(order)
+    return progress_now(order, taken) if taken else None
 
 
 def worker_pid(settings: Settings) -> int | None:
@@ -35,19 +36,30 @@ def worker_pid(settings: Settings) -> int | None:
 def release_workspace(settings: Settings, folder: Path) -> bool:
     """Have the worker close a workspace's folder in the cache, so that it can be deleted. False while it is in use."""
     try:
-        reply = ask(settings.cache_dir, "release", _CLOSE_SECONDS, folder=str(folder.absolute()))
+        reply = ask(settings.cache_dir, "release", _CLOSE_SECONDS, folder=str(folder.resolve()))
     except TimeoutError:
         return False
     return reply is None or bool(reply.get("result"))
 
 
 def stop_worker(settings: Settings) -> bool:
-    """Stop the worker cleanly and wait for its exit; one that hangs is killed. False if none ran."""
+    """Stop the worker cleanly, even one that is only starting, and wait for its exit. False if none ran."""
+    stopped = False
+    deadline = time.monotonic() + _CLOSE_SECONDS
+    while time.monotonic() < deadline:
+        if pid := worker_pid(settings):
+            _stop(settings, pid)
+            stopped = True
+        if not launched_worker_runs(settings.cache_dir):
+            break
+        time.sleep(0.01)
+    return stopped
+
+
+def _stop(settings: Settings, pid: int) -> None:
+    """One that hangs is killed."""
     import psutil
 
-    pid = worker_pid(settings)
-    if pid is None:
-        return False
     with suppress(psutil.NoSuchProcess):
         process = psutil.Process(pid)
         with suppress(TimeoutError):
@@ -57,4 +69,3 @@ def stop_worker(settings: Settings) -> bool:
             if time.monotonic() > deadline:
                 process.kill()
             time.sleep(0.01)
-    return True

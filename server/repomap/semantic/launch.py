@@ -9,12 +9,14 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from repomap.base.errors import CacheError
 from repomap.base.folders import make_private
 from repomap.base.processes import start_python
 from repomap.base.settings import Settings
 from repomap.semantic.order import Order
+from repomap.semantic.records import read_record, unwritable, write_record
 from repomap.semantic.wire import worker_folder
+
+_MODULE = "repomap.semantic.worker"
 
 # Libraries would otherwise start a thread for each core, print progress bars and report their use.
 _ENVIRONMENT = {
@@ -33,13 +35,13 @@ def log_file(cache_dir: Path) -> Path:
 
 def launch_worker(settings: Settings, order: Order) -> "subprocess.Popen[bytes]":
     """Returns at once. If another worker wins the race, this one passes on an order that must finish, and exits."""
-    cache_dir = make_private(settings.cache_dir.absolute())
+    cache_dir = make_private(settings.cache_dir.resolve())
     folder = make_private(worker_folder(cache_dir))
     try:
         with open(log_file(cache_dir), "ab", 0, opener=lambda name, flags: os.open(name, flags, 0o600)) as log:
             log.write(f"{time.strftime('%Y-%m-%d %H:%M:%S')} process {os.getpid()} starts a worker\n".encode())
             process = start_python(
-                "repomap.semantic.worker",
+                _MODULE,
                 str(cache_dir),
                 str(settings.threads),
                 cwd=folder,
@@ -50,15 +52,27 @@ def launch_worker(settings: Settings, order: Order) -> "subprocess.Popen[bytes]"
                 **_detached(),
             )
     except OSError as error:
-        raise CacheError(
-            f"Cannot start the worker in {folder}: {error.strerror}. "
-            "Free some space, or set REPOMAP_CACHE_DIR to a writable folder."
-        ) from error
+        raise unwritable(folder, error.strerror or error) from error
     assert process.stdin
     with suppress(OSError), process.stdin:  # not an argument, since other users can read those and it may hold tokens
         process.stdin.write(json.dumps(order.to_json()).encode())
+    with suppress(OSError):
+        write_record(folder / "launched", {"pid": process.pid})
     threading.Thread(target=process.wait, name="repomap-reaper", daemon=True).start()
     return process
+
+
+def launched_worker_runs(cache_dir: Path) -> bool:
+    """Whether the worker that was launched last is alive, though it may not answer yet."""
+    launched = read_record(worker_folder(cache_dir) / "launched")
+    if launched is None:
+        return False
+    import psutil
+
+    try:
+        return {_MODULE, str(cache_dir.resolve())} <= set(psutil.Process(launched["pid"]).cmdline())
+    except psutil.Error:
+        return False
 
 
 def _detached() -> dict[str, int]:

@@ -1,7 +1,7 @@
 """What a client asks the worker to keep up to date."""
 
 import hashlib
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, astuple, dataclass
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +20,7 @@ class Order:
 
     @classmethod
     def of(cls, settings: Settings, root: Path, *, finish: bool = False) -> "Order":
-        folder = workspace_folder(settings.cache_dir.absolute(), root)
+        folder = workspace_folder(settings.cache_dir.resolve(), root)
         return cls(folder, settings.embedding or settings.model, settings.team, finish)
 
     @classmethod
@@ -39,5 +39,5 @@ class Order:
     @property
     def model_tag(self) -> str:
         """Stands for the model setting in file names."""
-        setting = self.model if isinstance(self.model, str) else f"{self.model.url} {self.model.model}"
+        setting = self.model if isinstance(self.model, str) else astuple(self.model)
         return hashlib.blake2b(ascii(setting).encode(), digest_size=6).hexdigest()

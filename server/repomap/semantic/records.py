@@ -8,6 +8,12 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+from repomap.base.errors import CacheError
+
+
+def unwritable(path: Path, cause: object) -> CacheError:
+    return CacheError(f"Cannot write to {path}: {cause}. Free some space, or set REPOMAP_CACHE_DIR to another folder.")
+
 
 def write_record(path: Path, record: dict[str, Any]) -> None:
     """Replace `path` in one step, for the user alone. Its folder must exist."""

@@ -13,7 +13,7 @@ _NICENESS = 10
 _FOLLOW_UP_SECONDS = 0.02  # a search sends a second request soon after its first
 _MAX_PAUSE_SECONDS = 0.1
 _BUSY_SECONDS = 2.0
-_BUSY_WRITE, _QUIET_WRITE = 16, 128
+_BUSY_WRITE, _QUIET_WRITE = 64, 500  # a write costs about 10 ms, and 0.2 ms for each vector
 
 
 class Scheduler:

@@ -1,7 +1,9 @@
 """How clients reach the worker: lines of JSON over a private socket, whose address is in the cache folder."""
 
 import json
+import os
 import socket
+import sys
 import threading
 from contextlib import suppress
 from pathlib import Path
@@ -12,11 +14,13 @@ from repomap.semantic.records import read_record
 # Part of the name of all that a worker holds open, so that workers of two versions share none of it.
 PROTOCOL = 1
 
+CACHE_UNUSABLE = 3  # the exit status of a worker that cannot write its files
+
 Message = dict[str, Any]
 
 
 def worker_folder(cache_dir: Path) -> Path:
-    return cache_dir.absolute() / f"worker-v{PROTOCOL}"
+    return cache_dir.resolve() / f"worker-v{PROTOCOL}"
 
 
 def address_file(cache_dir: Path) -> Path:
@@ -72,7 +76,7 @@ class Channel:
 def connect(cache_dir: Path, timeout: float) -> Channel | None:
     """A channel to the running worker, if there is one. `timeout` bounds each later send and receive."""
     address = read_record(address_file(cache_dir))
-    if address is None:
+    if address is None or not _is_ours(address, cache_dir):
         return None
     connection = socket.socket(socket.AF_UNIX if "path" in address else socket.AF_INET)
     connection.settimeout(timeout)
@@ -84,6 +88,23 @@ def connect(cache_dir: Path, timeout: float) -> Channel | None:
     channel = Channel(connection)
     channel.send({"token": address["token"]})
     return channel
+
+
+def _is_ours(address: Message, cache_dir: Path) -> bool:
+    """An address may come with a copied cache folder, or outlive its worker and pass to someone else."""
+    try:
+        if not os.path.samefile(address["cache"], cache_dir):
+            return False
+        if sys.platform != "win32" and "path" in address:
+            return os.stat(address["path"]).st_uid == os.geteuid()
+    except OSError:
+        return False
+    import psutil
+
+    try:
+        return any(own.laddr.port == address["port"] for own in psutil.Process(address["pid"]).net_connections("tcp4"))
+    except psutil.Error:
+        return False
 
 
 def ask(cache_dir: Path, method: str, timeout: float, **params: Any) -> Message | None:

@@ -37,7 +37,7 @@ class CompiledEmbedder:
         self._prompts = manifest.query_prompt, manifest.passage_prompt
         self._scheduler = scheduler
         self.identity = manifest.identity
-        self.batch_size = 32 * scheduler.threads
+        self.batch_size = 64 * scheduler.threads
 
     def embed_now(self, text: str, as_passage: bool) -> Vector:
         return normalised(self._run(self._tokens([text], as_passage)[0]))

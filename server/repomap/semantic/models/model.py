@@ -34,6 +34,7 @@ class Model:
         self._scheduler = scheduler
         self._changed = scheduler.changed
         self._identity: str | None = None
+        self._manifest: Manifest | None = None
         self._problem = ""
         self._loading = False
         self._retry_at = 0.0
@@ -42,6 +43,8 @@ class Model:
     def load(self) -> None:
         """Start loading, unless that is done or under way, or has only just failed."""
         with self._changed:
+            if self.embedder and self._manifest and not is_current(self._manifest, str(self._setting)):
+                self.embedder, self._retry_at = None, 0.0
             if not self.embedder and not self._loading and time.monotonic() >= self._retry_at:
                 self._loading, self._problem, self._identity = True, "", None
                 threading.Thread(target=self._load, name="model", daemon=True).start()
@@ -98,6 +101,7 @@ class Model:
             manifest = self._prepare(name, folder)
             if damaged:
                 self.notices += ("The compiled model was damaged, and was compiled again.",)
+        self._manifest = manifest
         if manifest.problem:
             self.notices += (f"The original model runs, which is slower: {manifest.problem}.",)
         self._announce(f"Loading {name}", manifest.identity)

@@ -22,6 +22,7 @@ from repomap.base.errors import RepoMapError
 from repomap.semantic.models import source
 from repomap.semantic.models.manifest import Manifest, is_current, local_identity, read_manifest
 from repomap.semantic.models.original import load_original
+from repomap.semantic.records import unwritable
 
 _NICENESS = 5
 
@@ -47,8 +48,7 @@ def main() -> None:
     except RepoMapError as error:
         report(problem=str(error))
     except OSError as error:
-        remedy = "Free some space, or set REPOMAP_CACHE_DIR to a writable folder."
-        report(problem=f"Cannot prepare the model in {folder}: {error.strerror or error}. {remedy}")
+        report(problem=str(unwritable(folder, error)))
     os._exit(0)  # unloading torch takes a second
 
 
@@ -70,14 +70,14 @@ def _prepare(name: str, folder: Path, threads: int, report: Callable[..., None])
 
 
 def _compile(manifest: Manifest, folder: Path, threads: int) -> Manifest:
-    from repomap.semantic.models.compiler import compile_model
-
     model = load_original(Path(manifest.source), threads)
     if model.device.type != "cpu":
         return manifest
+    from repomap.semantic.models.compiler import compile_model
+
     try:
         return compile_model(model, manifest, folder)
-    except OSError:
+    except (OSError, MemoryError):
         raise  # a full disk is no reason to give up compiling for good
     except Exception as error:
         logging.exception("Cannot compile the model")

@@ -13,7 +13,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from repomap.semantic.order import Order
-from repomap.semantic.wire import ask, worker_folder
+from repomap.semantic.wire import CACHE_UNUSABLE, ask, worker_folder
 from repomap.semantic.worker.listener import Listener
 from repomap.semantic.worker.server import Server
 
@@ -76,4 +76,8 @@ def _idle_seconds() -> float:
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    try:
+        sys.exit(main())
+    except OSError:
+        logging.exception("The worker cannot start")
+        os._exit(CACHE_UNUSABLE)

@@ -4,10 +4,13 @@ Damaged files can make Chroma crash or answer wrongly, so it is only ever given 
 a clean close. Anything else is deleted, and the collection starts empty.
 """
 
+import functools
+import gc
 import os
 import secrets
 import shutil
 import threading
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -18,11 +21,14 @@ import numpy as np
 
 from repomap.base.errors import CacheError
 from repomap.semantic.models.embedder import Vector
-from repomap.semantic.records import checksums, read_record, write_record
+from repomap.semantic.order import Order
+from repomap.semantic.records import checksums, read_record, unwritable, write_record
 from repomap.semantic.wire import PROTOCOL
 
 _NAME = "passages"
+_PREFIX = f"chroma-v{PROTOCOL}-"
 _SEAL = "seal"
+_UNUSED_SECONDS = 7 * 24 * 3600
 _MIN_REMOVALS_TO_REBUILD = 200
 
 
@@ -30,26 +36,33 @@ class CollectionError(CacheError):
     """Chroma failed, so its files cannot be trusted."""
 
 
+@functools.cache
 def load_chroma() -> ModuleType:
     """Import it, which takes a second, without the variables that could point it at a server."""
     for name in [name for name in os.environ if name.upper().startswith("CHROMA_")]:
         os.environ.pop(name, None)
-    import chromadb
-
+    gc.disable()  # the import makes many objects and no garbage
+    try:
+        import chromadb
+    finally:
+        gc.freeze()
+        gc.enable()
     return chromadb
 
 
 class Collection:
-    def __init__(self, workspace_folder: Path, identity: str, threads: int) -> None:
+    def __init__(self, order: Order, identity: str, threads: int) -> None:
         self.identity = identity
-        self._home = workspace_folder / f"chroma-v{PROTOCOL}-{identity}"
-        self._lock = threading.Lock()
+        self._home = order.folder / f"{_PREFIX}{order.model_tag}"
+        self._lock = threading.RLock()
         self._client: Any = None
         self._failed = False
         seal = _break_seal(self._home)
         self.healed = seal is None and self._home.exists()
-        if seal is None:
+        if seal is None or seal.get("model") != identity:
+            seal = None
             shutil.rmtree(self._home, ignore_errors=True)
+        _prune(order.folder)
         # A name that was never used, so that a worker that has lost its lock cannot write into it.
         self._folder = self._home / (seal["folder"] if seal else secrets.token_hex(4))
         self.keys: set[str] = set(seal["keys"] if seal else ())
@@ -99,13 +112,14 @@ class Collection:
         return removals > max(_MIN_REMOVALS_TO_REBUILD, len(wanted) // 2)
 
     def close(self) -> None:
-        intact = self.intact()
-        self._disconnect()
+        with self._lock:
+            intact = self.intact()
+            self._disconnect()
         if intact:
             with suppress(OSError):  # without a seal it is rebuilt
-                files = checksums(self._folder, _stamps(self._folder))
-                seal = {"folder": self._folder.name, "files": files, "keys": list(self.keys), "removed": self._removed}
-                write_record(self._home / _SEAL, seal)
+                files = {"folder": self._folder.name, "files": checksums(self._folder, _stamps(self._folder))}
+                contents = {"model": self.identity, "keys": list(self.keys), "removed": self._removed}
+                write_record(self._home / _SEAL, files | contents)
 
     def discard(self) -> None:
         self._disconnect()
@@ -139,14 +153,14 @@ class Collection:
     @contextmanager
     def _writing(self) -> Iterator[None]:
         with self._using():
-            if not self.intact():
-                raise OSError("its files were changed")
             yield
             self._stamps = _stamps(self._folder)
 
     @contextmanager
     def _using(self) -> Iterator[None]:
         with self._lock, self._explaining():
+            if not self.intact():
+                raise OSError("its files were changed")
             yield
 
     @contextmanager
@@ -169,9 +183,17 @@ def _break_seal(home: Path) -> dict[str, Any] | None:
     try:
         (home / _SEAL).unlink()
     except OSError as error:
-        raise CacheError(f"Cannot write to {home}: {error.strerror}. Set REPOMAP_CACHE_DIR.") from error
+        raise unwritable(home, error.strerror) from error
     folder = home / seal["folder"]
     return seal if checksums(folder, _stamps(folder)) == seal["files"] else None
+
+
+def _prune(workspace_folder: Path) -> None:
+    """Delete the collections of models that the user has long stopped using."""
+    for seal in workspace_folder.glob(f"{_PREFIX}*/{_SEAL}"):
+        with suppress(OSError):
+            if time.time() - seal.stat().st_mtime > _UNUSED_SECONDS:
+                shutil.rmtree(seal.parent)
 
 
 def _stamps(folder: Path) -> dict[str, tuple[int, int]]:

@@ -8,8 +8,11 @@ from pathlib import Path
 from typing import Any
 
 from repomap.base.errors import RepoMapError
+from repomap.base.settings import Endpoint
 from repomap.semantic.order import Order
 from repomap.semantic.wire import Channel, Message
+from repomap.semantic.worker.collection import CollectionError
+from repomap.semantic.worker.vectors import Vectors
 from repomap.semantic.worker.workspace import Workspace
 from repomap.semantic.worker.workspaces import Workspaces
 
@@ -20,15 +23,15 @@ class Connection:
     def __init__(self, channel: Channel, workspaces: Workspaces, stop: Callable[[], None]) -> None:
         self._channel = channel
         self._workspaces = workspaces
-        self._joined: tuple[Workspace, Order] | None = None
+        self._joined: Workspace | None = None
         self._serial = 0
         self._open = True
         self._methods: dict[str, Callable[..., Any]] = {
             "sync": self._sync,
-            "nearest": lambda **params: self._client()[0].vectors.nearest(**params),
-            "similarities": lambda **params: self._client()[0].vectors.similarities(**params),
-            "push": self._push,
-            "peek": self._peek,
+            "nearest": lambda **params: self._vectors().nearest(**params),
+            "similarities": lambda **params: self._vectors().similarities(**params),
+            "push": lambda team: self._vectors().push(Endpoint(**team)),
+            "peek": lambda order: workspaces.peek(Order.from_json(order)),
             "release": lambda folder: workspaces.release(Path(folder)),
             "stop": stop,
         }
@@ -44,13 +47,15 @@ class Connection:
             with self._workspaces.changed:
                 self._open = False
                 if self._joined:
-                    self._joined[0].leave(self)
+                    self._joined.leave(self)
 
     def _answer(self, request: Message) -> None:
         try:
             reply = {"result": self._methods[request["method"]](**request["params"])}
         except RepoMapError as error:
             reply = {"error": str(error)}
+            if isinstance(error, CollectionError) and self._joined:
+                self._joined.heal()
         except Exception as error:
             _log.exception("A request failed")
             reply = {"error": f"The worker failed: {error!r}"}
@@ -58,27 +63,17 @@ class Connection:
             self._channel.send({"id": request["id"], **reply})
 
     def _sync(self, order: Message, serial: int = 0) -> None:
-        wanted = Order.from_json(order)
         with self._workspaces.changed:
-            workspace = self._workspaces.sync(wanted, client=self)
+            workspace = self._workspaces.sync(Order.from_json(order), client=self)
             self._serial = serial
             if self._joined is None:
-                self._joined = workspace, wanted
+                self._joined = workspace
                 threading.Thread(target=self._send_progress, args=(workspace,), name="progress", daemon=True).start()
 
-    def _push(self) -> int:
-        workspace, order = self._client()
-        assert order.team
-        return workspace.vectors.push(order.team)
-
-    def _peek(self, order: Message) -> Message | None:
-        progress = self._workspaces.peek(Order.from_json(order))
-        return asdict(progress) if progress else None
-
-    def _client(self) -> tuple[Workspace, Order]:
+    def _vectors(self) -> Vectors:
         if self._joined is None:
             raise RepoMapError("No workspace was named: send sync first.")
-        return self._joined
+        return self._joined.vectors
 
     def _send_progress(self, workspace: Workspace) -> None:
         """On a thread of its own, so that a client that has stopped reading holds up nobody."""

@@ -16,6 +16,7 @@ from repomap.base.errors import CacheError
 from repomap.base.folders import INDEX_FILE
 from repomap.index.passages import passage_keys
 from repomap.semantic.models.embedder import Vector
+from repomap.semantic.records import unwritable
 from repomap.semantic.wire import PROTOCOL
 
 _log = logging.getLogger(__name__)
@@ -72,18 +73,22 @@ class KeptVectors:
         if rows := [(_now(), _id(model, key)) for key in keys]:
             self._transact(lambda database: database.executemany("UPDATE vectors SET used = ? WHERE id = ?", rows))
 
-    def evict(self, folder: Path, model: str, size: int) -> None:
-        """Note a workspace's size, and drop the longest-unused vectors beyond twice the size of all workspaces.
+    def register(self, folder: Path, model: str, size: int) -> None:
+        """A workspace counts with its greatest size, so that an index that is half rebuilt evicts nothing."""
+        statement = (
+            "REPLACE INTO workspaces SELECT ?1, ?2, max(?3, ifnull(max(peak), 0)) FROM workspaces WHERE name = ?1"
+        )
+        self._transact(lambda database: database.execute(statement, (folder.name, model, size)))
 
-        A workspace counts with its greatest size, so that an index that is half rebuilt evicts nothing.
-        """
-        models, capacity, count = self._transact(lambda database: _take_stock(database, folder, model, size))
+    def evict(self, workspaces: Path) -> None:
+        """Drop the longest-unused vectors beyond twice the size of all workspaces."""
+        models, capacity, count = self._transact(lambda database: _take_stock(database, workspaces))
         if count <= capacity * 1.1:
             return
         live: set[bytes] = set()
-        for name, its_model in models.items():
-            with suppress(CacheError):
-                live.update(_id(its_model, key) for key in passage_keys(folder.parent / name / INDEX_FILE))
+        for name, model in models.items():
+            with suppress(CacheError, ValueError):
+                live.update(_id(model, key) for key in passage_keys(workspaces / name / INDEX_FILE))
         rows = self._transact(lambda database: database.execute("SELECT id FROM vectors ORDER BY used").fetchall())
         unused = [row for row in rows if row[0] not in live][: count - capacity]
         self._transact(lambda database: database.executemany("DELETE FROM vectors WHERE id = ?", unused))
@@ -113,10 +118,7 @@ class KeptVectors:
                     return action(database)
             except (sqlite3.Error, OSError) as error:
                 self._disconnect()
-                raise CacheError(
-                    f"Cannot write to {self._file}: {error}. "
-                    "Free some space, or set REPOMAP_CACHE_DIR to a writable folder."
-                ) from error
+                raise unwritable(self._file, error) from error
 
     def _connect(self) -> sqlite3.Connection:
         if self._database and not self._file.exists():
@@ -140,16 +142,12 @@ class KeptVectors:
             Path(f"{self._file}{suffix}").unlink(missing_ok=True)
 
 
-def _take_stock(database: sqlite3.Connection, folder: Path, model: str, size: int) -> tuple[dict[str, str], int, int]:
+def _take_stock(database: sqlite3.Connection, workspaces: Path) -> tuple[dict[str, str], int, int]:
     """The model of each workspace, how many vectors to keep, and how many there are."""
-    database.execute(
-        "INSERT INTO workspaces VALUES (?1, ?2, ?3) ON CONFLICT (name) DO UPDATE SET model = ?2, peak = max(peak, ?3)",
-        (folder.name, model, size),
-    )
     models, peaks = {}, 0
-    for name, its_model, peak in database.execute("SELECT name, model, peak FROM workspaces").fetchall():
-        if (folder.parent / name).is_dir():
-            models[name], peaks = its_model, peaks + peak
+    for name, model, peak in database.execute("SELECT name, model, peak FROM workspaces").fetchall():
+        if (workspaces / name).is_dir():
+            models[name], peaks = str(model), peaks + peak
         else:
             database.execute("DELETE FROM workspaces WHERE name = ?", (name,))
     return models, max(_MIN_CAPACITY, 2 * peaks), database.execute("SELECT count(*) FROM vectors").fetchone()[0]

@@ -3,6 +3,7 @@
 import os
 import secrets
 import socket
+import sys
 import tempfile
 from contextlib import suppress
 from pathlib import Path
@@ -20,10 +21,10 @@ class Listener:
 
     def __init__(self, cache_dir: Path, lock_file: Path) -> None:
         self._address_file = address_file(cache_dir)
-        self._address: dict[str, Any] = {"pid": os.getpid(), "token": secrets.token_hex(16)}
+        self._address: dict[str, Any] = {"pid": os.getpid(), "cache": str(cache_dir), "token": secrets.token_hex(16)}
         _remove_socket(read_record(self._address_file) or {})
         held = [lock_file]
-        if hasattr(socket, "AF_UNIX"):
+        if sys.platform != "win32" and hasattr(socket, "AF_UNIX"):
             path = _socket_path(cache_dir)
             path.unlink(missing_ok=True)
             self._socket = socket.socket(socket.AF_UNIX)

@@ -37,9 +37,8 @@ class Server:
         threading.Thread(target=self._accept, name="accept", daemon=True).start()
         reason = self._watch()
         self._listener.withdraw()
-        for channel in self._channels.copy():
-            if self._told_to_stop:  # so that its client does not start another worker at once
-                threading.Thread(target=channel.send, args=({"stopped": True},), daemon=True).start()
+        if self._told_to_stop:
+            self._say_stopped()
         self._workspaces.close()
         _log.info("Worker %d exits: %s", os.getpid(), reason)
 
@@ -50,6 +49,13 @@ class Server:
     def _stop(self) -> None:
         self._told_to_stop = True
         self._exit.set()
+
+    def _say_stopped(self) -> None:
+        """So that clients do not start another worker at once. One that has stopped reading is not waited for."""
+        for channel in self._channels.copy():
+            sender = threading.Thread(target=channel.send, args=({"stopped": True},), daemon=True)
+            sender.start()
+            sender.join(_TICK_SECONDS)
 
     def _watch(self) -> str:
         """Return the reason to exit, once there is one."""

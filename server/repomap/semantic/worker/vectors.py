@@ -1,9 +1,9 @@
 """One workspace's vectors: where each comes from (kept, the team store, the model), and questions about them."""
 
+import threading
 import time
 from collections import OrderedDict
 from collections.abc import Generator, Iterator, Sequence
-from pathlib import Path
 
 import numpy as np
 
@@ -13,12 +13,14 @@ from repomap.base.settings import Endpoint
 from repomap.index.passages import passage_keys, passage_texts
 from repomap.semantic.models.embedder import Embedder, ModelError, Vector
 from repomap.semantic.models.model import Model
+from repomap.semantic.order import Order
 from repomap.semantic.scheduler import Scheduler
 from repomap.semantic.worker.collection import Collection, CollectionError, load_chroma
 from repomap.semantic.worker.kept import KeptVectors
 from repomap.semantic.worker.team import TeamError, TeamStore
 
 _PAGE = 500
+_FEW_KEYS = 2_000
 _REMEMBERED_QUESTIONS = 16
 _TEAM_RETRY_SECONDS = 300.0
 
@@ -26,16 +28,18 @@ _TEAM_RETRY_SECONDS = 300.0
 class Vectors:
     """One thread updates; any may ask."""
 
-    def __init__(self, folder: Path, model: Model, kept: KeptVectors, scheduler: Scheduler) -> None:
+    def __init__(self, order: Order, model: Model, kept: KeptVectors, scheduler: Scheduler) -> None:
         self.model = model
         self.total: int | None = None
         self.computed = 0
         self.activity = ""
         self.notices: dict[str, str] = {}
-        self._folder = folder
+        self._order = order
+        self._folder = order.folder
         self._kept = kept
         self._scheduler = scheduler
         self._collection: Collection | None = None
+        self._opening = threading.RLock()
         self._team_retry_at = 0.0
         self._questions: OrderedDict[tuple[Embedder, str, bool], Vector] = OrderedDict()
 
@@ -43,6 +47,10 @@ class Vectors:
     def embedded(self) -> int:
         collection = self._collection
         return min(len(collection.keys), self.total or 0) if collection else 0
+
+    def keys(self) -> list[str]:
+        collection = self._collection
+        return list(collection.keys) if collection else []
 
     def forgive(self) -> None:
         """Try at once what was put off after a failure."""
@@ -53,6 +61,7 @@ class Vectors:
         """Bring the collection in line with the index. It yields after each short step, and may be left there."""
         self.model.load()
         load_chroma()
+        yield
         try:
             while not (yield from self._try_update(team)):
                 pass
@@ -67,6 +76,9 @@ class Vectors:
             collection = self._collection
             if collection is None or (vector := self._embed(collection, text, as_passage)) is None:
                 return []
+            if among is not None and len(among) < min(_FEW_KEYS, len(collection.keys) // 10):
+                # Chroma would walk its whole graph to find these few.
+                return sorted(self._cosines(collection, vector, among).items(), key=lambda hit: -hit[1])[:limit]
             return collection.nearest(vector, limit, among)
 
     def similarities(self, text: str, keys: list[str]) -> dict[str, float]:
@@ -74,9 +86,7 @@ class Vectors:
             collection = self._collection
             if collection is None or (vector := self._embed(collection, text, as_passage=False)) is None:
                 return {}
-            found = self._stored(collection, keys)
-            cosines = (np.array(list(found.values()), np.float32) @ vector).clip(-1, 1).tolist() if found else []
-            return dict(zip(found, cosines, strict=True))
+            return self._cosines(collection, vector, keys)
 
     def push(self, team: Endpoint) -> int:
         collection = self._collection
@@ -87,22 +97,27 @@ class Vectors:
             return sum(store.upload(self._stored(collection, store.lacking(page))) for page in pages)
 
     def close(self) -> None:
-        collection, self._collection = self._collection, None
-        if collection:
-            collection.close()
+        with self._opening:
+            collection, self._collection = self._collection, None
+            if collection:
+                collection.close()
 
     def _try_update(self, team: Endpoint | None) -> Generator[None, None, bool]:
         """False if it must be done again."""
         while (identity := self.model.await_identity()) is None:
             yield
         wanted = passage_keys(self._folder / INDEX_FILE)
-        collection = self._open(identity, wanted)
+        with self._opening:
+            collection = self._open(identity, wanted)
         self.total = len(wanted)
         missing = [key for key in wanted if key not in collection.keys]
         yield from self._remove(collection, list(collection.keys.difference(wanted)))
-        grows = bool(missing)
+        if grows := bool(missing):
+            self._kept.register(self._folder, identity, len(wanted))
         missing = yield from self._restore(collection, missing)
-        if team and missing and time.monotonic() >= self._team_retry_at:
+        if team is None:
+            self._notice("team", "")
+        elif missing and time.monotonic() >= self._team_retry_at:
             missing = yield from self._download(collection, missing, team)
         while (embedder := self.model.await_embedder()) is None:
             yield
@@ -110,7 +125,8 @@ class Vectors:
             return False
         yield from self._compute(collection, missing, embedder)
         if grows:
-            self._kept.evict(self._folder, identity, len(wanted))
+            self._kept.register(self._folder, identity, len(wanted))  # again, in case the file was replaced
+            self._kept.evict(self._folder.parent)
         # Texts can go while we work. If the index still lists the same keys, there is no more to be had.
         if len(collection.keys) < len(wanted) and passage_keys(self._folder / INDEX_FILE) != wanted:
             return False
@@ -123,14 +139,14 @@ class Vectors:
         if self._collection and not self._collection.intact():
             self._drop_collection()
         if self._collection is None:
-            self._collection = Collection(self._folder, identity, self._scheduler.threads)
+            self._collection = Collection(self._order, identity, self._scheduler.threads)
             if self._collection.healed:
                 self._notice("collection", "The collection was damaged or not closed, and was rebuilt.")
         if self._collection.worn_out(wanted):
             worn, self._collection = self._collection, None
             self._kept.touch(identity, list(worn.keys))
             worn.discard()
-            self._collection = Collection(self._folder, identity, self._scheduler.threads)
+            self._collection = Collection(self._order, identity, self._scheduler.threads)
         return self._collection
 
     def _drop_collection(self) -> None:
@@ -183,6 +199,11 @@ class Vectors:
             collection.add(keys, [vectors[key] for key in keys])
             self.activity = activity
             yield
+
+    def _cosines(self, collection: Collection, vector: Vector, keys: list[str]) -> dict[str, float]:
+        found = self._stored(collection, keys)
+        cosines = (np.array(list(found.values()), np.float32) @ vector).clip(-1, 1).tolist() if found else []
+        return dict(zip(found, cosines, strict=True))
 
     def _stored(self, collection: Collection, keys: Sequence[str]) -> dict[str, Vector]:
         live = [key for key in keys if key in collection.keys]

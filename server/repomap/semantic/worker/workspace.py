@@ -9,7 +9,7 @@ from contextlib import closing
 from repomap.base.errors import RepoMapError
 from repomap.semantic.models.embedder import ModelError
 from repomap.semantic.order import Order
-from repomap.semantic.progress import Progress, State, store_progress
+from repomap.semantic.progress import Progress, State, store_snapshot
 from repomap.semantic.worker.vectors import Vectors
 
 _log = logging.getLogger(__name__)
@@ -20,7 +20,7 @@ _RETRY_DELAYS = (5.0, 30.0, 120.0, 300.0)
 
 
 class Workspace:
-    """All fields are guarded by `changed`, which callers hold."""
+    """Callers hold `changed`, except for `heal` and `put_away`."""
 
     def __init__(
         self, order: Order, vectors: Vectors, changed: threading.Condition, on_closed: Callable[[], None]
@@ -50,6 +50,12 @@ class Workspace:
         if order.finish:
             self._must_finish = self._asked
         self._changed.notify_all()
+
+    def heal(self) -> None:
+        with self._changed:
+            if self._served == self._asked:
+                self._asked += 1
+                self._changed.notify_all()
 
     def leave(self, client: object) -> None:
         self.clients.discard(client)
@@ -81,13 +87,22 @@ class Workspace:
         total, name = vectors.total or 0, self._order.model_name
         return Progress(state, embedded, total, vectors.computed, name, backend, message, notices)
 
+    def put_away(self) -> None:
+        """Store the progress and close the collection, from any thread."""
+        if self.progress().state == "embedding":
+            self._store()
+        self.vectors.close()
+
+    def _store(self) -> None:
+        with self._changed:
+            progress, keys = self.progress(), self.vectors.keys()
+        store_snapshot(self._order, progress, keys)
+
     def _run(self) -> None:
         try:
             while (serial := self._next_sync()) is not None:
                 self._serve(serial)
-            if self.vectors.total is not None:
-                store_progress(self._order, self.progress())
-            self.vectors.close()
+            self.put_away()
         finally:
             self._on_closed()
 
@@ -101,6 +116,7 @@ class Workspace:
             return None
 
     def _serve(self, serial: int) -> None:
+        computed = self.vectors.computed
         try:
             with closing(self.vectors.update(self._order.team)) as steps:
                 for _ in steps:
@@ -111,6 +127,8 @@ class Workspace:
                         if self.closing or self._asked != serial or not self.in_use():
                             return
         except Exception as error:
+            if isinstance(error, ModelError) and self.vectors.computed > computed:  # a server that fails now and then
+                self._failures = 0
             self._fail(serial, error)
         else:
             self._failures = 0
@@ -119,7 +137,7 @@ class Workspace:
     def _fail(self, serial: int, error: Exception) -> None:
         expected = isinstance(error, RepoMapError)
         _log.warning("%s: %s", self._order.folder.name, error, exc_info=not expected)
-        if isinstance(error, ModelError):
+        if isinstance(error, ModelError) and not self.vectors.model.embedder:
             self._failures = max(self._failures, len(_QUIET_RETRY_DELAYS))
         delays = _QUIET_RETRY_DELAYS + _RETRY_DELAYS
         delay = delays[min(self._failures, len(delays) - 1)]
@@ -134,5 +152,6 @@ class Workspace:
             self._served, self._problem = serial, problem
             self._last_used = time.monotonic()
             self._retry_at = None if retry_in is None or serial < self._asked else time.monotonic() + retry_in
-            store_progress(self._order, self.progress())
             self._changed.notify_all()
+        if serial == self._asked:
+            self._store()

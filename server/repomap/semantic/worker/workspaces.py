@@ -7,13 +7,15 @@ from repomap.base.errors import RepoMapError
 from repomap.base.settings import Endpoint
 from repomap.semantic.models.model import Model
 from repomap.semantic.order import Order
-from repomap.semantic.progress import Progress
+from repomap.semantic.progress import snapshot
 from repomap.semantic.scheduler import Scheduler
+from repomap.semantic.wire import Message
 from repomap.semantic.worker.kept import KeptVectors
 from repomap.semantic.worker.vectors import Vectors
 from repomap.semantic.worker.workspace import Workspace
 
-_CLOSE_SECONDS = 10.0
+_STEP_SECONDS = 1.0
+_CLOSE_SECONDS = 15.0
 
 
 class Workspaces:
@@ -24,6 +26,7 @@ class Workspaces:
         self._kept = KeptVectors(cache_dir)
         self._models: dict[str | Endpoint, Model] = {}
         self._open: dict[tuple[Path, str | Endpoint], Workspace] = {}
+        self._computed: dict[tuple[Path, str | Endpoint], int] = {}
         self._last_used = 0.0
         self._retired = False
 
@@ -36,15 +39,16 @@ class Workspaces:
             if order.model not in self._models:
                 self._models[order.model] = Model(order.model, self._cache_dir, self._scheduler)
             if key not in self._open:
-                vectors = Vectors(order.folder, self._models[order.model], self._kept, self._scheduler)
+                vectors = Vectors(order, self._models[order.model], self._kept, self._scheduler)
+                vectors.computed = self._computed.get(key, 0)
                 self._open[key] = Workspace(order, vectors, self.changed, on_closed=lambda: self._forget(key))
             self._open[key].sync(order, client)
             return self._open[key]
 
-    def peek(self, order: Order) -> Progress | None:
+    def peek(self, order: Order) -> Message | None:
         with self.changed:
             workspace = self._open.get((order.folder, order.model))
-            return workspace.progress() if workspace else None
+            return snapshot(workspace.progress(), workspace.vectors.keys()) if workspace else None
 
     def last_used(self) -> float:
         with self.changed:
@@ -79,12 +83,15 @@ class Workspaces:
             self._retired = True
             for workspace in self._open.values():
                 workspace.close()
-            self.changed.wait_for(lambda: not self._open, _CLOSE_SECONDS)
+            self.changed.wait_for(lambda: not self._open, _STEP_SECONDS)
+            busy = list(self._open.values())
+        for workspace in busy:  # such as with a server that does not reply
+            workspace.put_away()
         self._kept.close()
 
     def _forget(self, key: tuple[Path, str | Endpoint]) -> None:
         with self.changed:
-            del self._open[key]
+            self._computed[key] = self._open.pop(key).vectors.computed
             if all(model != key[1] for _, model in self._open):
                 self._models.pop(key[1]).close()
             self.changed.notify_all()
