@@ -33,6 +33,7 @@ PRAGMA journal_size_limit = 1000000;
 CREATE TABLE IF NOT EXISTS vectors (id BLOB NOT NULL UNIQUE, used INTEGER NOT NULL, crc INTEGER, vector BLOB);
 CREATE TABLE IF NOT EXISTS workspaces (name TEXT PRIMARY KEY, model TEXT NOT NULL, peak INTEGER NOT NULL);
 """
+_REGISTER = "REPLACE INTO workspaces SELECT ?1, ?2, max(?3, ifnull(max(peak), 0)) FROM workspaces WHERE name = ?1"
 _NOT_DAMAGE = (
     sqlite3.SQLITE_FULL,
     sqlite3.SQLITE_IOERR,
@@ -75,10 +76,7 @@ class KeptVectors:
 
     def register(self, folder: Path, model: str, size: int) -> None:
         """A workspace counts with its greatest size, so that an index that is half rebuilt evicts nothing."""
-        statement = (
-            "REPLACE INTO workspaces SELECT ?1, ?2, max(?3, ifnull(max(peak), 0)) FROM workspaces WHERE name = ?1"
-        )
-        self._transact(lambda database: database.execute(statement, (folder.name, model, size)))
+        self._transact(lambda database: database.execute(_REGISTER, (folder.name, model, size)))
 
     def evict(self, workspaces: Path) -> None:
         """Drop the longest-unused vectors beyond twice the size of all workspaces."""
