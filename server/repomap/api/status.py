@@ -62,6 +62,8 @@ class Status:
     embedded_share: float
     computed: int  # vectors that the running worker ran the model for
     notices: tuple[str, ...]
+    ids: Mapping[str, int] = field(default_factory=dict)  # "declared", "tested", "untested"; empty until counted
+    untested_ids: tuple[str, ...] = ()
 
 
 def take_inventory(stored: Stored) -> Inventory:

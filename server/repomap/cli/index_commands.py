@@ -39,6 +39,12 @@ def print_status(invocation: Invocation, status: "Status") -> None:
         "Chunks",
         f"{status.chunks:,}; {status.embedded:,} of {status.embeddable:,} embedded ({status.embedded_share:.0%})",
     )
+    if status.ids.get("declared"):
+        untested = f": {', '.join(status.untested_ids[:_MOST_COUNTS])}" if status.untested_ids else ""
+        more = ", …" if len(status.untested_ids) > _MOST_COUNTS else ""
+        row(
+            "IDs", "{declared:,}; {tested:,} with a test, {untested:,} without".format_map(status.ids) + untested + more
+        )
     row("Model", f"{status.model}{f' ({status.backend})' if status.backend else ''}")
     row("Cache", f"{status.cache_dir} ({size_text(status.cache_bytes)}, schema {status.schema_version})")
     for at, (reason, count) in enumerate(status.skipped.items()):

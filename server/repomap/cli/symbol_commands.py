@@ -14,6 +14,10 @@ def _symbols(invocation: Invocation) -> int:
     hits = invocation.repo.symbols(invocation.arguments.query, **search_options(invocation))
     if not invocation.print_json(hits):
         for hit in hits:
+            document = hit.document
+            about = (
+                document and f"  see {invocation.shown(document.path)}:{document.line} {document.id or document.title}"
+            )
             invocation.terminal.line(
                 (invocation.shown(hit.path), "magenta"),
                 (f":{hit.location.line}:{hit.location.column + 1}: ", "green"),
@@ -21,8 +25,11 @@ def _symbols(invocation: Invocation) -> int:
                 (hit.qualified_name, "bold"),
                 (f"  {hit.route}" if hit.route else "", "cyan"),
                 (f"  {hit.signature}", "dim"),
+                "" if invocation.terminal.is_interactive else about or "",  # piped, a hit is one line
                 wrap=False,
             )
+            if about and invocation.terminal.is_interactive:
+                invocation.terminal.line((about, "cyan"), wrap=False)
         if not hits:
             invocation.terminal.note("No symbol in the index matches.")
     return FINE if hits else NOT_FOUND

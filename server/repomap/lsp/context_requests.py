@@ -1,5 +1,24 @@
-"""The requests about the context."""
+"""The requests for the map, the outline, context slices and explanations."""
 
-from repomap.lsp.params import Handler
+from repomap.api.facade import RepoMap
+from repomap.context.results import ContextSlice, Explanation
+from repomap.lsp.params import Handler, Params
 
-REQUESTS: dict[str, Handler] = {}
+
+def explain(repo: RepoMap, params: Params) -> Explanation:
+    return repo.explain(params.required("query"), **params.options("limit", "path", "language", "wait"))
+
+
+def context(repo: RepoMap, params: Params) -> ContextSlice:
+    subject = params.options("file", "module", "task")
+    if not subject and "textDocument" in params.values:  # beside one of those, it only picks the workspace folder
+        subject = {"file": params.file}
+    return repo.context(**subject, **params.options("tier"))
+
+
+REQUESTS: dict[str, Handler] = {
+    "repomap/context": context,
+    "repomap/explain": explain,
+    "repomap/map": lambda repo, params: repo.map(**params.options("output")),
+    "repomap/outline": lambda repo, params: repo.outline(**params.options("maxTokens", "focus")),
+}

@@ -16,7 +16,7 @@ SYMBOLS = 50
 _SENTENCE_WORDS = 3
 _STATES_BY_URGENCY = ("indexing", "embedding", "degraded", "ready", "failed")
 _SUMMED = ("cacheBytes", "files", "symbols", "chunks", "embeddable", "embedded", "computed")
-_SUMMED_TABLES = ("filesByExtension", "symbolsByKind", "skipped")
+_SUMMED_TABLES = ("filesByExtension", "symbolsByKind", "skipped", "ids")
 _SYMBOL_KINDS = {
     "impl": SymbolKind.Object,
     "macro": SymbolKind.Function,
@@ -40,7 +40,7 @@ def workspace_symbols(repo: RepoMap, params: Params) -> list[Json]:
     query = params.required("query")
     options = params.options("path", "language")
     if not (isinstance(query, str) and _reads_as_sentence(query)):
-        return [_symbol(hit) for hit in repo.symbols(query, limit=SYMBOLS, **options)]
+        return [_symbol(hit) for hit in repo.symbols(query, limit=SYMBOLS, documents=False, **options)]
     answer = repo.where(query, **options)
     lead = "" if answer.found else "(not found; nearest lead) "
     # Pickers such as Helix's filter the reply by what was typed, so each name has to hold the question.

@@ -43,6 +43,17 @@ class Answer:
 
 
 @dataclass(frozen=True, slots=True)
+class Governing:
+    """The place in a document that rules or describes a symbol."""
+
+    path: str
+    line: int
+    location: Location
+    title: str  # of the section
+    id: str  # such as ADR-0007, or ""
+
+
+@dataclass(frozen=True, slots=True)
 class SymbolHit:
     name: str
     qualified_name: str
@@ -56,3 +67,4 @@ class SymbolHit:
     end_line: int
     location: Location
     score: float
+    document: Governing | None = None

@@ -1,0 +1,42 @@
+"""A short answer from a chat model that sees only the hits."""
+
+import contextlib
+import dataclasses
+from collections.abc import Callable, Sequence
+
+from repomap.base.settings import Endpoint, user_settings_path
+from repomap.context.chat import ChatError, stream_reply
+from repomap.context.excerpts import Excerpt, messages_for
+from repomap.context.grounding import Grounding
+from repomap.context.results import Explanation
+from repomap.search.results import Answer
+
+
+def explanation_of(
+    question: str, found: Answer, excerpts: Sequence[Excerpt], chat: Endpoint | None, on_text: Callable[[str], object]
+) -> Explanation:
+    bare = Explanation(**{field.name: getattr(found, field.name) for field in dataclasses.fields(found)})
+    if chat is None:
+        remedy = (
+            f'Add a [chat] section with url = "http://localhost:11434/v1" and model = "…" to {user_settings_path()}.'
+        )
+        return dataclasses.replace(bare, reason=f"No chat model is set. {remedy}")
+    if not found.found or not excerpts:
+        return dataclasses.replace(bare, reason="Nothing was found, so the chat model was not asked.")
+
+    grounding, reason = Grounding(excerpts), ""
+    with contextlib.closing(stream_reply(chat, messages_for(question, excerpts))) as pieces:
+        try:
+            for text in filter(None, map(grounding.feed, pieces)):
+                on_text(text)
+        except ChatError as error:
+            reason = str(error)
+    if text := grounding.finish():
+        on_text(text)
+    return dataclasses.replace(
+        bare,
+        answer=grounding.text,
+        citations=tuple(grounding.citations),
+        reason=reason or ("" if grounding.text else "The chat model gave an empty answer."),
+        dropped_citations=grounding.dropped,
+    )

@@ -1,0 +1,69 @@
+"""The rows of the map's table of modules."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from repomap.context.importance import source_uses
+from repomap.context.purpose import purpose_of
+from repomap.context.uses import owner_of
+from repomap.graph.diagram import Module
+from repomap.index.snapshot import Snapshot
+from repomap.languages import DOCUMENT_LANGUAGES
+from repomap.languages.workspace import folder_of, folders_above
+
+_MOST_NAMES = 3
+_MOST_TEST_FOLDERS = 6
+
+
+class ModuleEntry(NamedTuple):
+    path: str  # "" for the top folder
+    files: int
+    purpose: str
+    names: Sequence[tuple[str, str]]  # what other modules use most, each with its file
+
+
+def module_entries(snapshot: Snapshot, modules: Sequence[Module]) -> list[ModuleEntry]:
+    """Those of the diagram, then the folders of tests."""
+    sizes: Counter[str] = Counter()
+    for module in modules:
+        sizes["" if module.path == "." else module.path] += module.files
+    names = _most_used(snapshot, set(sizes))
+    entries = [
+        ModuleEntry(path, sizes[path], purpose_of(snapshot, path) if path else "", names.get(path, ()))
+        for path in sorted(sizes, key=lambda path: path.split("/"))
+    ]
+    return [*entries, *_test_folders(snapshot)]
+
+
+def _most_used(snapshot: Snapshot, modules: set[str]) -> dict[str, list[tuple[str, str]]]:
+    def module_of(path: str) -> str | None:
+        return next((place for place in (path, *folders_above(path)) if place in modules), None)
+
+    counts: defaultdict[str | None, Counter[tuple[str, str]]] = defaultdict(Counter)
+    for path, uses in snapshot.memo(source_uses).items():
+        symbols, module = snapshot.symbols(path), module_of(path)
+        for use in uses:
+            if module_of(use.viewer.path) != module:
+                used = (symbols[at] for at in use.symbols)
+                counts[module].update({(s.name, path) for s in used if not owner_of(s, symbols) and s.name[0] != "_"})
+    most_used = {}
+    for module in modules:
+        files: dict[str, str] = {}
+        for name, path in sorted(counts[module], key=lambda key: (-counts[module][key], key)):
+            files.setdefault(name, path)
+        most_used[module] = sorted(list(files.items())[:_MOST_NAMES])  # by name, so that small shifts change nothing
+    return most_used
+
+
+def _test_folders(snapshot: Snapshot) -> Iterator[ModuleEntry]:
+    code = [file for file in snapshot.files.values() if file.language not in ("", *DOCUMENT_LANGUAGES)]
+    mixed = {folder for file in code if file.role != "test" for folder in folders_above(file.path)} | {""}
+    sizes = Counter(
+        folder
+        for file in code
+        for folder in folders_above(file.path)
+        if folder not in mixed and folder_of(folder) in mixed
+    )
+    for folder in sorted(sorted(sizes, key=lambda folder: (-sizes[folder], folder))[:_MOST_TEST_FOLDERS]):
+        yield ModuleEntry(folder, sizes[folder], purpose_of(snapshot, folder) or "Tests", ())

@@ -1,0 +1,174 @@
+"""The text of repo-map.md. It holds no line numbers, which would make it drift with every edit."""
+
+import posixpath
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from urllib.parse import quote
+
+from repomap.context.bindings import untested_ids
+from repomap.context.documents import MAP_HEADER, documents, is_history, is_map
+from repomap.context.modules import module_entries
+from repomap.context.purpose import purpose_of
+from repomap.context.requirements import requirements
+from repomap.context.wording import clipped, first_sentence, one_line
+from repomap.graph.diagram import Diagram, Module, draw
+from repomap.graph.wording import counted
+from repomap.index.snapshot import Snapshot
+from repomap.languages import DOCUMENT_LANGUAGES
+from repomap.languages.workspace import folder_of, folders_above, name_of
+
+_MOST_CYCLES = 6
+_MOST_DOCUMENTS = 40
+_MOST_RULES = 40
+_TITLE_CHARS = 100
+_TITLE_LINES = 12  # a heading further down is a section, not the title
+_STATED_TITLE = re.compile(r"---\n(?:[\w ].*\n){0,20}?title: *(.+)")
+_FORMS = re.compile(r"(^|/)(issue|pull_request)_template", re.IGNORECASE)
+_RULE_CHARS = 140
+_MARKUP = re.compile(r"[\\`*\[\]<>|~&$]|(?<![^\W_])_|_(?![^\W_])")
+
+
+def map_of(snapshot: Snapshot, output: str) -> str:
+    """`output` is where the map will stand, seen from the workspace."""
+    writer = _Writer(snapshot, output)
+    diagram = draw(snapshot, tests=False)
+    blocks = [
+        f"{MAP_HEADER}\n# Repository map",
+        _escaped(purpose_of(snapshot, "")),
+        *writer.diagram(diagram),
+        *writer.modules(diagram.modules),
+        *writer.cycles(diagram),
+        *writer.documents(),
+        *writer.rules(),
+        *writer.coverage(diagram),
+    ]
+    return "\n\n".join(filter(None, blocks)) + "\n"
+
+
+class _Writer:
+    def __init__(self, snapshot: Snapshot, output: str) -> None:
+        self._snapshot = snapshot
+        self._folder = folder_of(output)
+        self._documents = [
+            path
+            for path, file in snapshot.files.items()
+            if (path in documents(snapshot) or (file.language in DOCUMENT_LANGUAGES and is_history(path)))
+            and not (_FORMS.search(path) or is_map(snapshot, path))
+        ]
+
+    def diagram(self, diagram: Diagram) -> Iterator[str]:
+        yield "## Dependencies"
+        if diagram.modules:
+            yield "An arrow points at what is imported, and counts pairs of files. Tests are not drawn."
+            yield f"```mermaid\n{diagram.mermaid.rstrip()}\n```"
+        yield _escaped(diagram.notice)
+
+    def modules(self, modules: Sequence[Module]) -> Iterator[str]:
+        rows = []
+        for entry in module_entries(self._snapshot, modules):
+            suffix = "" if entry.path in self._snapshot.files else "/"
+            name = self._link(entry.path, entry.path + suffix if entry.path else "(top folder)")
+            names = ", ".join(self._link(path, name) for name, path in entry.names)
+            rows.append((name, f"{entry.files:,}", _escaped(entry.purpose), names))
+        if rows:
+            yield "## Modules"
+            yield _table(("Module", "Files", "Purpose", "Most used"), rows)
+
+    def cycles(self, diagram: Diagram) -> Iterator[str]:
+        yield "## Cycles"
+        items = []
+        for cycle in sorted(diagram.cycles, key=lambda cycle: len(cycle.modules))[:_MOST_CYCLES]:
+            shared = posixpath.commonpath([folder_of(path) for path in cycle.modules])
+            names = [_escaped(path.removeprefix(f"{shared}/")) for path in (*cycle.modules, cycle.modules[0])]
+            items.append(f"- {' → '.join(names)}")
+            items += [
+                f"  - {self._link(step.from_, step.from_.removeprefix(f'{shared}/'))} "
+                f"imports {self._link(step.to, step.to.removeprefix(f'{shared}/'))}"
+                for step in cycle.imports
+            ]
+        if any(path not in self._snapshot.files for cycle in diagram.cycles for path in cycle.modules):
+            yield "Folders can form a cycle although no file or package inside them does."
+        yield "\n".join(items) or "None between these modules at run time."
+        if len(diagram.cycles) > _MOST_CYCLES:
+            yield f"These are the {_MOST_CYCLES} shortest; `repomap diagram` lists more."
+
+    def documents(self) -> Iterator[str]:
+        rows = []
+        for path, members in _folded(self._documents).items():
+            if members == [path]:
+                rows.append((self._link(path, path), _escaped(self._title(path))))
+            else:
+                rows.append((self._link(path, f"{path}/"), counted(len(members), "document")))
+        if rows:
+            yield "## Documents"
+            yield _table(("Document", "Title"), rows)
+
+    def rules(self) -> Iterator[str]:
+        rules, untested = list(requirements(self._snapshot).values()), untested_ids(self._snapshot)
+        rows = [
+            (
+                self._link(rule.document, rule.id) + (f" ({rule.status})" if rule.status else ""),
+                _escaped(clipped(rule.text.replace("`", ""), _RULE_CHARS)),
+                "no" if rule.id in untested else "yes",
+            )
+            for rule in rules[:_MOST_RULES]
+        ]
+        if rows:
+            yield "## Decisions and requirements"
+            yield _table(("ID", "Says", "Cited by a test"), rows)
+        if len(rules) > _MOST_RULES:
+            yield f"These are the first {_MOST_RULES} of {len(rules):,}."
+
+    def coverage(self, diagram: Diagram) -> Iterator[str]:
+        code = [file for file in self._snapshot.files.values() if file.language not in ("", *DOCUMENT_LANGUAGES)]
+        tests, imports = sum(file.role == "test" for file in code), diagram.coverage
+        yield "## Coverage"
+        yield (
+            f"Read from {counted(len(code), 'source file')} ({tests:,} in tests) and "
+            f"{counted(len(self._documents), 'document')}. Of {counted(imports.total, 'import')}: "
+            f"{imports.resolved:,} resolved here, {imports.external:,} external, {imports.unresolved:,} unresolved."
+        )
+
+    def _title(self, document: str) -> str:
+        sections = self._snapshot.symbols(document)
+        if stated := _STATED_TITLE.match(self._snapshot.text(document)):
+            return clipped(stated[1].strip("\"' "), _TITLE_CHARS)
+        if sections and sections[0].name_line <= _TITLE_LINES:
+            return clipped(sections[0].name, _TITLE_CHARS)
+        return first_sentence(self._snapshot.files[document].doc, _TITLE_CHARS)
+
+    def _link(self, path: str, text: str) -> str:
+        target = posixpath.relpath(f"/{path}", f"/{self._folder}")
+        return f"[{_escaped(text)}]({quote(target, errors='replace')})"
+
+
+def _folded(paths: Sequence[str]) -> dict[str, list[str]]:
+    """Documents by row. While there are too many rows, the least prominent folder becomes one."""
+    rows = {path: [path] for path in paths}
+    inside = defaultdict(list)
+    for path in paths:
+        for folder in filter(None, folders_above(path)):
+            inside[folder].append(path)
+
+    def prominence(folder: str) -> tuple[bool, int, int, str]:
+        is_manual = name_of(folder).lower() in ("doc", "docs")
+        return is_manual, -folder.count("/"), -len(inside[folder]), folder
+
+    for folder in sorted(inside, key=prominence):
+        held = [row for row in rows if row.startswith(f"{folder}/")]
+        is_long = len(rows) > _MOST_DOCUMENTS * (3 if prominence(folder)[0] else 1)
+        if len(held) > 2 and (is_long or is_history(f"{folder}/")):
+            rows = {row: members for row, members in rows.items() if row not in held} | {folder: inside[folder]}
+    return dict(sorted(rows.items(), key=lambda row: ("/" in row[0] or row[1] != [row[0]], row[0].split("/"))))
+
+
+def _table(titles: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
+    """Without the columns that are empty."""
+    columns = [at for at in range(len(titles)) if any(row[at] for row in rows)]
+    lines = [titles, ["---"] * len(titles), *rows]
+    return "\n".join(f"| {' | '.join(line[at] for at in columns)} |" for line in lines)
+
+
+def _escaped(text: str) -> str:
+    return _MARKUP.sub(r"\\\g<0>", one_line(text))
