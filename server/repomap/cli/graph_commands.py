@@ -1,11 +1,8 @@
-"""graph, diagram and path."""
+"""graph and diagram."""
 
-from typing import TYPE_CHECKING
-
+from repomap.cli import impact_commands
 from repomap.cli.commands import FINE, Commands, Invocation
-
-if TYPE_CHECKING:
-    from repomap.graph.file_graph import ImportCoverage
+from repomap.cli.impact_commands import note_coverage
 
 
 def register(commands: Commands) -> None:
@@ -16,13 +13,7 @@ def register(commands: Commands) -> None:
     diagram.add_argument("--focus", metavar="PATH", help="open this folder or file among its neighbours")
     diagram.add_argument("--no-tests", action="store_true", help="hide tests")
     diagram.add_argument("--no-type-only", action="store_true", help="hide type-only imports")
-
-
-def coverage_text(coverage: "ImportCoverage") -> str:
-    return (
-        f"Of {coverage.total:,} imports, {coverage.resolved:,} lead into the workspace, "
-        f"{coverage.external:,} are external and {coverage.unresolved:,} are unresolved."
-    )
+    impact_commands.register(commands)
 
 
 def _graph(invocation: Invocation) -> int:
@@ -36,7 +27,7 @@ def _graph(invocation: Invocation) -> int:
             invocation.terminal.line(
                 (invocation.shown(path), "magenta"), (f":{line}: ", "green"), (f"{kind} ", "dim"), target
             )
-        invocation.terminal.note(coverage_text(graph.coverage))
+        note_coverage(invocation, "", graph.coverage)
     return FINE
 
 
@@ -54,5 +45,5 @@ def _diagram(invocation: Invocation) -> int:
             terminal.note(f"Cycle: {' → '.join([*cycle.modules, cycle.modules[0]])}")
             for step in cycle.imports:
                 terminal.note(f"  {invocation.shown(step.from_)}:{step.line}: {invocation.shown(step.to)}")
-        terminal.note(f"{diagram.notice} {coverage_text(diagram.coverage)}".strip())
+        note_coverage(invocation, diagram.notice, diagram.coverage)
     return FINE

@@ -1,8 +1,128 @@
-"""The main users of a definition, quickly enough to go with every answer."""
+"""The main users of a definition, quickly enough to go with every answer: nothing is parsed, and few files are read."""
+
+import re
+from collections.abc import Iterator
 
 from repomap.base.usage import Usage
+from repomap.base.wire import Location
+from repomap.graph.names.definitions import Definition, is_test, outline_of
+from repomap.graph.names.dialects import dialect_of
+from repomap.graph.names.matching import Match, Matcher
+from repomap.graph.names.scopes import module_name
+from repomap.graph.wording import excerpt
 from repomap.index.snapshot import Snapshot
+from repomap.index.terms import terms_of
+from repomap.languages.model import Reference
+
+_MOST_USERS = 4
+_MOST_TESTS = 1  # unless there is little else
+_MOST_FILES = 8
+_MOST_CHUNKS = 200
+_MOST_USES_IN_A_FILE = 6
+_RECEIVER = re.compile(r"(?:(?<![\w$@.>:])([\w$@]+))?[?!]?(?:\.|::|->)\Z")
+_LUA_RECEIVER = re.compile(r"(?:(?<![\w.:])(\w+))?[.:]\Z")
+_NO_USE = re.compile(r"\s*(?:(?:import|from|use|using|package|export\s*(?:type\s*)?\{)\s|\*|/\*|--|[\w$]+,?\s*$)")
+_STRING = re.compile(r""""[^"]*"|'[^']*'|`[^`]*`""")
+_OPEN_STRING_OR_COMMENT = re.compile(r"""["`]|(?<![&<])'|//|/\*|(?:^|\s)#\s|\s--\s""")
 
 
 def main_users(snapshot: Snapshot, path: str, qualified_name: str) -> tuple[Usage, ...]:
-    return ()
+    """One use for each of a few files, implementation first. A doubtful use is left out."""
+    known = snapshot.memo(_nothing_known)
+    if (path, qualified_name) not in known:
+        known[path, qualified_name] = _find(snapshot, path, qualified_name)
+    return known[path, qualified_name]
+
+
+def _find(snapshot: Snapshot, path: str, qualified_name: str) -> tuple[Usage, ...]:
+    if not dialect_of(snapshot.files[path].language):
+        return ()
+    outline = outline_of(snapshot, path)
+    symbol = outline.named(qualified_name)
+    if symbol and symbol.kind == "constructor":
+        symbol = outline.named(qualified_name.rpartition(".")[0])
+    if symbol is None or symbol.kind == "test" or symbol.name.startswith("__"):
+        return ()
+    definition = outline.definition(symbol)
+    matcher = Matcher(snapshot, definition)
+    users: list[Usage] = []
+    for file in _candidates(snapshot, definition, matcher):
+        if len(users) >= _MOST_USERS or (sum(user.test for user in users) >= _MOST_TESTS and len(users) > 1):
+            break
+        if usage := _first_use(snapshot, file, definition, matcher):
+            users.append(usage)
+    return tuple(sorted(users, key=lambda user: user.test))
+
+
+def _candidates(snapshot: Snapshot, definition: Definition, matcher: Matcher) -> list[str]:
+    """The files that mention it most and lie nearest, with room kept for a test."""
+    name, owner = definition.symbol.name, definition.owner
+    mentions = _mentions(snapshot, name)
+    if sum(mentions.values()) == _MOST_CHUNKS and not matcher.is_distinctive:  # the word is everywhere
+        mentions = _mentions(snapshot, name, owner or module_name(definition.path))
+    mentions = {path: count for path, count in mentions.items() if path not in snapshot.buffers}
+    mentions |= {path: 1 for path, buffer in snapshot.buffers.items() if buffer and name in buffer.text}
+    mentions.setdefault(definition.path, 1)
+    home = definition.path.split("/")
+
+    def promise(path: str) -> tuple[object, ...]:
+        shared = sum(mine == theirs for mine, theirs in zip(home[:-1], path.split("/"), strict=False))
+        role = snapshot.files[path].role
+        return role == "test", role != "code", path == definition.path and not owner, -mentions[path] - shared, path
+
+    paths = sorted(
+        (path for path in mentions if dialect_of(snapshot.files[path].language) == matcher.dialect), key=promise
+    )
+    code = [path for path in paths if snapshot.files[path].role != "test"]
+    return code[: _MOST_FILES - 2] + paths[len(code) :][:2]
+
+
+def _mentions(snapshot: Snapshot, *names: str) -> dict[str, int]:
+    """For each stored file, how many of its chunks hold all of `names`."""
+    terms = [f'"{term}"' for name in names for term in terms_of(name).split()[-1:]]
+    query = (
+        "SELECT path, count(*) FROM (SELECT rowid FROM words WHERE words MATCH ? LIMIT ?) AS found "
+        "JOIN chunks ON chunks.id = found.rowid JOIN files ON files.id = file_id GROUP BY file_id"
+    )
+    return dict(snapshot.stored.rows(query, f"body : ({' AND '.join(terms)})", _MOST_CHUNKS)) if terms else {}
+
+
+def _first_use(snapshot: Snapshot, path: str, definition: Definition, matcher: Matcher) -> Usage | None:
+    symbol = definition.symbol
+    for attempt, (use, text) in enumerate(_uses(snapshot.text(path), symbol.name, matcher.dialect)):
+        if path == definition.path and symbol.lead_line <= use.line <= symbol.end_line:
+            continue
+        if matcher.match(path, use) >= Match.LIKELY:
+            unit = outline_of(snapshot, path).unit_at(use.line)
+            if not (unit and unit.name_line == use.line and unit.name == use.name):
+                name = unit.qualified_name if unit else ""
+                location = Location(path, use.line, use.column, len(use.name), text)
+                return Usage(path, use.line, location, name, excerpt(text), is_test(snapshot, path, name), False)
+        elif attempt >= _MOST_USES_IN_A_FILE:
+            break
+    return None
+
+
+def _uses(text: str, name: str, dialect: str) -> Iterator[tuple[Reference, str]]:
+    """Where `name` stands in what looks like code, with the line."""
+    at = -1
+    while (at := text.find(name, at + 1)) >= 0:
+        start, end = text.rfind("\n", 0, at) + 1, text.find("\n", at)
+        line = text[start : end if end >= 0 else None]
+        before, after = line[: at - start], line[at - start + len(name) :]
+        if _is_word_part(before[-1:]) or _is_word_part(after[:1]) or _NO_USE.match(line):
+            continue
+        is_key = after.startswith(("=", ": ")) and not after.startswith("==")
+        if is_key or _OPEN_STRING_OR_COMMENT.search(_STRING.sub("", before)) or text.count('"""', 0, start) % 2:
+            continue
+        access = (_LUA_RECEIVER if dialect == "lua" else _RECEIVER).search(before[-80:])
+        receiver = (access[1] or "?") if access and not before.endswith("..") else ""
+        yield Reference(name, text.count("\n", 0, at) + 1, len(before), receiver, after[:1] == "(", False), line
+
+
+def _is_word_part(character: str) -> bool:
+    return character.isalnum() or character in ("_", "$")
+
+
+def _nothing_known(snapshot: Snapshot) -> dict[tuple[str, str], tuple[Usage, ...]]:
+    return {}

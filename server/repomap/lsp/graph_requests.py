@@ -1,13 +1,54 @@
 """The requests about the graph."""
 
+from typing import Any
+
 from repomap.api.facade import RepoMap
+from repomap.api.graphing import Cursor
+from repomap.base.errors import InvalidRequestError
 from repomap.graph.diagram import Diagram
+from repomap.graph.impact import Impact
+from repomap.graph.listing import Graph
+from repomap.graph.paths import Chain
+from repomap.graph.references import References
 from repomap.lsp.params import Handler, Params
+
+
+def graph(repo: RepoMap, params: Params) -> Graph:
+    return repo.graph(**params.options("unresolved"))
 
 
 def diagram(repo: RepoMap, params: Params) -> Diagram:
     return repo.diagram(**params.options("depth", "focus", "tests", "typeOnly"))
 
 
-REQUESTS: dict[str, Handler] = {}
+def impact(repo: RepoMap, params: Params) -> Impact:
+    options = params.options("depth", "seconds")
+    if "diff" not in params.values:
+        return repo.impact(_target(params), **options)
+    if "target" in params.values:
+        raise InvalidRequestError("Give `target` or `diff`, not both.")
+    return repo.impact_of_changes(params.values["diff"], **options)
+
+
+def path(repo: RepoMap, params: Params) -> Chain:
+    return repo.path(params.required("from"), params.required("to"))
+
+
+def references(repo: RepoMap, params: Params) -> References:
+    return repo.references(_target(params), **params.options("seconds"))
+
+
+def _target(params: Params) -> Any:
+    if "target" in params.values or params.file is None:
+        return params.required("target")
+    position = params.position
+    return Cursor(params.file, *position, params.encoding) if position else params.file
+
+
+REQUESTS: dict[str, Handler] = {
+    "repomap/graph": graph,
+    "repomap/impact": impact,
+    "repomap/path": path,
+    "repomap/references": references,
+}
 COMMANDS: dict[str, Handler] = {"repomap.diagram": diagram}

@@ -49,9 +49,7 @@ def draw(
     edges = [edge for edge in graph.edges if edge.kind not in hidden_kinds and edge.from_ in shown and edge.to in shown]
     sketch = _Sketch(view_of(folders, subject, depth), list(shown), edges)
     modules, drawn = sketch.modules(), sketch.edges()
-    text = mermaid.flowchart(
-        modules, drawn, title=shortened(sketch.frame), framed=sketch.framed(), red=sketch.red(), focus=subject or ""
-    )
+    text = mermaid.flowchart(modules, drawn, title=shortened(sketch.frame), framed=sketch.framed(), focus=subject or "")
     depth = depth or (DEFAULT_DEPTH if focus is None else DEFAULT_FOCUS_DEPTH)
     return Diagram(text, depth, focus or "", sketch.notice(), graph.coverage, modules, drawn, sketch.cycles())
 
@@ -122,13 +120,16 @@ class _Sketch:
 
     def edges(self) -> tuple[ModuleEdge, ...]:
         rank = {node: at for at, node in enumerate(self._ids)}
+        red = set(self._back) if self._is_tangle else self._cyclic
         edges = []
         for pair in sorted(self._pairs, key=lambda pair: (rank[pair[0]], rank[pair[1]])):
             bundle = sorted(self._bundles[pair], key=lambda edge: edge.from_ not in self._folders.implementation)
             is_type_only = all(edge.kind == TYPE_IMPORT for edge in bundle)
             imports = tuple(map(_import, bundle[:_MOST_IMPORTS]))
             ends = _path(pair[0]), _path(pair[1])
-            edges.append(ModuleEdge(self._id(pair), *ends, len(bundle), is_type_only, pair in self._cyclic, imports))
+            edges.append(
+                ModuleEdge(self._id(pair), *ends, len(bundle), is_type_only, pair in self._cyclic, pair in red, imports)
+            )
         return tuple(edges)
 
     def cycles(self) -> tuple[Cycle, ...]:
@@ -139,10 +140,6 @@ class _Sketch:
 
     def framed(self) -> set[str]:
         return {id_ for node, id_ in self._ids.items() if is_framed(node, self.frame)}
-
-    def red(self) -> set[str]:
-        """In a tangle nearly every edge is in some cycle, so only those that run against the layering stand out."""
-        return {self._id(pair) for pair in self._pairs.intersection(self._back if self._is_tangle else self._cyclic)}
 
     def notice(self) -> str:
         if not self._members:

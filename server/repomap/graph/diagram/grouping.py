@@ -1,4 +1,4 @@
-"""Which node each file belongs to, from the finest view that was asked for to the coarsest that still says something."""
+"""Which node each file belongs to, from the finest view asked for to the coarsest that still says something."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -16,9 +16,9 @@ def edge_id(from_id: str, to_id: str) -> str:
 
 
 def flowchart(
-    modules: Sequence[Module], edges: Sequence[ModuleEdge], *, title: str, framed: Set[str], red: Set[str], focus: str
+    modules: Sequence[Module], edges: Sequence[ModuleEdge], *, title: str, framed: Set[str], focus: str
 ) -> str:
-    """The modules whose ids are `framed` go in a box with the `title`. `red` holds ids of edges."""
+    """The modules whose ids are `framed` go in a box with the `title`."""
     ids = {module.path: module.id for module in modules}
     lines = ["flowchart LR"]
     if framed:
@@ -29,8 +29,7 @@ def flowchart(
     lines += [
         f"  {ids[edge.from_]} {'-.->' if edge.type_only else '-->'}|{edge.count}| {ids[edge.to]}" for edge in edges
     ]
-    if red:
-        positions = ",".join(str(at) for at, edge in enumerate(edges) if edge.id in red)
+    if positions := ",".join(str(at) for at, edge in enumerate(edges) if edge.red):
         lines.append(f"  linkStyle {positions} stroke:{_CYCLE_COLOUR},stroke-width:2.5px")
     in_cycles = {path for edge in edges if edge.in_cycle for path in (edge.from_, edge.to)}
     classes = {

@@ -35,6 +35,7 @@ class ModuleEdge:
     count: int  # of file-to-file edges; `imports` may hold fewer
     type_only: bool
     in_cycle: bool
+    red: bool  # drawn red: every edge in a cycle, or in a tangle those that run against the layering
     imports: tuple[Import, ...]
 
 

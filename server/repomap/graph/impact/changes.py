@@ -1,0 +1,115 @@
+"""What differs between a commit and the workspace as it is now, unsaved buffers included."""
+
+import hashlib
+import os
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from repomap import languages
+from repomap.files import reading, skips
+from repomap.files.text import decode, split_lines
+from repomap.graph.impact.changed_symbols import Version, changed_names
+from repomap.graph.impact.git import Git, GitError
+from repomap.graph.names.definitions import Outline, outline_of
+from repomap.graph.targets import Place
+from repomap.index.analysis import Analysis, analyse
+from repomap.index.snapshot import Snapshot
+
+_SUBMODULE, _LINK = "160000", "120000"
+
+
+@dataclass(frozen=True)
+class Changes:
+    places: tuple[Place, ...]
+    gone: frozenset[Place]
+    deleted_files: Mapping[str, Analysis]  # as they were
+
+
+def changes_since(snapshot: Snapshot, root: Path, revision: str) -> Changes:
+    """A renamed file counts as one deleted and one added."""
+    git = Git(root)
+    known: set[str] = set()
+    places: list[Place] = []
+    gone: set[Place] = set()
+    deleted = {}
+    for path, old in _differing(snapshot, git, git.commit(revision), "", known):
+        if path in snapshot.files:
+            for place, is_gone in _changed_places(snapshot, path, old):
+                places.append(place)
+                gone.update([place] if is_gone else [])
+        else:
+            content = reading.judge(reading.Candidate(path, "", 0, False, False), old or "")
+            deleted[path] = analyse(path, content)
+            gone.add(Place(path))
+    places += [Place(path) for path in (*deleted, *snapshot.files.keys() - known)]
+    return Changes(tuple(sorted(places, key=_in_order)), frozenset(gone), deleted)
+
+
+def _differing(
+    snapshot: Snapshot, git: Git, commit: str, prefix: str, known: set[str]
+) -> Iterator[tuple[str, str | None]]:
+    """Each changed or deleted file with its old text, if that can be had. Adds every path of the commit to `known`."""
+    suspects: dict[str, str] = {}
+    absent = git.not_checked_out()
+    for mode, name, relative in git.tree(commit):
+        path = prefix + relative
+        known.add(path)
+        if mode == _SUBMODULE:
+            yield from _differing_in_submodule(snapshot, git.folder / relative, name, f"{path}/", known)
+        elif path in snapshot.files:
+            if not _is_blob(snapshot.text(path), name):
+                suspects[path] = name
+        elif mode != _LINK and relative not in absent and _is_deleted_source(git.folder / relative, path):
+            suspects[path] = name
+    for path, blob in zip(suspects, git.blobs(list(suspects.values())), strict=True):
+        old = None if blob is None else decode(blob)
+        if path not in snapshot.files or old != snapshot.text(path):  # line endings and encodings do not count
+            yield path, old
+
+
+def _differing_in_submodule(
+    snapshot: Snapshot, folder: Path, commit: str, prefix: str, known: set[str]
+) -> list[tuple[str, str | None]]:
+    if not any(path.startswith(prefix) for path in snapshot.files):
+        return []
+    try:
+        return list(_differing(snapshot, Git(folder), commit, prefix, known))
+    except GitError:  # it lacks the commit, so all of its files count as new
+        return []
+
+
+def _is_blob(text: str, name: str) -> bool:
+    data = text.encode()
+    digest = hashlib.new("sha1" if len(name) == 40 else "sha256", b"blob %d\0" % len(data), usedforsecurity=False)
+    digest.update(data)
+    return digest.hexdigest() == name
+
+
+def _is_deleted_source(file: Path, path: str) -> bool:
+    *folders, name = path.split("/")
+    is_skipped = not path.isprintable() or skips.has_secret_name(name) or any(map(skips.folder_reason, folders))
+    return not is_skipped and not os.path.lexists(file)
+
+
+def _changed_places(snapshot: Snapshot, path: str, old_text: str | None) -> list[tuple[Place, bool]]:
+    language, new = snapshot.files[path].language, outline_of(snapshot, path)
+    if old_text is None or not language:
+        return [(Place(path), False)]
+    old = Outline(path, languages.parse(language, old_text).symbols)
+    names = changed_names(Version(split_lines(old_text), old.symbols), Version(snapshot.lines(path), new.symbols))
+    if names is None:
+        return [(Place(path), False)]
+    places = []
+    for name in names:
+        if symbol := new.named(name):
+            places.append((Place(path, symbol), False))
+        elif symbol := old.named(name):
+            holder = old.symbols[symbol.parent] if symbol.parent >= 0 else None
+            kept = holder and new.named(holder.qualified_name)
+            places.append((Place(path, symbol._replace(parent=new.symbols.index(kept) if kept else -1)), True))
+    return places
+
+
+def _in_order(place: Place) -> tuple[str, int, str]:
+    return (place.path, place.symbol.start_line, place.symbol.qualified_name) if place.symbol else (place.path, 0, "")

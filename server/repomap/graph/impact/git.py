@@ -1,0 +1,79 @@
+"""Read a past state of the workspace with git's plumbing.
+
+Only objects are read, never the work tree through git, so no filter, diff driver, hook or pager is ever run.
+"""
+
+import os
+import shutil
+import subprocess
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from repomap.base.errors import InvalidRequestError, RepoMapError
+
+_PATIENCE_SECONDS = 120
+_SAFE_OPTIONS = ("--no-pager", "-c", "core.fsmonitor=false", "-c", f"core.hooksPath={os.devnull}")
+# A partial clone would fetch a missing object, with a program that its own settings name.
+_SAFE_VARIABLES = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "", "GIT_OPTIONAL_LOCKS": "0", "LC_ALL": "C"}
+_OTHER_REPOSITORY = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX")
+
+
+class GitError(RepoMapError):
+    """git refused, or is not there."""
+
+
+class Git:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        folders = [entry for entry in os.get_exec_path() if os.path.isabs(entry)]
+        program = shutil.which("git", path=os.pathsep.join(folders))
+        if program is None or not os.path.isabs(program):
+            raise GitError("Comparing with a revision needs git, which is not on the PATH.")
+        self._program = program
+
+    def commit(self, revision: str) -> str:
+        """`main...` is where the current branch left `main`."""
+        base = revision.removesuffix("...HEAD").removesuffix("...")
+        if not base or base.startswith(("-", "^")) or ".." in base or not base.isprintable():
+            raise InvalidRequestError(f"{revision!r} is not a revision. Name one such as HEAD, main or main...")
+        self._run("rev-parse", "--git-dir")
+        try:
+            found = self._run("rev-parse", "--verify", "--end-of-options", f"{base}^{{commit}}").decode().strip()
+        except GitError:
+            raise InvalidRequestError(f"git knows no commit named {base}.") from None
+        return found if base == revision else self._run("merge-base", found, "HEAD").decode().strip()
+
+    def tree(self, commit: str) -> Iterator[tuple[str, str, str]]:
+        """The mode, the object and the path of each file and submodule below the folder."""
+        for entry in self._run("ls-tree", "-r", "-z", commit).split(b"\0")[:-1]:
+            head, _, path = entry.partition(b"\t")
+            mode, _, name = head.decode().split()
+            yield mode, name, os.fsdecode(path)
+
+    def not_checked_out(self) -> set[str]:
+        """What a sparse checkout leaves out."""
+        entries = self._run("ls-files", "-t", "-z").split(b"\0")
+        return {os.fsdecode(entry[2:]) for entry in entries if entry.startswith(b"S ")}
+
+    def blobs(self, names: Sequence[str]) -> Iterator[bytes | None]:
+        """None for one that a partial clone lacks."""
+        output, at = self._run("cat-file", "--batch", stdin="".join(f"{name}\n" for name in names).encode()), 0
+        for _ in names:
+            start = output.index(b"\n", at) + 1
+            size = output[at:start].split()[-1]
+            at = start + int(size) + 1 if size.isdigit() else start
+            yield output[start : at - 1] if size.isdigit() else None
+
+    def _run(self, *arguments: str, stdin: bytes = b"") -> bytes:
+        environment = {name: value for name, value in os.environ.items() if name not in _OTHER_REPOSITORY}
+        command = [self._program, "-C", str(self.folder), *_SAFE_OPTIONS, *arguments]
+        try:
+            done = subprocess.run(
+                command, input=stdin, capture_output=True, env=environment | _SAFE_VARIABLES, timeout=_PATIENCE_SECONDS
+            )
+        except (OSError, subprocess.TimeoutExpired) as error:
+            raise GitError(f"git {arguments[0]} did not finish: {error}") from error
+        if done.returncode:
+            reason = done.stderr.decode(errors="replace").strip().removeprefix("fatal: ").partition("\n")[0]
+            raise GitError(f"git {arguments[0]} failed in {self.folder}: {reason or 'it found nothing'}")
+        return done.stdout

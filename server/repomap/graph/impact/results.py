@@ -1,0 +1,47 @@
+"""What an impact holds."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from repomap.base.wire import Location
+from repomap.graph.file_graph import ImportCoverage
+from repomap.graph.targets import Target
+
+
+@dataclass(frozen=True, slots=True)
+class ImpactRow:
+    path: str
+    line: int  # in `location`'s file: for a dependency that is `via`, where the import stands
+    location: Location
+    text: str
+    symbol: str  # the definition in `path`, or "" for the file as a whole
+    distance: int
+    via: str  # the path one step nearer the target
+    test: bool
+    confirmed: bool  # False: some step was matched by name only
+
+
+@dataclass(frozen=True, slots=True)
+class Impact:
+    target: Target
+    dependents: tuple[ImpactRow, ...]  # without tests
+    dependencies: tuple[ImpactRow, ...]
+    tests: tuple[ImpactRow, ...]
+    coverage: ImportCoverage
+    notice: str
+    complete: bool = True  # no dependent lies beyond those listed
+    changes: tuple[Target, ...] = ()  # for a diff: the changed symbols, and the files that changed as a whole
+    documents: tuple[ImpactRow, ...] = ()
+    test_cases: tuple[str, ...] = ()  # as path::Class::test
+
+
+class Reach(NamedTuple):
+    """A row before its line is read, which only those that are listed need."""
+
+    path: str
+    symbol: str
+    via: str
+    line: int
+    column: int = 0
+    length: int = 0
+    confirmed: bool = True

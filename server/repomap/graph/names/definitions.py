@@ -1,0 +1,74 @@
+"""A symbol together with its file, and the symbols of a file by name and by line."""
+
+import re
+from collections.abc import Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from repomap.index.snapshot import Snapshot
+from repomap.languages.model import Symbol
+
+CALLABLE_KINDS = frozenset({"function", "method", "constructor", "test"})
+_INLINE_TEST = re.compile(r"(^|\.)tests?\.")
+
+
+class Definition(NamedTuple):
+    path: str
+    symbol: Symbol
+    owner: str  # the name of the type or function that it is a part of; "" if it can be imported by itself
+
+
+class Outline:
+    def __init__(self, path: str, symbols: Sequence[Symbol]) -> None:
+        self.path = path
+        self.symbols = symbols
+
+    def definition(self, symbol: Symbol) -> Definition:
+        if symbol.parent >= 0 and self.symbols[symbol.parent].kind == "module":
+            prefix = self.symbols[symbol.parent].qualified_name
+            return definition_of(self.path, symbol, prefix)
+        return definition_of(self.path, symbol, "")
+
+    @cached_property
+    def importable(self) -> dict[str, Symbol]:
+        named = (symbol for symbol in reversed(self.symbols) if symbol.kind not in ("impl", "test", "section"))
+        return {symbol.name: symbol for symbol in named if not self.definition(symbol).owner}
+
+    def named(self, qualified_name: str) -> Symbol | None:
+        found = [symbol for symbol in self.symbols if symbol.qualified_name == qualified_name]
+        return min(found, key=lambda symbol: symbol.kind == "impl", default=None)
+
+    def around(self, line: int) -> list[Symbol]:
+        """The definitions that hold `line`, outermost first."""
+        return [symbol for symbol in self.symbols if symbol.start_line <= line <= symbol.end_line]
+
+    def unit_at(self, line: int) -> Symbol | None:
+        """The innermost definition at `line` that other code could name, so never one inside a function."""
+        unit = None
+        for symbol in self.around(line):
+            if unit and unit.kind in CALLABLE_KINDS and symbol.kind != "test":
+                break
+            unit = symbol
+        return unit
+
+
+def definition_of(path: str, symbol: Symbol, namespace: str) -> Definition:
+    holders = symbol.qualified_name.removesuffix(symbol.name).removeprefix(namespace).strip(".")
+    return Definition(path, symbol, holders.rpartition(".")[2])
+
+
+def outline_of(snapshot: Snapshot, path: str) -> Outline:
+    outlines = snapshot.memo(_no_outlines)
+    if path not in outlines:
+        outlines[path] = Outline(path, snapshot.symbols(path))
+    return outlines[path]
+
+
+def is_test(snapshot: Snapshot, path: str, qualified_name: str = "") -> bool:
+    """Rust keeps its tests in a module inside the file."""
+    file = snapshot.files[path]
+    return file.role == "test" or (file.language == "rust" and bool(_INLINE_TEST.search(qualified_name)))
+
+
+def _no_outlines(snapshot: Snapshot) -> dict[str, Outline]:
+    return {}

@@ -1,0 +1,121 @@
+"""Ask jedi what Python names mean, in a child process that is killed when its time is up."""
+
+import contextlib
+import json
+import os
+import subprocess
+import threading
+import time
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Self
+
+from repomap.base.folders import make_private
+from repomap.base.processes import start_python
+from repomap.graph.file_graph import file_graph
+from repomap.graph.links import links_of
+from repomap.index.snapshot import Snapshot
+from repomap.languages.model import Reference
+from repomap.languages.workspace import folders_above
+
+Meanings = frozenset[tuple[str, str]]  # paths and qualified names; a path outside the workspace is ""
+
+DEFAULT_SECONDS = 5
+MAX_SECONDS = 600
+_START_SECONDS = 30.0
+
+
+class Inference:
+    """Lives for one answer, so it never holds a stale file. The child starts when it is first needed."""
+
+    def __init__(self, snapshot: Snapshot, root: Path, cache_dir: Path, seconds: float) -> None:
+        self._snapshot, self._root, self._cache = snapshot, root, cache_dir / "jedi"
+        self._seconds = self._left = seconds
+        self._process: subprocess.Popen[bytes] | None = None
+        self._unchecked = 0
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._process:
+            with contextlib.suppress(OSError), self._process:
+                self._process.kill()
+
+    @property
+    def notice(self) -> str:
+        if not self._unchecked or not self._seconds:
+            return ""
+        cause = f"jedi's {self._seconds:g} s ran out" if self._left <= 0 else "jedi stopped"
+        return f"{cause}, so {self._unchecked:,} Python names were matched by name only."
+
+    def meanings(self, path: str, uses: Sequence[Reference]) -> list[Meanings]:
+        """One for each use; empty where jedi cannot tell, or had no time."""
+        snapshot = self._snapshot
+        known = snapshot.memo(_nothing_known)
+        if snapshot.files[path].language != "python":
+            return [frozenset()] * len(uses)
+        places = [(use.line, use.column) for use in uses if (path, use.line, use.column) not in known]
+        if places and self._left > 0 and self._is_running():
+            request = {"path": path, "text": snapshot.text(path), "roots": self._roots(path), "places": places}
+            started = time.monotonic()
+            for place, found in zip(places, self._exchange(request, len(places), self._left), strict=False):
+                known[path, *place] = frozenset((self._relative(file), name) for file, name in found)
+            self._left -= time.monotonic() - started
+        self._unchecked += sum((path, *place) not in known for place in places)
+        return [known.get((path, use.line, use.column), frozenset()) for use in uses]
+
+    def _is_running(self) -> bool:
+        if self._process is None:
+            streams = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
+            self._process = start_python("repomap.graph.names.jedi_child", cwd=make_private(self._cache), **streams)
+            buffers = {path: buffer.text if buffer else "" for path, buffer in self._snapshot.buffers.items()}
+            setup = {"root": str(self._root), "cache": str(self._cache), "buffers": buffers}
+            self._exchange(setup, 1, _START_SECONDS)
+        return self._process.poll() is None
+
+    def _exchange(self, request: object, count: int, seconds: float) -> list[list[list[str]]]:
+        """As many of `count` replies as come within `seconds`."""
+        process, replies = self._process, []
+        assert process and process.stdin and process.stdout
+        watchdog = threading.Timer(seconds, process.kill)
+        watchdog.daemon = True
+        watchdog.start()
+        try:
+            process.stdin.write(json.dumps(request).encode() + b"\n")
+            process.stdin.flush()
+            for _ in range(count):
+                replies.append(json.loads(process.stdout.readline()))
+        except (OSError, ValueError):
+            process.kill()
+        finally:
+            watchdog.cancel()
+        return replies
+
+    def _roots(self, path: str) -> list[str]:
+        """The import path, as the resolved imports show it. The file's own come first: projects may share names."""
+        own = [*_import_roots(self._snapshot, path)]
+        return list(dict.fromkeys([*own, *self._snapshot.memo(_all_import_roots)]))
+
+    def _relative(self, file: str) -> str:
+        inside = f"{self._root}{os.sep}"
+        return file[len(inside) :].replace(os.sep, "/") if file.startswith(inside) else ""
+
+
+def _import_roots(snapshot: Snapshot, path: str) -> Iterator[str]:
+    for link in links_of(snapshot, path):
+        if link.target and not link.specifier.startswith("."):
+            module = link.specifier.replace(".", "/")
+            for folder in folders_above(link.target):
+                if link.target[len(folder) :].lstrip("/").startswith((f"{module}/", f"{module}.")):
+                    yield folder
+                    break
+
+
+def _all_import_roots(snapshot: Snapshot) -> list[str]:
+    paths = (path for path in file_graph(snapshot).outgoing if snapshot.files[path].language == "python")
+    return sorted({"", *(root for path in paths for root in _import_roots(snapshot, path))})
+
+
+def _nothing_known(snapshot: Snapshot) -> dict[tuple[str, int, int], Meanings]:
+    return {}

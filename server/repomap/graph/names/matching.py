@@ -1,0 +1,158 @@
+"""How likely an identifier is to mean a definition, judged without types."""
+
+import enum
+from functools import cached_property
+
+from repomap.graph.names.definitions import Definition, outline_of
+from repomap.graph.names.dialects import EXPLICIT_RECEIVERS, GLOBAL_NAMES, OWN_OBJECT, dialect_of
+from repomap.graph.names.scopes import WHOLE, scope_of
+from repomap.graph.names.trails import definitions_on, trail, trail_of
+from repomap.index.snapshot import Snapshot
+from repomap.index.terms import parts
+from repomap.index.writing import fold
+from repomap.languages.model import Reference
+from repomap.languages.workspace import folder_of
+
+_SHORTEST_ABBREVIATION = 4
+_MOST_NAMESAKES = 20
+# Methods of the standard libraries' types, whose definitions the index does not hold. Folded.
+_EVERYWHERE = frozenset(
+    """
+    add addall append apply asref asstr bind call catch clear clone close compareto concat contains containskey copy
+    count decode default delete dispose each emit encode endswith entries equals error exists extend filter find first
+    flatmap flush fmt foreach format from get getclass getmessage getname gettype getvalue has hash hashcode hasnext
+    header id includes index indexof insert into intoiter isempty items iter iterator join key keys last len length
+    load lock log lower map match message name new next on open parse path pop push put read readline reduce remove
+    replace reset resolve run send servehttp set setdefault setup size slice sort split start startswith status stop
+    string strip test text then tojson tos tostring trim type unlock unwrap update upper url value valueof values wait
+    write writeheader writestring
+    """.split()  # noqa: SIM905
+)
+
+
+class Match(enum.IntEnum):
+    NO = 0
+    REMOTE = 1  # nothing speaks for it but the name
+    POSSIBLE = 2  # the file sees the member's type
+    LIKELY = 3  # and the receiver is named like the type, or nothing else has this name
+    BOUND = 4  # imports lead from the name to the definition
+
+
+class Matcher:
+    def __init__(self, snapshot: Snapshot, definition: Definition) -> None:
+        self._snapshot = snapshot
+        self._path, self._symbol, self._owner = definition
+        self.dialect = dialect_of(snapshot.files[self._path].language)
+
+    def match(self, path: str, use: Reference) -> Match:
+        if self._owner:
+            return self._member(path, use) if use.name == self._symbol.name else Match.NO
+        receiver = "" if use.in_import else use.receiver
+        steps = trail_of(self._snapshot, path, use)
+        if (self._path, self._symbol.name) in steps:
+            return Match.BOUND
+        if use.name != self._symbol.name or definitions_on(self._snapshot, steps):
+            return Match.NO
+        if self._is_global and (not receiver or self._symbol.kind not in ("function", "variable")):
+            return Match.LIKELY if self._is_unique or self.dialect == "c" else Match.REMOTE
+        if receiver and receiver in self._symbol.qualified_name.split("."):
+            return Match.LIKELY if self._sees(path) else Match.REMOTE
+        return Match.REMOTE
+
+    @cached_property
+    def is_distinctive(self) -> bool:
+        """A use of this name is very likely a use of this definition, wherever it stands."""
+        name = self._symbol.name
+        return fold(name) not in _EVERYWHERE and len(parts(name)) > 1 and self._is_unique
+
+    def _member(self, path: str, use: Reference) -> Match:
+        scope = scope_of(self._snapshot, path)
+        if not use.receiver and self.dialect in EXPLICIT_RECEIVERS and not self._is_in_body(path, use):
+            return Match.NO
+        if not use.receiver or use.receiver in OWN_OBJECT:
+            return self._own_member(path, use)
+        holders = trail(self._snapshot, path, use.receiver)
+        if use.receiver == self._owner and (self._is_beside(path) or self._sees(path)):
+            return Match.BOUND
+        if (self._path, self._owner) in holders or (self.dialect == "lua" and (self._path, WHOLE) in holders):
+            return Match.BOUND
+        if use.receiver in scope.foreign and scope.dialect in ("python", "javascript", "go", "lua"):
+            return Match.REMOTE
+        if definitions_on(self._snapshot, trail(self._snapshot, path, use.name, use.receiver)):
+            return Match.NO
+        if self.is_distinctive:
+            return Match.LIKELY
+        is_other_type = any(each.symbol.kind in ("class", "struct") for each in definitions_on(self._snapshot, holders))
+        if is_other_type:
+            return Match.REMOTE
+        is_common = fold(use.name) in _EVERYWHERE
+        if self._sees(path):
+            is_alone = self._is_unique and not is_common
+            return Match.LIKELY if is_alone or self._is_named_like_owner(use.receiver) else Match.POSSIBLE
+        is_hinted = not is_common and (self._is_unique or self._is_named_like_owner(use.receiver))
+        return Match.POSSIBLE if is_hinted else Match.REMOTE
+
+    def _own_member(self, path: str, use: Reference) -> Match:
+        outline = outline_of(self._snapshot, path)
+        around = outline.around(use.line)
+        for holder in reversed(around):
+            owner = holder.qualified_name if holder.kind != "method" else holder.qualified_name.rpartition(".")[0]
+            wanted = f"{owner}.{use.name}"
+            if wanted == self._symbol.qualified_name and (self._is_beside(path) or self._sees(path)):
+                return Match.BOUND
+            if outline.named(wanted):
+                return Match.NO
+        if not self._sees(path):
+            return Match.LIKELY if self.is_distinctive else Match.REMOTE
+        is_inherited = any(self._owner in holder.signature for holder in around if holder.kind != "method")
+        return Match.LIKELY if is_inherited or self.is_distinctive else Match.POSSIBLE
+
+    def _is_in_body(self, path: str, use: Reference) -> bool:
+        """Whether a bare name stands where the member is in scope: in a Python class's body, or in its function."""
+        around = outline_of(self._snapshot, path).around(use.line) if path == self._path else []
+        owners = [holder for holder in around if holder.name == self._owner]
+        return bool(owners) and (owners[-1].kind in ("function", "method") or around[-1].kind != "method")
+
+    def _is_beside(self, path: str) -> bool:
+        shares_folder = self.dialect in ("go", "csharp", "swift") and folder_of(path) == folder_of(self._path)
+        return path == self._path or shares_folder
+
+    def _sees(self, path: str) -> bool:
+        targets = scope_of(self._snapshot, path).by_target
+        if self._is_beside(path) or self._path in targets:
+            return True
+        if self.dialect == "go":
+            return any(folder_of(target) == folder_of(self._path) for target in targets)
+        wanted, files = (self._path, self._owner or self._symbol.name), self._snapshot.files
+        wholes = [to for to, bindings in targets.items() if to in files and any(b.original == WHOLE for b in bindings)]
+        return any(wanted in trail(self._snapshot, file, wanted[1]) for file in (path, *wholes))
+
+    def _is_named_like_owner(self, receiver: str) -> bool:
+        """As `store` is like Storage, and `self._session` like Session."""
+        words, owner = parts(receiver), parts(self._owner)
+        if not words or not owner:
+            return False
+        size = max(_SHORTEST_ABBREVIATION, len(words[-1]) - 1)
+        return words[-1] == owner[-1] or (len(words[-1]) >= size and words[-1][:size] == owner[-1][:size])
+
+    @cached_property
+    def _is_global(self) -> bool:
+        return self.dialect in GLOBAL_NAMES and not self._symbol.signature.startswith("static ")
+
+    @cached_property
+    def _is_unique(self) -> bool:
+        """Tests' doubles do not count."""
+        snapshot, name = self._snapshot, self._symbol.name
+        rows = snapshot.stored.rows(
+            "SELECT path, qualified_name FROM symbols JOIN files ON id = file_id "
+            "WHERE folded_name = ? AND name = ? AND role != 'test' LIMIT ?",
+            fold(name),
+            name,
+            _MOST_NAMESAKES,
+        )
+        rows = [row for row in rows if row[0] not in snapshot.buffers]
+        for path, buffer in snapshot.buffers.items():
+            if buffer and buffer.file.role != "test":
+                rows += [(path, symbol.qualified_name) for symbol in buffer.parsed.symbols if symbol.name == name]
+        rivals = {row for row in rows if dialect_of(snapshot.files[row[0]].language) == self.dialect}
+        return rivals <= {(self._path, self._symbol.qualified_name)}

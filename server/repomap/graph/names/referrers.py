@@ -1,0 +1,114 @@
+"""Who refers to a definition: the index finds candidates, imports narrow them down, and jedi has the last word."""
+
+import functools
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+from repomap import languages
+from repomap.graph.file_graph import DOCUMENT_LINK, file_graph
+from repomap.graph.names.definitions import Definition
+from repomap.graph.names.dialects import GLOBAL_NAMES, dialect_of
+from repomap.graph.names.inference import Inference, Meanings
+from repomap.graph.names.matching import Match, Matcher
+from repomap.graph.names.scopes import WHOLE, scope_of
+from repomap.graph.names.trails import default_export
+from repomap.index.snapshot import Snapshot
+from repomap.languages.model import Reference
+from repomap.languages.workspace import folder_of
+
+_PARSED_FILES = 512
+
+
+class Referrer(NamedTuple):
+    path: str
+    use: Reference
+    confirmed: bool
+    is_solid: bool  # confirmed, or at least likely
+
+
+def referrers(snapshot: Snapshot, definition: Definition, inference: Inference) -> list[Referrer]:
+    """In order of path and line."""
+    matcher = Matcher(snapshot, definition)
+    names, importers = _names_and_importers(snapshot, definition)
+    paths = importers.union(*map(snapshot.files_mentioning, names))
+    if matcher.dialect not in GLOBAL_NAMES:
+        paths &= _files_that_can_see(snapshot, definition)
+    candidates = {}
+    for path in sorted(paths):
+        if matcher.dialect and dialect_of(snapshot.files[path].language) == matcher.dialect:
+            matches = ((use, matcher.match(path, use)) for use in uses_in(snapshot, path, frozenset(names)))
+            candidates[path] = {use: match for use, match in matches if match > Match.NO}
+
+    def promise(path: str) -> tuple[bool, bool, int]:
+        best = max(candidates[path].values(), default=Match.NO)
+        return best <= Match.REMOTE, snapshot.files[path].role != "code", -best
+
+    found = []
+    for path in sorted(candidates, key=promise):  # jedi's time may not reach the last ones
+        matches_here = candidates[path]
+        for (use, match), meanings in zip(
+            matches_here.items(), inference.meanings(path, list(matches_here)), strict=True
+        ):
+            confirmed = means(meanings, definition)
+            if confirmed or (not meanings and match >= Match.POSSIBLE):
+                found.append(Referrer(path, use, confirmed, confirmed or match >= Match.LIKELY))
+    return sorted(found, key=lambda referrer: (referrer.path, referrer.use.line, referrer.use.column))
+
+
+def means(meanings: Meanings, definition: Definition) -> bool:
+    name = definition.symbol.qualified_name
+    return not meanings.isdisjoint({(definition.path, name), (f"{definition.path}i", name)})  # or its stub
+
+
+def uses_in(snapshot: Snapshot, path: str, names: frozenset[str] | None = None) -> Sequence[Reference]:
+    if names is not None and not any(map(snapshot.text(path).__contains__, names)):
+        return ()
+    uses = snapshot.memo(_parser)(path)
+    return uses if names is None else [use for use in uses if use.name in names]
+
+
+def _parser(snapshot: Snapshot) -> Callable[[str], list[Reference]]:
+    return functools.lru_cache(_PARSED_FILES)(
+        lambda path: languages.references(snapshot.files[path].language, snapshot.text(path))
+    )
+
+
+def _names_and_importers(snapshot: Snapshot, definition: Definition) -> tuple[set[str], set[str]]:
+    """The definition's name with every alias that imports give it, and the files that give them."""
+    path, symbol, owner = definition
+    seen = {(path, symbol.name)}
+    if not owner and scope_of(snapshot, path).dialect == "javascript" and default_export(snapshot, path) == symbol.name:
+        seen |= {(path, "default"), (path, WHOLE)}
+    ahead = deque(() if owner else seen)
+    while ahead:
+        fresh = set(_passed_on(snapshot, *ahead.popleft())) - seen
+        seen |= fresh
+        ahead += fresh
+    return {name for _, name in seen} - {"default", WHOLE}, {file for file, _ in seen}
+
+
+def _passed_on(snapshot: Snapshot, path: str, name: str) -> Iterator[tuple[str, str]]:
+    for edge in file_graph(snapshot).incoming.get(path, ()):
+        if name in edge.names or (not edge.names and (edge.reexport or name == WHOLE)):
+            for binding in scope_of(snapshot, edge.from_).by_target.get(path, ()):
+                if binding.original == name or (binding.local == WHOLE and binding.link.reexport):
+                    yield edge.from_, name if binding.local == WHOLE else binding.local
+
+
+def _files_that_can_see(snapshot: Snapshot, definition: Definition) -> set[str]:
+    """Those from which a chain of imports leads to it: a value can come from anywhere along the chain."""
+    incoming, home = file_graph(snapshot).incoming, folder_of(definition.path)
+    seen = {definition.path}
+    if snapshot.files[definition.path].language != "python":  # the member's type may be declared in another file
+        seen.update(
+            path for path, symbol in snapshot.symbols_named(definition.owner) if symbol.name == definition.owner
+        )
+    if snapshot.files[definition.path].language == "go":
+        seen = {path for path in seen if folder_of(path) == home}
+    ahead = list(seen)
+    while ahead:
+        fresh = {edge.from_ for edge in incoming.get(ahead.pop(), ()) if edge.kind != DOCUMENT_LINK} - seen
+        seen |= fresh
+        ahead += fresh
+    return seen

@@ -1,0 +1,136 @@
+"""From what a user names to places in the index."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from repomap.base.checks import checked_count
+from repomap.base.errors import InvalidRequestError, UnknownTargetError
+from repomap.base.wire import Location
+from repomap.graph.names.definitions import outline_of
+from repomap.graph.names.inference import Inference
+from repomap.graph.names.referents import referents
+from repomap.graph.names.referrers import uses_in
+from repomap.graph.wording import listed
+from repomap.index.lookup import indexed_file, nearest, suggestion
+from repomap.index.snapshot import Snapshot
+from repomap.languages.model import Symbol
+from repomap.languages.workspace import is_within
+
+_POSITION = re.compile(r"(.+?):([0-9]{1,9})(?::[0-9]+)?:?")
+_SYMBOL_IN_FILE = re.compile(r"(.+?\.\w+|.*/[^:]+)::?(.+)")
+_SEPARATOR = re.compile(r"::|->|[#\\]")
+_MOST_CANDIDATES = 12
+
+
+class Place(NamedTuple):
+    """A definition, or without `symbol` a whole file."""
+
+    path: str
+    symbol: Symbol | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Target:
+    path: str
+    symbol: str  # "" for a whole file
+    location: Location | None  # None for what has been deleted
+
+
+def target_of(snapshot: Snapshot, place: Place) -> Target:
+    if place.symbol is None:
+        return Target(place.path, "", Location(place.path))
+    return Target(place.path, place.symbol.qualified_name, snapshot.symbol_location(place.path, place.symbol))
+
+
+def places_named(snapshot: Snapshot, text: str, relative: Callable[[str], str]) -> list[Place]:
+    """A file, a folder's files, FILE:LINE, FILE::Symbol or a symbol. `relative` gives a path's form in the index."""
+    if not text.strip():
+        raise InvalidRequestError("Name a file or a symbol.")
+    path = relative(text)
+    if path in snapshot.files:
+        return [Place(path)]
+    if inside := [Place(file) for file in snapshot.files if path == "." or is_within(file, path)]:
+        return inside
+    if match := _POSITION.fullmatch(text):
+        return [place_at(snapshot, _file_named(snapshot, relative(match[1])), int(match[2]))]
+    if match := _SYMBOL_IN_FILE.fullmatch(text):
+        return [_symbol_in(snapshot, _file_named(snapshot, relative(match[1])), match[2])]
+    name = _SEPARATOR.sub(".", text.removesuffix("()"))
+    if found := _symbols_named(snapshot, name):
+        return [_only(snapshot, text, found)]
+    extension = f".{path.rpartition('.')[2]}"
+    if "/" in path or path in snapshot.skipped or any(file.endswith(extension) for file in snapshot.files):
+        return [Place(_file_named(snapshot, path))]
+    raise UnknownTargetError(f"No file or symbol in the index is named {text}.{_nearest_names(snapshot, name)}")
+
+
+def place_at(snapshot: Snapshot, path: str, line: int) -> Place:
+    """The definition around `line`, or else the file."""
+    checked_count("line", line, indexed_file(snapshot, path).lines + 1)
+    symbol = outline_of(snapshot, path).unit_at(line)
+    return Place(path, None if symbol is None or symbol.kind == "section" else symbol)
+
+
+def place_under_cursor(snapshot: Snapshot, path: str, line: int, column: int, inference: Inference) -> Place:
+    """What the name at the cursor refers to, or else the definition around it."""
+    around = place_at(snapshot, path, line)
+    uses = [use for use in uses_in(snapshot, path) if use.line == line and 0 <= column - use.column <= len(use.name)]
+    found = next(referents(snapshot, path, uses[-1:], inference), None)
+    return Place(found.definition.path, found.definition.symbol) if found else around
+
+
+def _file_named(snapshot: Snapshot, path: str) -> str:
+    """The end of a path will do, if only one file has it."""
+    if path in snapshot.files or path in snapshot.skipped:
+        return indexed_file(snapshot, path).path
+    endings = [file for file in snapshot.files if file.endswith(f"/{path}")]
+    if len(endings) > 1:
+        raise UnknownTargetError(f"{path} could be any of: {listed(endings, _MOST_CANDIDATES)}.")
+    return endings[0] if endings else indexed_file(snapshot, path).path
+
+
+def _symbol_in(snapshot: Snapshot, path: str, text: str) -> Place:
+    symbols, name = snapshot.symbols(path), _SEPARATOR.sub(".", text)
+    found = [symbol for symbol in symbols if symbol.qualified_name == name]
+    found = found or [symbol for symbol in symbols if symbol.qualified_name.endswith(f".{name}")]
+    if not found:
+        close = nearest(name, (symbol.qualified_name for symbol in symbols))
+        raise UnknownTargetError(f"{path} defines nothing named {text}.{suggestion(close)}")
+    return _only(snapshot, text, [Place(path, symbol) for symbol in found])
+
+
+def _symbols_named(snapshot: Snapshot, name: str) -> list[Place]:
+    """`name` may start with its class, and before that with the end of its module's path."""
+
+    def fits(path: str, symbol: Symbol) -> bool:
+        module = re.sub(r"(/(__init__|index|mod))?\.\w+$", "", path)
+        holders = ("", module.replace("/", "."), module.rpartition("/")[0].replace("/", "."))
+        return any(f".{holder}.{symbol.qualified_name}".endswith(f".{name}") for holder in holders)
+
+    found = snapshot.symbols_named(name.rpartition(".")[2])
+    return [
+        Place(path, symbol) for path, symbol in found if symbol.kind not in ("section", "test") and fits(path, symbol)
+    ]
+
+
+def _only(snapshot: Snapshot, text: str, places: Sequence[Place]) -> Place:
+    """A type stands for its constructors and extensions, and implementation for its doubles in tests."""
+    by_rank: dict[tuple[bool, bool], dict[str, Place]] = {}
+    for path, symbol in places:
+        assert symbol
+        rank = snapshot.files[path].role == "test", symbol.kind in ("impl", "constructor")
+        by_rank.setdefault(rank, {}).setdefault(f"{path}::{symbol.qualified_name}", Place(path, symbol))
+    best = by_rank[min(by_rank)]
+    if len(best) > 1:
+        raise UnknownTargetError(f"{text} could be any of: {listed(list(best), _MOST_CANDIDATES)}.")
+    return next(iter(best.values()))
+
+
+def _nearest_names(snapshot: Snapshot, name: str) -> str:
+    column = "qualified_name" if "." in name else "name"
+    rows = snapshot.stored.rows(f"SELECT DISTINCT {column} FROM symbols WHERE kind NOT IN ('section', 'test')")
+    names = {row[0] for row in rows}
+    names.update(getattr(symbol, column) for path in snapshot.buffers for symbol in snapshot.symbols(path))
+    return suggestion(nearest(name, [*sorted(names - {name}), *snapshot.files]))
