@@ -16,7 +16,8 @@ local function command(name, options, run)
     run(require("repomap"), call)
   end, options)
   local plug = ("<Plug>(repomap-%s)"):format(name:lower())
-  vim.keymap.set("n", plug, ("<Cmd>RepoMap%s<CR>"):format(name), { desc = options.desc })
+  local keys = options.nargs == "+" and ":RepoMap%s " or "<Cmd>RepoMap%s<CR>"
+  vim.keymap.set("n", plug, keys:format(name), { desc = options.desc })
   if options.range then
     vim.keymap.set("x", plug, (":RepoMap%s<CR>"):format(name), { desc = options.desc, silent = true })
   end
@@ -29,10 +30,65 @@ local function question(call)
   return call.args .. " " .. selected
 end
 
+--- A path is typed from the working folder, but the server reads a relative one from the project's root.
+---@param argument string?
+---@return string?
+local function target(argument)
+  return argument and vim.uv.fs_stat(argument) and vim.fs.abspath(argument) or argument
+end
+
 command("Where", { nargs = "*", range = true, desc = "Find where something is handled" }, function(repomap, call)
   repomap.where(question(call))
 end)
 
 command("Similar", { desc = "Find code like the definition under the cursor" }, function(repomap)
   repomap.similar()
+end)
+
+command("Explain", { nargs = "*", range = true, desc = "Ask your chat model about the code" }, function(repomap, call)
+  repomap.explain(question(call))
+end)
+
+command("Diagram", { nargs = "?", complete = "file", desc = "Show module dependencies" }, function(repomap, call)
+  repomap.diagram({ focus = target(call.fargs[1]) })
+end)
+
+command("Impact", { nargs = "?", complete = "file", desc = "List what a change reaches" }, function(repomap, call)
+  repomap.impact(target(call.fargs[1]))
+end)
+
+command(
+  "Path",
+  { nargs = "+", complete = "file", desc = "List the imports that lead to a file" },
+  function(repomap, call)
+    local count = #call.fargs
+    if count > 2 then
+      return require("repomap.say").trouble("Give one or two paths: :RepoMapPath [from] {to}")
+    end
+    repomap.path(target(call.fargs[count - 1]), target(call.fargs[count]))
+  end
+)
+
+command("Write", { bang = true, desc = "Write repo-map.md" }, function(repomap, call)
+  repomap.write_map({ force = call.bang })
+end)
+
+---@param typed string
+---@return string[]
+local function tiers(typed)
+  return vim.tbl_filter(function(tier)
+    return vim.startswith(tier, typed)
+  end, { "anchor", "guardrails", "deep" })
+end
+
+command("Context", { nargs = "?", complete = tiers, desc = "Copy the context for this file" }, function(repomap, call)
+  repomap.copy_context({ tier = call.fargs[1] })
+end)
+
+command("Status", { desc = "Show the state of the index" }, function(repomap)
+  repomap.status()
+end)
+
+command("Reindex", { desc = "Rebuild the index" }, function(repomap)
+  repomap.reindex()
 end)

@@ -24,4 +24,58 @@ function M.similar(options)
   require("repomap.search").similar(options or {})
 end
 
+--- A chat model's short answer, with the places that it cites. Prompts if there is no question.
+---@param question? string
+function M.explain(question)
+  require("repomap.explain").explain(question)
+end
+
+---@param options? repomap.DiagramOptions
+function M.diagram(options)
+  require("repomap.diagram").show(require("repomap.project").root(), options or {})
+end
+
+--- What a change reaches.
+---@param target? string a file, a folder or a symbol; without one, the symbol under the cursor
+---@param options? repomap.ImpactOptions
+function M.impact(target, options)
+  require("repomap.graph").impact(target, options or {})
+end
+
+--- The imports that lead from one file to another.
+---@param from? string without one, the current file
+---@param to string
+function M.path(from, to)
+  require("repomap.graph").path(from, to)
+end
+
+--- Write repo-map.md.
+---@param options? { force?: boolean } `force` replaces it without asking
+function M.write_map(options)
+  require("repomap.orientation").write_map(options and options.force)
+end
+
+--- Copy the context for the current file.
+---@param options? { tier?: "anchor"|"guardrails"|"deep" }
+function M.copy_context(options)
+  require("repomap.orientation").copy_context(options and options.tier)
+end
+
+function M.status()
+  require("repomap.status").show(require("repomap.project").root())
+end
+
+function M.reindex()
+  require("repomap.status").reindex(require("repomap.project").root())
+end
+
+--- Send any request of the protocol to the current project's server, for instance to feed a picker of your own.
+---@param method string
+---@param params table
+---@param callback repomap.Callback
+---@return fun() cancel
+function M.request(method, params, callback)
+  return require("repomap.server").request(require("repomap.project").root(), method, params, callback)
+end
+
 return M

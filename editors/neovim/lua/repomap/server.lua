@@ -30,7 +30,8 @@ local function client_for(root)
       return client
     end
   end
-  local config = vim.tbl_extend("force", vim.lsp.config.repomap, { name = "repomap", root_dir = root })
+  local config = vim.deepcopy(vim.lsp.config.repomap) --[[@as vim.lsp.ClientConfig]]
+  config.root_dir = root
   if type(config.cmd) == "table" and vim.fn.executable(config.cmd[1]) == 0 then
     return nil, ("The server `%s` was not found. %s"):format(config.cmd[1], M.REMEDY)
   end

@@ -1,0 +1,105 @@
+--- A read-only buffer whose lines are coloured piece by piece, and can be acted on with <CR>.
+local M = {}
+
+---@alias repomap.Piece [string, string?] text and its highlight group
+
+---@class repomap.Line
+---@field [integer] repomap.Piece
+---@field act? fun()
+
+local NAMESPACE = vim.api.nvim_create_namespace("repomap")
+
+for name, link in pairs({
+  RepoMapTitle = "Title",
+  RepoMapFolder = "Directory",
+  RepoMapFile = "Identifier",
+  RepoMapCycle = "DiagnosticError",
+  RepoMapNotice = "DiagnosticWarn",
+  RepoMapKey = "Special",
+  RepoMapFaint = "Comment",
+}) do
+  vim.api.nvim_set_hl(0, name, { link = link, default = true })
+end
+
+---@param buffer integer
+---@param keys string
+---@param description string
+---@param run fun()
+function M.map(buffer, keys, description, run)
+  vim.keymap.set("n", keys, run, { buffer = buffer, nowait = true, desc = description })
+end
+
+---@param name string
+---@return integer? buffer
+local function find(name)
+  return vim.iter(vim.api.nvim_list_bufs()):find(function(buffer)
+    return vim.api.nvim_buf_get_name(buffer) == name
+  end)
+end
+
+--- Enter the window of the view `name`, splitting one off if needed.
+---@param name string
+---@param root string
+---@return integer buffer
+function M.enter(name, root)
+  local address = "repomap://" .. name
+  local buffer = find(address)
+  if not buffer then
+    buffer = vim.api.nvim_create_buf(false, true)
+    vim.api.nvim_buf_set_name(buffer, address)
+    vim.bo[buffer].bufhidden = "wipe"
+    M.map(buffer, "q", "Close", function()
+      vim.api.nvim_buf_delete(buffer, {})
+    end)
+  end
+  vim.b[buffer].repomap_root = root
+  local window = vim.fn.win_findbuf(buffer)[1]
+  if window then
+    vim.api.nvim_set_current_win(window)
+  else
+    window = vim.api.nvim_open_win(buffer, true, { win = -1, split = vim.o.columns >= 140 and "right" or "below" })
+    local looks = { number = false, relativenumber = false, list = false, spell = false, foldenable = false }
+    looks = vim.tbl_extend("error", looks, { wrap = true, linebreak = true, breakindent = true, cursorline = true })
+    for option, value in pairs(looks) do
+      vim.wo[window][0][option] = value
+    end
+    vim.bo[buffer].filetype = "repomap"
+  end
+  return buffer
+end
+
+---@param buffer integer
+---@param lines repomap.Line[]
+function M.fill(buffer, lines)
+  local texts, marks = {}, {}
+  for row, line in ipairs(lines) do
+    texts[row] = ""
+    for _, piece in ipairs(line) do
+      local text = piece[1]:gsub("%c", " ")
+      table.insert(marks, { row - 1, #texts[row], { end_col = #texts[row] + #text, hl_group = piece[2] } })
+      texts[row] = texts[row] .. text
+    end
+  end
+  vim.bo[buffer].modifiable = true
+  vim.api.nvim_buf_clear_namespace(buffer, NAMESPACE, 0, -1)
+  vim.api.nvim_buf_set_lines(buffer, 0, -1, false, texts)
+  vim.bo[buffer].modifiable = false
+  for _, mark in ipairs(marks) do
+    vim.api.nvim_buf_set_extmark(buffer, NAMESPACE, unpack(mark))
+  end
+  M.map(buffer, "<CR>", "Open what is on this line", function()
+    local act = lines[vim.fn.line(".")].act
+    if act then
+      act()
+    end
+  end)
+end
+
+---@param text string
+---@param width integer
+---@return string spaces that bring `text` to `width` cells
+function M.padding(text, width)
+  return (" "):rep(width - vim.fn.strdisplaywidth(text))
+end
+
+return M

@@ -1,0 +1,22 @@
+// Bundle the extension and its webview into dist/, with the licences of everything that went in.
+import { copyFile, readdir, readFile, rm, writeFile } from "node:fs/promises";
+import { build } from "esbuild";
+
+const shared = { bundle: true, minify: true, metafile: true, outdir: "dist", logLevel: "warning" };
+
+await rm("dist", { recursive: true, force: true });
+const results = await Promise.all([
+  build({ ...shared, entryPoints: ["src/extension.ts"], platform: "node", target: "node20", external: ["vscode"] }),
+  build({ ...shared, entryPoints: ["webview/diagram.ts", "webview/diagram.css"], format: "esm", target: "chrome122" }),
+]);
+
+const inputs = results.flatMap((result) => Object.keys(result.metafile.inputs));
+const packages = new Set(inputs.flatMap((input) => input.match(/^.*node_modules\/(@[^/]+\/)?[^/]+/)?.[0] ?? []));
+const notices = [];
+for (const folder of [...packages].sort()) {
+  for (const name of (await readdir(folder)).filter((file) => /^(licen[cs]e|third.?party)/i.test(file))) {
+    notices.push(`${folder.split("node_modules/").at(-1)}\n\n${await readFile(`${folder}/${name}`, "utf8")}`);
+  }
+}
+await writeFile("dist/THIRD_PARTY_NOTICES.txt", notices.join(`\n${"-".repeat(80)}\n`));
+await copyFile("../../LICENSE", "dist/LICENSE.txt");

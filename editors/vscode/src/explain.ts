@@ -1,0 +1,73 @@
+/** A chat model's answer as read-only text with links. A rendered preview would fetch any image that it names. */
+import * as vscode from "vscode";
+import type { Cited, Explanation } from "./protocol";
+import type { Server } from "./server";
+import { citation } from "./text";
+import { chooseFolder, selectedText, toLocation } from "./workspace";
+
+const PAGE = vscode.Uri.from({ scheme: "repomap-explanation", path: "/Explanation.md" });
+
+function pageText(query: string, { answer, reason, found, hits, notice }: Explanation): string {
+  const places = hits.map((hit) => `- ${[citation(hit), hit.symbol].filter(Boolean).join(" ")}\n  ${hit.why}`);
+  const heading = hits.length > 0 && (found ? "## Places" : "## Not found; nearest leads");
+  const parts = [`# ${query}`, answer, reason, notice !== reason && notice, heading, places.join("\n")];
+  return `${parts.filter(Boolean).join("\n\n")}\n`;
+}
+
+/** Links only for what the server vouches for: `path:line` or `path:first-last`, within a cited range. */
+function linksIn(document: vscode.TextDocument, cited: Cited[]): vscode.DocumentLink[] {
+  const text = document.getText();
+  return [...text.matchAll(/:(\d+)(?:[-–]\d+)?/g)].flatMap((match) => {
+    const line = Number(match[1]);
+    const [place] = cited
+      .filter(
+        ({ path, startLine, endLine }) => text.endsWith(path, match.index) && startLine <= line && line <= endLine,
+      )
+      .sort((a, b) => b.path.length - a.path.length);
+    if (!place) return [];
+    const { uri, range } = toLocation(place.location);
+    const fragment = line === place.startLine ? `L${range.start.line + 1},${range.start.character + 1}` : `L${line}`;
+    const start = document.positionAt(match.index - place.path.length);
+    const span = new vscode.Range(start, document.positionAt(match.index + match[0].length));
+    return [new vscode.DocumentLink(span, uri.with({ fragment }))];
+  });
+}
+
+export class Explainer implements vscode.Disposable {
+  private text = "";
+  private cited: Cited[] = [];
+  private readonly changes = new vscode.EventEmitter<vscode.Uri>();
+  private readonly providers = vscode.Disposable.from(
+    vscode.workspace.registerTextDocumentContentProvider(PAGE.scheme, {
+      onDidChange: this.changes.event,
+      provideTextDocumentContent: () => this.text,
+    }),
+    vscode.languages.registerDocumentLinkProvider(
+      { scheme: PAGE.scheme },
+      { provideDocumentLinks: (document) => linksIn(document, this.cited) },
+    ),
+  );
+
+  constructor(private readonly server: Server) {}
+
+  async explain(): Promise<void> {
+    const uri = (await chooseFolder()).uri.toString();
+    const prompt = "path:src/ and lang:go narrow the search";
+    const query = (await vscode.window.showInputBox({ title: "Explain…", prompt, value: selectedText() }))?.trim();
+    if (!query) return;
+    const explanation = await vscode.window.withProgress(
+      { location: vscode.ProgressLocation.Notification, title: "Repo Map: explaining", cancellable: true },
+      (_, token) => this.server.request("repomap/explain", { query, uri }, token),
+    );
+    this.text = pageText(query, explanation);
+    this.cited = [...explanation.citations, ...explanation.hits];
+    this.changes.fire(PAGE);
+    const shown = vscode.window.visibleTextEditors.find((editor) => editor.document.uri.scheme === PAGE.scheme);
+    const viewColumn = shown?.viewColumn ?? vscode.ViewColumn.Beside;
+    await vscode.window.showTextDocument(PAGE, { viewColumn, preview: false });
+  }
+
+  dispose(): void {
+    this.providers.dispose();
+  }
+}

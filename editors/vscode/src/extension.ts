@@ -1,0 +1,62 @@
+import * as vscode from "vscode";
+import { DiagramPanel } from "./diagram/panel";
+import { SERVER_SETTINGS } from "./executable";
+import { Explainer } from "./explain";
+import { reporting } from "./failures";
+import { ImpactView } from "./impact";
+import { showPath } from "./importPath";
+import { copyContext, writeMap } from "./orientation";
+import { similar, where } from "./search";
+import { Server } from "./server";
+import { createStatusBar, reindex, showStatus } from "./status";
+
+let server: Server | undefined;
+
+/** Menus pass what was clicked; the explorer's also passes all that is selected there. */
+type Command = (clicked?: vscode.Uri, explorerSelection?: unknown) => unknown;
+
+function registerCommands(server: Server, context: vscode.ExtensionContext): vscode.Disposable[] {
+  const diagram = new DiagramPanel(server, vscode.Uri.joinPath(context.extensionUri, "dist"));
+  const impact = new ImpactView(server);
+  const explainer = new Explainer(server);
+  const commands: Record<string, Command> = {
+    where: () => where(server),
+    whereInFolder: (folder) => where(server, folder),
+    similar: () => similar(server),
+    explain: () => explainer.explain(),
+    showDiagram: (focus) => diagram.show(focus), // not "diagram": the client registers the server's command as that
+    showImpact: (clicked, explorerSelection) => impact.show(Array.isArray(explorerSelection) ? clicked : undefined),
+    closeImpact: () => impact.close(),
+    showPath: () => showPath(server),
+    copyContext: (file) => copyContext(server, file),
+    writeMap: () => writeMap(server),
+    showStatus: () => showStatus(server),
+    reindex: () => reindex(server),
+    restart: () => server.restart(),
+  };
+  const registered = Object.entries(commands).map(([name, run]) =>
+    vscode.commands.registerCommand(`repomap.${name}`, (clicked, selection) =>
+      reporting(() => run(clicked instanceof vscode.Uri ? clicked : undefined, selection)),
+    ),
+  );
+  return [diagram, impact, explainer, ...registered];
+}
+
+function startAfresh(): void {
+  if (vscode.workspace.workspaceFolders?.length) void reporting(() => server?.restart());
+}
+
+export function activate(context: vscode.ExtensionContext): void {
+  server = new Server();
+  context.subscriptions.push(
+    server.log,
+    createStatusBar(server),
+    ...registerCommands(server, context),
+    vscode.workspace.onDidChangeConfiguration((event) => event.affectsConfiguration(SERVER_SETTINGS) && startAfresh()),
+  );
+  startAfresh();
+}
+
+export async function deactivate(): Promise<void> {
+  await server?.stop();
+}

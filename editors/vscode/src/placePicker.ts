@@ -1,0 +1,80 @@
+/** A picker of places in the code. It keeps the given order, previews, jumps on Enter and restores on Escape. */
+import * as vscode from "vscode";
+import { Preview } from "./preview";
+import type { Import, Location } from "./protocol";
+import { plain } from "./text";
+import { toLocation } from "./workspace";
+
+/** Without a location, a row only says something. */
+export interface Row {
+  icon: string;
+  label: string;
+  description?: string;
+  detail?: string;
+  location?: Location;
+  lines?: [first: number, last: number];
+}
+
+type Item = vscode.QuickPickItem & { row: Row };
+
+export function importRow({ from, to, line, kind, location }: Import): Row {
+  const description = kind === "import" ? `→ ${to}` : `→ ${to} (${kind})`;
+  return { icon: "arrow-right", label: `${from}:${line}`, description, location };
+}
+
+export class PlacePicker {
+  readonly input = vscode.window.createQuickPick<Item>();
+  /** Enter waits for this, so that it never picks from the answer to an earlier question. */
+  settled: Promise<unknown> = Promise.resolve();
+
+  constructor(
+    title: string,
+    private readonly options: { filters: boolean; viewColumn?: vscode.ViewColumn },
+  ) {
+    this.input.title = title;
+    this.input.matchOnDescription = this.input.matchOnDetail = options.filters;
+    Object.assign(this.input, { sortByLabel: false }); // honoured, though missing from the typings
+  }
+
+  setRows(rows: Row[]): void {
+    this.input.items = rows.map((row) => ({
+      row,
+      iconPath: new vscode.ThemeIcon(row.icon),
+      label: plain(row.label),
+      description: row.description && plain(row.description),
+      detail: row.detail && plain(row.detail),
+      alwaysShow: !this.options.filters,
+    }));
+  }
+
+  /** Resolves when the picker has closed. */
+  async run(): Promise<void> {
+    const { input } = this;
+    const preview = new Preview(this.options.viewColumn);
+    input.onDidChangeActive(([item]) => {
+      if (!item?.row.location) return;
+      const location = toLocation(item.row.location);
+      const lines = item.row.lines;
+      preview.show(location, lines ? new vscode.Range(lines[0] - 1, 0, lines[1] - 1, 0) : location.range);
+    });
+    const chosen = await new Promise<Location | undefined>((resolve) => {
+      input.onDidAccept(async () => {
+        const [items, picked] = [input.items, input.selectedItems[0]];
+        await this.settled;
+        const location = (items === input.items ? picked : input.items[0])?.row.location;
+        if (location) resolve(location);
+      });
+      input.onDidHide(() => resolve(undefined));
+      input.show();
+    });
+    input.dispose();
+    await preview.end(chosen && toLocation(chosen));
+  }
+}
+
+export async function pickPlace(title: string, rows: Row[], viewColumn?: vscode.ViewColumn): Promise<void> {
+  const picker = new PlacePicker(title, { filters: true, viewColumn });
+  picker.input.placeholder = "Type to filter";
+  picker.setRows(rows);
+  await picker.run();
+}

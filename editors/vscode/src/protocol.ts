@@ -1,0 +1,127 @@
+/** The parts of the server's replies that this client reads. docs/protocol.md has them in full. */
+
+export interface Position {
+  line: number;
+  character: number;
+}
+
+export interface Location {
+  uri: string;
+  range: { start: Position; end: Position };
+}
+
+export interface Cited {
+  path: string;
+  startLine: number;
+  endLine: number;
+  location: Location;
+}
+
+export interface Hit extends Cited {
+  symbol: string;
+  kind: string;
+  why: string;
+}
+
+export interface Answer {
+  found: boolean;
+  hits: Hit[];
+  notice: string;
+}
+
+export interface Explanation extends Answer {
+  answer: string;
+  citations: Cited[];
+  reason: string;
+}
+
+export interface Status {
+  state: "indexing" | "embedding" | "ready" | "degraded" | "failed";
+  message: string;
+  done?: number;
+  total?: number;
+  notices: string[];
+  folders: FolderStatus[];
+}
+
+export interface FolderStatus {
+  state: Status["state"];
+  message: string;
+  root: string;
+  version: string;
+  cacheDir: string;
+  cacheBytes: number;
+  model: string;
+  backend: string;
+  files: number;
+  filesByExtension: Record<string, number>;
+  symbols: number;
+  symbolsByKind: Record<string, number>;
+  embedded: number;
+  embeddable: number;
+  skipped: Record<string, number>;
+}
+
+export interface Import {
+  from: string;
+  to: string;
+  line: number;
+  kind: string;
+  location: Location;
+}
+
+export interface DiagramOptions {
+  focus?: string;
+  depth?: number;
+  tests?: boolean;
+  typeOnly?: boolean;
+}
+
+export interface Diagram {
+  mermaid: string;
+  depth: number;
+  focus: string;
+  notice: string;
+  modules: { id: string; path: string; kind: "folder" | "file"; files: number; location: Location }[];
+  edges: { id: string; from: string; to: string; count: number; imports: Import[] }[];
+  cycles: { modules: string[]; imports: Import[] }[];
+}
+
+export interface ImpactRow {
+  path: string;
+  line: number;
+  location: Location;
+  text: string;
+  symbol: string;
+  distance: number;
+  via: string;
+  confirmed: boolean;
+}
+
+export interface Impact {
+  target: { path: string; symbol: string; location: Location };
+  dependents: ImpactRow[];
+  dependencies: ImpactRow[];
+  tests: ImpactRow[];
+  documents?: ImpactRow[];
+  notice: string;
+}
+
+type Document = { textDocument: { uri: string } };
+
+/** Params and result, by method. */
+export interface Requests {
+  "repomap/where": [{ query: string; limit: number; uri?: string; path?: string }, Answer];
+  "repomap/similar": [Document & { position: Position; limit: number }, Answer];
+  "repomap/explain": [{ query: string; uri: string }, Explanation];
+  "repomap/impact": [Document & { position?: Position }, Impact];
+  "repomap/path": [
+    { uri: string; from: string; to: string },
+    { found: boolean; hops: (Import & { text: string })[]; notice: string },
+  ];
+  "repomap/map": [{ uri: string }, { markdown: string; path: string; uri: string; exists: boolean; current: boolean }];
+  "repomap/context": [Document, { markdown: string; tokens: number }];
+  "repomap/status": [Record<string, never>, Status];
+  "repomap/reindex": [Record<string, never>, Status];
+  "workspace/executeCommand": [{ command: "repomap.diagram"; arguments: [DiagramOptions & { uri: string }] }, Diagram];
+}

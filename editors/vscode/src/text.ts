@@ -1,0 +1,18 @@
+/** Wording, and keeping the workspace's names from being read as markup. */
+
+/** Pickers read `$(name)` as an icon, and notifications `[text](command:…)` as a link. A zero-width space stops both. */
+export function plain(text: string): string {
+  return text.replace(/([$\]])\(/g, "$1\u200b(");
+}
+
+export function count(amount: number, noun: string): string {
+  return `${amount.toLocaleString("en")} ${noun}${amount === 1 ? "" : "s"}`;
+}
+
+export function citation({ path, startLine, endLine }: { path: string; startLine: number; endLine: number }): string {
+  return startLine === endLine ? `${path}:${startLine}` : `${path}:${startLine}-${endLine}`;
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

@@ -1,0 +1,42 @@
+/** What a command is about: a file, a folder, the selection. */
+import * as path from "node:path";
+import * as vscode from "vscode";
+import type { Location, Position } from "./protocol";
+
+export function toLocation({ uri, range: { start, end } }: Location): vscode.Location {
+  const range = new vscode.Range(start.line, start.character, end.line, end.character);
+  return new vscode.Location(vscode.Uri.parse(uri), range);
+}
+
+export function activeEditor(): vscode.TextEditor {
+  const editor = vscode.window.activeTextEditor;
+  if (editor?.document.uri.scheme !== "file") throw new Error("Open a file of the project first.");
+  return editor;
+}
+
+export function cursorOf(editor: vscode.TextEditor): Position {
+  const { line, character } = editor.selection.start;
+  return { line, character };
+}
+
+export function selectedText(): string {
+  const editor = vscode.window.activeTextEditor;
+  return editor?.document.getText(editor.selection).replace(/\s+/g, " ").trim() ?? "";
+}
+
+/** The folder that holds `uri`, else the active file, else the only one, else the one that the user picks. */
+export async function chooseFolder(uri?: vscode.Uri): Promise<vscode.WorkspaceFolder> {
+  const folders = vscode.workspace.workspaceFolders ?? [];
+  if (folders.length === 0) throw new Error("Open a project's folder first.");
+  const inside = uri ?? vscode.window.activeTextEditor?.document.uri;
+  const holder = inside && vscode.workspace.getWorkspaceFolder(inside);
+  if (uri && !holder) throw new Error(`${uri.fsPath} is in none of the open folders.`);
+  const folder = holder ?? (folders.length === 1 ? folders[0] : await vscode.window.showWorkspaceFolderPick());
+  if (!folder) throw new vscode.CancellationError();
+  return folder;
+}
+
+/** As the server spells it; "" for the folder itself. */
+export function pathIn(folder: vscode.WorkspaceFolder, uri: vscode.Uri): string {
+  return path.relative(folder.uri.fsPath, uri.fsPath).replaceAll(path.sep, "/");
+}
