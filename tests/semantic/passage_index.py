@@ -10,13 +10,13 @@ from pathlib import Path
 from repomap.base.folders import INDEX_FILE, make_private, workspace_folder
 from repomap.base.settings import Settings
 from repomap.semantic import Progress, SemanticClient
+from support import PATIENCE_SECONDS
 
 RETRY = "def backoff(attempt):\n    sleep(2 ** attempt)  # wait longer after each failed request"
 LOGIN = "def check_password(user, secret):\n    return bcrypt.verify(secret, user.hash)"
 PAINT = "def draw_circle(canvas, radius):\n    canvas.arc(0, 0, radius, fill='red')"
 TEXTS = (RETRY, LOGIN, PAINT)
 LOGIN_QUESTION = "how do people authenticate"
-PATIENCE = 240
 
 
 def key(text: str) -> str:
@@ -38,7 +38,7 @@ def write_index(settings: Settings, root: Path, texts: Iterable[str]) -> Path:
 
 
 def await_progress(client: SemanticClient, reached: Callable[[Progress], object]) -> Progress:
-    deadline = time.monotonic() + PATIENCE
+    deadline = time.monotonic() + PATIENCE_SECONDS
     progress = client.progress()
     while not reached(progress):
         assert time.monotonic() < deadline, progress
@@ -61,9 +61,7 @@ def best(client: SemanticClient, question: str) -> str:
     return client.nearest(question, 10).result()[0][0]
 
 
-def eventually(condition: Callable[[], object]) -> None:
-    """For what announces itself to nobody, such as another process's exit."""
-    deadline = time.monotonic() + PATIENCE
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
+def answers(client: SemanticClient) -> tuple[list[tuple[str, float]], dict[str, float]]:
+    """What must not depend on how the collection came about."""
+    keys = [key(text) for text in TEXTS]
+    return client.nearest(LOGIN_QUESTION, 3).result(), client.similarities(LOGIN_QUESTION, keys)

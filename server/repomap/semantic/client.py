@@ -48,9 +48,10 @@ class SemanticClient:
             if self._closed:
                 return
             self._syncs += 1
-            if self._progress.state == "ready":
-                self._publish(replace(self._progress, state="embedding"))
             if self._link:
+                if self._progress.state in ("ready", "degraded"):
+                    state: State = "embedding" if self._progress.backend else "starting"
+                    self._publish(replace(self._progress, state=state, message=""))
                 self._send_sync(self._link)
             elif not self._supervised:
                 self._supervised = True

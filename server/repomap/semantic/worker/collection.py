@@ -30,6 +30,9 @@ _PREFIX = f"chroma-v{PROTOCOL}-"
 _SEAL = "seal"
 _UNUSED_SECONDS = 7 * 24 * 3600
 _MIN_REMOVALS_TO_REBUILD = 200
+# How many candidates a search keeps. A narrow one can miss a lone vector beside a crowd of similar ones, so small
+# collections, where that costs a millisecond, are searched whole. It cannot be changed on an open collection.
+_WHOLE_SEARCH, _NARROW_SEARCH = 2_000, 400
 
 
 class CollectionError(CacheError):
@@ -51,7 +54,7 @@ def load_chroma() -> ModuleType:
 
 
 class Collection:
-    def __init__(self, order: Order, identity: str, threads: int) -> None:
+    def __init__(self, order: Order, identity: str, size: int, threads: int) -> None:
         self.identity = identity
         self._home = order.folder / f"{_PREFIX}{order.model_tag}"
         self._lock = threading.RLock()
@@ -67,6 +70,7 @@ class Collection:
         self._folder = self._home / (seal["folder"] if seal else secrets.token_hex(4))
         self.keys: set[str] = set(seal["keys"] if seal else ())
         self._removed: int = seal["removed"] if seal else 0
+        self._small: bool = seal["small"] if seal else size <= _WHOLE_SEARCH
         try:
             self._connect(threads, create=seal is None)
         except CollectionError:
@@ -107,7 +111,9 @@ class Collection:
         return not self._failed and _stamps(self._folder) == self._stamps
 
     def worn_out(self, wanted: Sequence[str]) -> bool:
-        """Whether to start afresh rather than remove what is not wanted, which frees no space."""
+        """Whether to start afresh: removing frees no space, and a large collection is searched differently."""
+        if self._small and len(wanted) > 2 * _WHOLE_SEARCH:
+            return True
         removals = self._removed + len(self.keys.difference(wanted))
         return removals > max(_MIN_REMOVALS_TO_REBUILD, len(wanted) // 2)
 
@@ -118,8 +124,8 @@ class Collection:
         if intact:
             with suppress(OSError):  # without a seal it is rebuilt
                 files = {"folder": self._folder.name, "files": checksums(self._folder, _stamps(self._folder))}
-                contents = {"model": self.identity, "keys": list(self.keys), "removed": self._removed}
-                write_record(self._home / _SEAL, files | contents)
+                contents = {"keys": list(self.keys), "removed": self._removed, "small": self._small}
+                write_record(self._home / _SEAL, {"model": self.identity, **files, **contents})
 
     def discard(self) -> None:
         self._disconnect()
@@ -134,7 +140,8 @@ class Collection:
             self._client = chromadb.PersistentClient(self._folder, chromadb.Settings(anonymized_telemetry=False))
             if create:
                 # Vectors have length 1, so their inner product is their cosine.
-                hnsw = {"space": "ip", "ef_construction": 100, "ef_search": 200, "num_threads": threads}
+                hnsw = {"space": "ip", "max_neighbors": 32, "num_threads": threads}
+                hnsw["ef_search"] = _WHOLE_SEARCH if self._small else _NARROW_SEARCH
                 self._chroma = self._client.create_collection(
                     _NAME, configuration={"hnsw": hnsw}, embedding_function=None
                 )

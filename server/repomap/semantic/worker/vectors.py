@@ -139,14 +139,14 @@ class Vectors:
         if self._collection and not self._collection.intact():
             self._drop_collection()
         if self._collection is None:
-            self._collection = Collection(self._order, identity, self._scheduler.threads)
+            self._collection = Collection(self._order, identity, len(wanted), self._scheduler.threads)
             if self._collection.healed:
                 self._notice("collection", "The collection was damaged or not closed, and was rebuilt.")
         if self._collection.worn_out(wanted):
             worn, self._collection = self._collection, None
             self._kept.touch(identity, list(worn.keys))
             worn.discard()
-            self._collection = Collection(self._order, identity, self._scheduler.threads)
+            self._collection = Collection(self._order, identity, len(wanted), self._scheduler.threads)
         return self._collection
 
     def _drop_collection(self) -> None:

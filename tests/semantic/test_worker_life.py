@@ -1,0 +1,174 @@
+import os
+import shutil
+import socket
+import stat
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import psutil
+import pytest
+
+from repomap.semantic import peek, release_workspace, stop_worker, worker_pid
+from repomap.semantic.records import read_record
+from repomap.semantic.wire import address_file
+from repomap.semantic.wire import connect as connect_channel
+from repomap.semantic.worker.listener import Listener
+from semantic.passage_index import (
+    LOGIN,
+    LOGIN_QUESTION,
+    TEXTS,
+    await_progress,
+    best,
+    functions,
+    key,
+    ready,
+    settle,
+    write_index,
+)
+from support import eventually
+
+SYNC_AND_EXIT = """
+import sys, pathlib
+from repomap.base.settings import Settings
+from repomap.semantic import SemanticClient
+client = SemanticClient(Settings.load(), pathlib.Path(sys.argv[1]), finish=True)
+client.sync()
+client.close()
+"""
+
+
+def has_exited(pid):
+    try:
+        return psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
+def test_clients_that_start_together_share_one_worker(connect, settings, root):
+    write_index(settings, root, TEXTS)
+    clients = [connect(finish=number == 0) for number in range(3)]
+    with ThreadPoolExecutor(3) as pool:
+        assert [progress.computed for progress in pool.map(ready, clients)] == [3, 3, 3]
+    assert (settings.cache_dir / "worker-v1" / "worker.log").read_text().count(" serves ") == 1
+
+
+def test_work_from_commands_is_finished_after_they_exit(settings, tmp_path):
+    roots = [tmp_path / "first", tmp_path / "second"]
+    for number, root in enumerate(roots):
+        write_index(settings, root, functions(5, number))
+    commands = [subprocess.Popen([sys.executable, "-c", SYNC_AND_EXIT, root], stdout=subprocess.PIPE) for root in roots]
+    for command in commands:
+        assert (command.communicate(), command.returncode) == ((b"", None), 0)
+    for root in roots:
+        eventually(lambda root=root: (progress := peek(settings, root)) and progress.state == "ready")
+
+
+def test_work_from_an_editor_stops_and_the_worker_exits_when_idle(connect, settings, root, monkeypatch):
+    monkeypatch.setenv("REPOMAP_IDLE_SECONDS", "1")
+    client = connect(functions(50_000))
+    client.sync()
+    await_progress(client, lambda progress: progress.embedded)
+    assert client.nearest("step", 5).result(), "a partly filled collection answers"
+    pid = worker_pid(settings)
+    if sys.platform == "linux":
+        niceness = [os.getpriority(os.PRIO_PROCESS, thread.id) for thread in psutil.Process(pid).threads()]
+        assert 1 <= sum(value > niceness[0] for value in niceness) <= settings.threads or niceness[0] >= 10
+    client.close()
+    eventually(lambda: has_exited(pid))
+    left = peek(settings, root)
+    assert left.state == "embedding"
+    assert 0 < left.embedded < left.total
+
+
+def test_stop_holds_until_the_next_question(connect, settings):
+    assert not stop_worker(settings)
+    client = connect(TEXTS)
+    ready(client)
+    pid = worker_pid(settings)
+    assert stop_worker(settings)
+    assert has_exited(pid)
+    assert "stopped" in await_progress(client, lambda progress: progress.state == "degraded").message
+    assert worker_pid(settings) is None
+
+    client.nearest(LOGIN_QUESTION, 1)
+    await_progress(client, lambda progress: progress.state == "ready")
+    assert best(client, LOGIN_QUESTION) == key(LOGIN)
+
+
+def test_stop_reaches_a_worker_that_is_only_starting(connect, settings):
+    client = connect(TEXTS, finish=True)
+    client.sync()
+    client.close()
+    assert stop_worker(settings)
+
+
+def test_a_workspace_is_released_once_unused_and_the_worker_goes_with_its_cache(connect, settings, root):
+    folder = write_index(settings, root, TEXTS)
+    client = connect()
+    ready(client)
+    worker = psutil.Process(worker_pid(settings))
+    assert not release_workspace(settings, folder)
+    client.close()
+    eventually(lambda: release_workspace(settings, folder))
+    eventually(lambda: not [file for file in worker.open_files() if Path(file.path).is_relative_to(folder)])
+
+    shutil.rmtree(settings.cache_dir)
+    eventually(lambda: has_exited(worker.pid))
+    assert not settings.cache_dir.exists()
+
+
+def test_a_worker_that_keeps_crashing_is_reported_and_tried_again(connect, settings, tmp_path, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(sys, "executable", shutil.which("false"))
+        client = connect(TEXTS)
+        progress = settle(client)
+    assert progress.state == "degraded"
+    assert "worker.log" in progress.message
+    assert (client.nearest(LOGIN_QUESTION, 1).result(), client.similarities(LOGIN_QUESTION, [key(LOGIN)])) == ([], {})
+    await_progress(client, lambda progress: progress.state == "ready")
+
+
+def test_socket_and_files_are_private_even_under_a_long_path(connect, settings, tmp_path):
+    cache = tmp_path / ("long" * 30)
+    shutil.copytree(settings.cache_dir, cache)
+    client = connect(TEXTS, cache_dir=cache)
+    ready(client)
+    address = Path(read_record(address_file(cache))["path"])
+    made = [*cache.glob("worker-*/**/*"), *cache.glob("vectors/*"), *cache.glob("workspaces/*/chroma*/**/*")]
+    assert len(made) > 8
+    assert [path for path in (cache, address, address.parent, *made) if stat.S_IMODE(path.stat().st_mode) & 0o077] == []
+
+    with socket.socket(socket.AF_UNIX) as stranger:
+        stranger.connect(str(address))
+        stranger.sendall(b'{"token": "wrong"}\n{"id": 1, "method": "stop", "params": {}}\n')
+        assert stranger.recv(100) == b""
+    assert best(client, LOGIN_QUESTION) == key(LOGIN)
+
+
+def test_without_unix_sockets_a_loopback_port_serves(tmp_path, monkeypatch):
+    monkeypatch.delattr(socket, "AF_UNIX")
+    lock = address_file(tmp_path).with_name("lock")
+    lock.parent.mkdir()
+    lock.touch()
+    listener = Listener(tmp_path, lock)
+    client, served = connect_channel(tmp_path, timeout=30), listener.accept()
+    assert listener.admits(served)
+    client.send({"method": "peek"})
+    assert served.receive() == {"method": "peek"}
+    client.close()
+    served.close()
+
+
+@pytest.mark.parametrize("name", ["address", "lock"])
+def test_deleting_the_workers_own_files_leaves_one_worker(connect, settings, name):
+    first = connect(TEXTS)
+    ready(first)
+    address_file(settings.cache_dir).with_name(name).unlink()
+    pid = worker_pid(settings)
+    if name == "lock":
+        eventually(lambda: has_exited(pid))
+    for client in (connect(), first):
+        ready(client)
+        assert best(client, LOGIN_QUESTION) == key(LOGIN)
