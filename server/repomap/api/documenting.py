@@ -5,10 +5,13 @@ import dataclasses
 import sqlite3
 import threading
 
-from repomap.api.graphing import Graphing
+from repomap.api.graphing import Cursor, Graphing, _checked_depth, _cited_by_impact
 from repomap.api.searching import Filter, Searching
+from repomap.api.session import PathArgument
 from repomap.api.status import Status
-from repomap.base.checks import checked_flag
+from repomap.base.checks import checked_flag, checked_text
+from repomap.graph.impact import Impact, impact_of
+from repomap.graph.names.inference import DEFAULT_SECONDS
 from repomap.index.snapshot import Snapshot
 from repomap.search.results import SymbolHit
 
@@ -39,6 +42,32 @@ class Documenting(Searching, Graphing):
             lambda found: (hit.document.path for hit in found if hit.document),
             0,
         )
+
+    def impact(
+        self, target: PathArgument | Cursor, *, depth: int | None = None, seconds: int = DEFAULT_SECONDS
+    ) -> Impact:
+        """What depends on a file, a folder, a symbol or an ID such as ADR-0007, and the tests that it reaches.
+
+        Without `depth` it goes as far as stays readable. jedi has `seconds` to confirm Python references.
+        """
+        from repomap.context.reach import impact_of_rule, rule_named, with_documents
+
+        levels, find = _checked_depth(depth), self._finder(target)
+
+        def compute(snapshot: Snapshot) -> Impact:
+            with self._inference(snapshot, seconds) as inference:
+                if isinstance(target, str) and (rule := rule_named(snapshot, checked_text("target", target))):
+                    return impact_of_rule(snapshot, rule, levels, inference)
+                return with_documents(snapshot, impact_of(snapshot, *find(snapshot, inference), levels, inference))
+
+        return self._answer(compute, _cited_by_impact)
+
+    def impact_of_changes(self, since: str, *, depth: int | None = None, seconds: int = DEFAULT_SECONDS) -> Impact:
+        """The impact of all that differs from a git revision: committed or not, tracked or not, saved or not."""
+        from repomap.context.reach import with_documents
+
+        impact = super().impact_of_changes(since, depth=depth, seconds=seconds)
+        return self._answer(lambda snapshot: with_documents(snapshot, impact), _cited_by_impact)
 
     def status(self) -> Status:
         """Under `watch` it returns at once, and the count of IDs may lag. It never starts the worker."""

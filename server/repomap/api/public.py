@@ -6,17 +6,24 @@ from repomap.base.errors import CacheError, InvalidRequestError, RepoMapError, U
 from repomap.base.settings import Endpoint, Settings
 from repomap.base.usage import Usage
 from repomap.base.wire import Location
-from repomap.search.results import Answer, Coverage, Hit, SymbolHit
+from repomap.context.results import Citation, ContextSlice, Explanation, Map, Outline
+from repomap.search.results import Answer, Coverage, Governing, Hit, SymbolHit
 
 __all__ = [
     "Activity",
     "Answer",
     "CacheError",
+    "Citation",
+    "ContextSlice",
     "Coverage",
     "Endpoint",
+    "Explanation",
+    "Governing",
     "Hit",
     "InvalidRequestError",
     "Location",
+    "Map",
+    "Outline",
     "RepoMap",
     "RepoMapError",
     "Settings",

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
+from repomap.context.ordering import varied
 from repomap.context.requirements import Requirement, citations, key_of, requirements
 from repomap.context.uses import Viewer, used, viewers_of, words_in, words_of
 from repomap.index.snapshot import Snapshot
@@ -30,6 +31,7 @@ def tests_in(snapshot: Snapshot, path: str) -> dict[Symbol, str]:
         return {}
     symbols, lines = snapshot.symbols(path), snapshot.lines(path)
     groups = {symbol.parent for symbol in symbols if symbol.kind == "test"}
+    has_blocks = file.language in ("javascript", "typescript", "tsx")  # where a function named test… is a helper
 
     def is_test(at: int, symbol: Symbol) -> bool:
         if symbol.kind not in ("function", "method"):
@@ -37,7 +39,7 @@ def tests_in(snapshot: Snapshot, path: str) -> dict[Symbol, str]:
         if symbol.parent >= 0 and symbols[symbol.parent].kind in ("function", "method", "test"):
             return False
         is_marked = any(map(_TEST_MARK.search, lines[symbol.lead_line - 1 : symbol.name_line]))
-        return is_marked or (file.role == "test" and bool(_TEST_NAME.match(symbol.name)))
+        return is_marked or (file.role == "test" and not has_blocks and bool(_TEST_NAME.match(symbol.name)))
 
     def name_of(symbol: Symbol) -> str:
         return f"{name_of(symbols[symbol.parent]) if symbol.parent >= 0 else path}::{symbol.name}"
@@ -49,18 +51,17 @@ def bindings_of(snapshot: Snapshot, path: str, wanted: Collection[Symbol] | None
     """The tests that use the `wanted` symbols of a file, or any of them; the most telling first."""
     found = list(_bindings(snapshot, path, wanted))
     popularity = Counter(name for binding in found for name in binding.used)
-    subject = _parts_of_name(path)
 
-    def rank(binding: Binding) -> tuple[bool, float]:
-        is_namesake = subject <= _parts_of_name(binding.path)
+    def rank(binding: Binding) -> float:
         title = set(parts(binding.test.name))
         weights = (
             (1 + 3 * (set(parts(name.rpartition(".")[2])) <= title)) / popularity[name] ** 0.5
             for name in sorted(binding.used)
         )
-        return not is_namesake, -round(sum(weights), 6)
+        return -round(sum(weights), 6)
 
-    return sorted(found, key=rank)
+    ranked = varied(sorted(found, key=rank), lambda binding: binding.used)
+    return sorted(ranked, key=lambda binding: not _parts_of_name(path) <= _parts_of_name(binding.path))
 
 
 def namesakes_of(snapshot: Snapshot, path: str) -> list[str]:
@@ -86,7 +87,7 @@ def _parts_of_name(path: str) -> set[str]:
 def tests_citing(snapshot: Snapshot, rule: Requirement) -> list[str]:
     """A citation outside any one test stands for its file."""
     names = []
-    for path, line, _ in citations(snapshot).get(key_of(rule.id), ()):
+    for path, line in citations(snapshot).get(key_of(rule.id), ()):
         around = (name for test, name in tests_in(snapshot, path).items() if test.lead_line <= line <= test.end_line)
         names.append(next(around, path if snapshot.files[path].role == "test" else ""))
     return list(dict.fromkeys(filter(None, names)))

@@ -3,11 +3,13 @@
 import dataclasses
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
+from pathlib import Path
 
 from repomap.context.documents import documents, is_decision
 from repomap.context.mentions import Mention, mentions_of_path, mentions_of_symbols
 from repomap.context.requirements import Requirement, cited_in, requirements
 from repomap.index.snapshot import Snapshot
+from repomap.index.writing import fold
 from repomap.languages.model import Symbol
 from repomap.search.results import Governing, SymbolHit
 
@@ -68,7 +70,9 @@ def by_section(mentions: Iterable[Mention]) -> list[list[Mention]]:
     for mention in sorted(set(mentions), key=lambda m: (not m.is_subject, m.document, m.line, m.path)):
         groups[mention.document, mention.section].append(mention)
 
-    def rank(group: list[Mention]) -> tuple[bool, bool, int]:
-        return not is_decision(group[0].document), not group[0].is_subject, -len(group)
+    def rank(group: list[Mention]) -> tuple[bool, bool, bool, int]:
+        best = group[0]
+        is_namesake = best.symbol is not None and fold(best.symbol.name) == fold(Path(best.document).stem)
+        return not is_decision(best.document), not best.is_subject, not is_namesake, -len(group)
 
     return sorted(groups.values(), key=rank)

@@ -1,5 +1,6 @@
 """The rows of the map's table of modules."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -12,6 +13,7 @@ from repomap.index.snapshot import Snapshot
 from repomap.languages import DOCUMENT_LANGUAGES
 from repomap.languages.workspace import folder_of, folders_above
 
+_TELLING = re.compile(r"[^_].")  # neither private nor a type variable
 _MOST_NAMES = 3
 _MOST_TEST_FOLDERS = 6
 
@@ -29,10 +31,11 @@ def module_entries(snapshot: Snapshot, modules: Sequence[Module]) -> list[Module
     for module in modules:
         sizes["" if module.path == "." else module.path] += module.files
     names = _most_used(snapshot, set(sizes))
-    entries = [
-        ModuleEntry(path, sizes[path], purpose_of(snapshot, path) if path else "", names.get(path, ()))
-        for path in sorted(sizes, key=lambda path: path.split("/"))
-    ]
+    entries, said = [], {purpose_of(snapshot, "")}
+    for path in sorted(sizes, key=lambda path: path.split("/")):
+        purpose = purpose_of(snapshot, path)
+        entries.append(ModuleEntry(path, sizes[path], "" if purpose in said else purpose, names[path]))
+        said.add(purpose)
     return [*entries, *_test_folders(snapshot)]
 
 
@@ -46,7 +49,9 @@ def _most_used(snapshot: Snapshot, modules: set[str]) -> dict[str, list[tuple[st
         for use in uses:
             if module_of(use.viewer.path) != module:
                 used = (symbols[at] for at in use.symbols)
-                counts[module].update({(s.name, path) for s in used if not owner_of(s, symbols) and s.name[0] != "_"})
+                counts[module].update(
+                    {(s.name, path) for s in used if not owner_of(s, symbols) and _TELLING.match(s.name)}
+                )
     most_used = {}
     for module in modules:
         files: dict[str, str] = {}

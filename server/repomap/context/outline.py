@@ -16,7 +16,7 @@ from repomap.languages.model import Symbol
 LEAST_TOKENS = 120
 MOST_TOKENS = 200_000
 
-_DECAY = 0.5  # how fast a file's further definitions lose to the first ones of lesser files
+_DECAY = 0.35  # how fast a file's further definitions lose to the first ones of lesser files
 _WITHOUT_DEFINITIONS = 0.1
 _LARGE = 99_999
 

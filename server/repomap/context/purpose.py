@@ -17,6 +17,7 @@ _README = re.compile(r"(readme|index)\.\w+", re.IGNORECASE)
 _FRONT_FILES = re.compile(r"(__init__|doc|package-info|package|mod|lib|init|index)\.\w+")
 _MANIFESTS = ("package.json", "composer.json", "pyproject.toml", "Cargo.toml")
 _SOURCE_FOLDERS = ("src", "lib")
+_DECORATION = re.compile(r"^> |(?::\w+)+:`[~!.]*|\[(?=`)|(?<=`)\](?:\([^()]*\))?|`")
 _NO_PURPOSE = re.compile(
     r"(todo|fixme|note|hack|warning|this (document|page|guide))\b|[^ ]*( [^ ]*)?$|https?:|.*:$|[-*>] ", re.IGNORECASE
 )
@@ -25,7 +26,7 @@ _NO_PURPOSE = re.compile(
 def purpose_of(snapshot: Snapshot, path: str) -> str:
     """One sentence, or "". The top folder is ""."""
     texts = _of_file(snapshot, path) if path in snapshot.files else _of_folder(snapshot, path)
-    sentences = (first_sentence(text.removeprefix("> "), _CHARS) for text in texts)
+    sentences = (first_sentence(_DECORATION.sub("", text), _CHARS) for text in texts)
     return next((sentence for sentence in sentences if not _NO_PURPOSE.match(sentence)), "")
 
 

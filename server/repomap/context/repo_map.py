@@ -16,17 +16,19 @@ from repomap.graph.diagram import Diagram, Module, draw
 from repomap.graph.wording import counted
 from repomap.index.snapshot import Snapshot
 from repomap.languages import DOCUMENT_LANGUAGES
-from repomap.languages.workspace import folder_of, folders_above, name_of
+from repomap.languages.workspace import folder_of, folders_above, join
 
 _MOST_CYCLES = 6
-_MOST_DOCUMENTS = 40
+_MOST_DOCUMENTS = 60
 _MOST_RULES = 40
 _TITLE_CHARS = 100
-_TITLE_LINES = 12  # a heading further down is a section, not the title
+_TITLE_LINES = 2  # a heading further down that follows some text is no title
 _STATED_TITLE = re.compile(r"---\n(?:[\w ].*\n){0,20}?title: *(.+)")
 _FORMS = re.compile(r"(^|/)(issue|pull_request)_template", re.IGNORECASE)
+_MANUAL = re.compile(r"(^|/)(docs?|documentation)/", re.IGNORECASE)
+_MINOR = re.compile(r"(^|/)(\.[^/]*|_?examples?|samples?|contrib|i18n|translations?)$", re.IGNORECASE)
 _RULE_CHARS = 140
-_MARKUP = re.compile(r"[\\`*\[\]<>|~&$]|(?<![^\W_])_|_(?![^\W_])")
+_MARKUP = re.compile(r"[\\`*\[\]<>|~$]|&(?=[\w#]+;)|(?<![^\W_])_|_(?![^\W_])")
 
 
 def map_of(snapshot: Snapshot, output: str) -> str:
@@ -68,7 +70,7 @@ class _Writer:
         rows = []
         for entry in module_entries(self._snapshot, modules):
             suffix = "" if entry.path in self._snapshot.files else "/"
-            name = self._link(entry.path, entry.path + suffix if entry.path else "(top folder)")
+            name = self._link(entry.path, entry.path + suffix if entry.path else "./")
             names = ", ".join(self._link(path, name) for name, path in entry.names)
             rows.append((name, f"{entry.files:,}", _escaped(entry.purpose), names))
         if rows:
@@ -80,7 +82,7 @@ class _Writer:
         items = []
         for cycle in sorted(diagram.cycles, key=lambda cycle: len(cycle.modules))[:_MOST_CYCLES]:
             shared = posixpath.commonpath([folder_of(path) for path in cycle.modules])
-            names = [_escaped(path.removeprefix(f"{shared}/")) for path in (*cycle.modules, cycle.modules[0])]
+            names = [_code(path.removeprefix(f"{shared}/")) for path in (*cycle.modules, cycle.modules[0])]
             items.append(f"- {' → '.join(names)}")
             items += [
                 f"  - {self._link(step.from_, step.from_.removeprefix(f'{shared}/'))} "
@@ -131,36 +133,43 @@ class _Writer:
         )
 
     def _title(self, document: str) -> str:
+        if is_history(document):
+            return "Changes"  # its first heading would change with each release
         sections = self._snapshot.symbols(document)
         if stated := _STATED_TITLE.match(self._snapshot.text(document)):
             return clipped(stated[1].strip("\"' "), _TITLE_CHARS)
-        if sections and sections[0].name_line <= _TITLE_LINES:
+        opening = self._snapshot.files[document].doc
+        if sections and (sections[0].name_line <= _TITLE_LINES or opening == sections[0].doc):
             return clipped(sections[0].name, _TITLE_CHARS)
-        return first_sentence(self._snapshot.files[document].doc, _TITLE_CHARS)
+        return "" if opening.startswith(("- ", "* ")) else first_sentence(opening, _TITLE_CHARS)
 
     def _link(self, path: str, text: str) -> str:
         target = posixpath.relpath(f"/{path}", f"/{self._folder}")
-        return f"[{_escaped(text)}]({quote(target, errors='replace')})"
+        return f"[{_code(text)}]({quote(target, errors='replace')})"
 
 
 def _folded(paths: Sequence[str]) -> dict[str, list[str]]:
-    """Documents by row. While there are too many rows, the least prominent folder becomes one."""
-    rows = {path: [path] for path in paths}
+    """Documents by row. Folders start as one row each, and open while there is room, the manual first."""
     inside = defaultdict(list)
     for path in paths:
-        for folder in filter(None, folders_above(path)):
+        for folder in folders_above(path):
             inside[folder].append(path)
 
-    def prominence(folder: str) -> tuple[bool, int, int, str]:
-        is_manual = name_of(folder).lower() in ("doc", "docs")
-        return is_manual, -folder.count("/"), -len(inside[folder]), folder
+    def opened(folder: str) -> dict[str, list[str]]:
+        start = len(folder) + 1 if folder else 0
+        rows = {join(folder, path[start:].partition("/")[0]) for path in inside[folder]}
+        return {(inside[row][0] if len(inside.get(row, ())) == 1 else row): inside.get(row, [row]) for row in rows}
 
-    for folder in sorted(inside, key=prominence):
-        held = [row for row in rows if row.startswith(f"{folder}/")]
-        is_long = len(rows) > _MOST_DOCUMENTS * (3 if prominence(folder)[0] else 1)
-        if len(held) > 2 and (is_long or is_history(f"{folder}/")):
-            rows = {row: members for row, members in rows.items() if row not in held} | {folder: inside[folder]}
-    return dict(sorted(rows.items(), key=lambda row: ("/" in row[0] or row[1] != [row[0]], row[0].split("/"))))
+    def urgency(folder: str) -> tuple[int, str]:
+        return folder.count("/") - 2 * bool(_MANUAL.search(f"{folder}/")), folder
+
+    rows, tried = opened(""), set()
+    while closed := [row for row in rows.keys() - tried if row in inside and not _MINOR.search(row)]:
+        tried.add(folder := min(closed, key=urgency))
+        if len(rows) + len(opened(folder)) <= _MOST_DOCUMENTS and not is_history(f"{folder}/"):
+            del rows[folder]
+            rows |= opened(folder)
+    return dict(sorted(rows.items(), key=lambda row: ("/" in row[1][0], row[0].split("/"))))
 
 
 def _table(titles: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
@@ -172,3 +181,7 @@ def _table(titles: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
 
 def _escaped(text: str) -> str:
     return _MARKUP.sub(r"\\\g<0>", one_line(text))
+
+
+def _code(text: str) -> str:
+    return _escaped(text) if set(text) & set("`|\\") else f"`{one_line(text)}`"

@@ -46,7 +46,6 @@ class Requirement(NamedTuple):
 class Citing(NamedTuple):
     path: str
     line: int
-    symbol: Symbol | None
 
 
 def key_of(id_: str) -> str:
@@ -186,7 +185,6 @@ def _cited(snapshot: Snapshot) -> dict[str, list[Citing]]:
         role = snapshot.files[path].role
         if role in ("doc", "data"):
             continue
-        symbols = snapshot.symbols(path)
         cited = {
             (number, key_of(id_))
             for number, line in enumerate(snapshot.lines(path), 1)
@@ -194,10 +192,14 @@ def _cited(snapshot: Snapshot) -> dict[str, list[Citing]]:
             for id_ in _CITED.findall(line)
         }
         if role == "test":
-            cited |= {(symbol.name_line, key) for symbol in symbols for key in _spelled_in(symbol.name, declared)}
+            cited |= {
+                (symbol.name_line, key)
+                for symbol in snapshot.symbols(path)
+                for key in _spelled_in(symbol.name, declared)
+            }
         for number, key in sorted(cited):
             if key in declared:
-                found.setdefault(key, []).append(Citing(path, number, innermost(symbols, number)))
+                found.setdefault(key, []).append(Citing(path, number))
     return found
 
 

@@ -11,7 +11,8 @@ from repomap.context.wording import clipped, one_line
 from repomap.index.snapshot import Snapshot
 from repomap.languages.model import Symbol
 
-_SIGNATURE_CHARS = 90
+NARROW = 90  # characters of a signature, among those of many files
+WIDE = 170
 _TAIL_CHARS = 40
 _VALUE_CHARS = 60
 _KIND_WEIGHTS = {"type": 0.6, "macro": 0.6, "constant": 0.3, "variable": 0.3, "property": 0.3, "method": 0.8}
@@ -30,7 +31,12 @@ class Signature(NamedTuple):
 
 
 def signatures_of(
-    snapshot: Snapshot, path: str, demand: Mapping[int, float], place: tuple[int, ...], needs: tuple[Line, ...]
+    snapshot: Snapshot,
+    path: str,
+    demand: Mapping[int, float],
+    place: tuple[int, ...],
+    needs: tuple[Line, ...],
+    width: int = NARROW,
 ) -> list[Signature]:
     """`demand` says how much other files use the symbol at each position."""
     symbols, most = snapshot.symbols(path), max(demand.values(), default=0) or 1
@@ -42,7 +48,7 @@ def signatures_of(
         if is_local(symbol, symbols) or (symbol.parent >= 0 and (not parent or parent.symbol.kind == "property")):
             continue
         depths[at] = depths[symbol.parent] + 1
-        text = f"{symbol.name_line} {'  ' * depths[at]}{shortened(symbol)}"
+        text = f"{symbol.name_line} {'  ' * depths[at]}{_shortened(symbol, width)}"
         line = Line((*place, at), text, (parent.line,) if parent else needs)
         is_public = _is_offered(symbol, symbols, snapshot.files[path].language, has_exports)
         is_public &= parent is None or parent.is_public
@@ -55,12 +61,12 @@ def signatures_of(
     return list(distinct.values())
 
 
-def shortened(symbol: Symbol) -> str:
+def _shortened(symbol: Symbol, width: int) -> str:
     """A long signature loses its last parameters, and keeps what it returns."""
     text = _INNER_SPACE.sub("", symbol.signature or symbol.name).replace("…", "...")
     name_end = text.find(symbol.name) + len(symbol.name)
-    limit = max(_VALUE_CHARS if symbol.kind in _VALUES else _SIGNATURE_CHARS, name_end + 10)
-    if len(text) <= limit or (opening := text.find("(", name_end, limit)) < 0:
+    limit = max(_VALUE_CHARS if symbol.kind in _VALUES else width, name_end + 10)
+    if len(text) <= limit or symbol.kind in _VALUES or (opening := text.find("(", name_end, limit)) < 0:
         return clipped(text, limit)
     depth, cuts, tail = 0, [opening + 1], ")"
     for at in range(opening, len(text)):
@@ -69,7 +75,8 @@ def shortened(symbol: Symbol) -> str:
             tail = clipped(text[at:], _TAIL_CHARS)
             break
         cuts += [at + 2] if depth == 1 and text[at] == "," else []
-    cut = max(cut for cut in cuts if cut == cuts[0] or cut + len(tail) <= limit)
+    first = cuts[1] if len(cuts) > 1 and cuts[1] <= limit else cuts[0]
+    cut = max(first, *(cut * (cut + len(tail) <= limit) for cut in cuts))
     return one_line(f"{text[:cut]}{'' if text[cut:].startswith(')') else '...'}{tail}")
 
 
@@ -91,6 +98,8 @@ def _is_offered(symbol: Symbol, symbols: Sequence[Symbol], language: str, has_ex
         parent = symbols[symbol.parent] if symbol.parent >= 0 else None
         is_of_trait = parent is not None and (parent.kind == "interface" or " for " in parent.signature)
         return modifiers.startswith("pub") or is_of_trait or symbol.kind == "macro"
+    if language in ("java", "csharp") and (symbol.parent < 0 or symbols[symbol.parent].kind != "interface"):
+        return "public" in modifiers or "protected" in modifiers
     if language == "c":
         return not modifiers.startswith("static")
     if language in _SCRIPTS and symbol.parent < 0 and has_exports:

@@ -3,9 +3,12 @@
 from collections.abc import Sequence
 
 from repomap.context.wording import clipped, one_line
+from repomap.graph.impact import Impact, ImpactRow
 from repomap.search.results import Answer, Hit, SymbolHit
 
 _LINE_CHARS = 120
+_MOST_DEPENDENTS = 40
+_MOST_ROWS = 10
 
 
 def where_text(answer: Answer) -> str:
@@ -21,6 +24,29 @@ def hit_text(hit: Hit) -> str:
 
 def symbols_text(hits: Sequence[SymbolHit]) -> str:
     return "\n".join(map(_symbol_text, hits)) or "No symbol in the index matches."
+
+
+def impact_text(impact: Impact) -> str:
+    def row_text(row: ImpactRow) -> str:
+        marks = [f"distance {row.distance}"] * (row.distance > 1) + ["by name"] * (not row.confirmed)
+        place = f"{row.path}:{row.line}" if row.location.path == row.path else row.path
+        return " ".join(filter(None, [place, row.symbol, f"({', '.join(marks)})" if marks else ""]))
+
+    named = {case.partition("::")[0] for case in impact.test_cases}
+    groups = {
+        "Used by": [row_text(row) for row in impact.dependents] or ["nothing in the index"],
+        "Tests": [*impact.test_cases, *(row_text(row) for row in impact.tests if row.path not in named)],
+        "Documents": [row_text(row) for row in impact.documents],
+        "Depends on": [row_text(row) for row in impact.dependencies],
+    }
+    lines = [f"Impact of {impact.target.path} {impact.target.symbol}".rstrip()]
+    for title, rows in groups.items():
+        most = _MOST_DEPENDENTS if title == "Used by" else _MOST_ROWS
+        lines += [f"{title}:", *rows[:most]] if rows else []
+        lines += [f"and {len(rows) - most} more"] if len(rows) > most else []
+    coverage = impact.coverage
+    lines.append(f"{impact.notice} {coverage.unresolved} of {coverage.total} imports are unresolved.".lstrip())
+    return "\n".join(map(one_line, lines))
 
 
 def _symbol_text(hit: SymbolHit) -> str:

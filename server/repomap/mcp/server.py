@@ -13,7 +13,7 @@ from repomap.base.errors import RepoMapError
 from repomap.base.settings import Settings
 from repomap.base.version import __version__
 from repomap.context.results import Tier
-from repomap.mcp.answers import symbols_text, where_text
+from repomap.mcp.answers import impact_text, symbols_text, where_text
 
 P = ParamSpec("P")
 
@@ -62,5 +62,10 @@ def _server_for(repo: RepoMap) -> MCPServer:
     def context(file: str = "", module: str = "", task: str = "", tier: Tier = "guardrails") -> str:
         """Signatures, rules and tests for one file, module or task. Tiers cost up to 300, 1000 and 2500 tokens."""
         return repo.context(file=file or None, module=module or None, task=task or None, tier=tier).markdown
+
+    @tool
+    def impact(target: str, depth: int = 1) -> str:
+        """What uses a file, folder, symbol or requirement ID, with its tests and documents. Up to `depth` steps."""
+        return impact_text(repo.impact(target, depth=depth))
 
     return server

@@ -5,9 +5,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 
 from repomap.context.importance import Use, demand_of, outside_users, source_files, uses_of
+from repomap.context.ordering import blended
 from repomap.context.packing import Line
-from repomap.context.signatures import Signature, signatures_of
-from repomap.context.slices.entries import Section, blended
+from repomap.context.signatures import NARROW, WIDE, Signature, signatures_of
+from repomap.context.slices.sections import Section
 from repomap.context.slices.subjects import Subject
 from repomap.context.wording import clipped, one_line
 from repomap.graph.file_graph import DOCUMENT_LINK, file_graph
@@ -96,10 +97,11 @@ class Code:
         for at, path in enumerate(self._subject.files):
             heading = Line((*place, at), one_line(path).lstrip("`"), fences)
             needs = (heading,) if names_files else fences
-            yield (
-                path,
-                (heading, signatures_of(self._snapshot, path, demand_of(self._uses[path]), heading.place, needs)),
+            demand, width = (
+                demand_of(self._uses[path], self._weight_of),
+                WIDE if self._subject.folder is None else NARROW,
             )
+            yield path, (heading, signatures_of(self._snapshot, path, demand, heading.place, needs, width))
 
     @cached_property
     def _uses(self) -> dict[str, list[Use]]:
@@ -108,6 +110,9 @@ class Code:
         return {
             path: uses_of(self._snapshot, path, users if path in sources else files) for path in self._subject.files
         }
+
+    def _weight_of(self, user: str) -> float:
+        return 1 if user in source_files(self._snapshot) and self._is_outside(user) else 0.3
 
     def _is_outside(self, path: str) -> bool:
         return self._subject.folder is None or not is_within(path, self._subject.folder)

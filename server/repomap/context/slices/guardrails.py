@@ -9,9 +9,10 @@ from repomap.context.bindings import Binding, bindings_of, namesakes_of, tests_c
 from repomap.context.governing import by_section, mentions_of, rules_cited, rules_naming
 from repomap.context.importance import source_files
 from repomap.context.mentions import Mention, mentions_of_path
+from repomap.context.ordering import blended, varied
 from repomap.context.packing import Line
 from repomap.context.requirements import Requirement, cited_in
-from repomap.context.slices.entries import Section, blended, varied
+from repomap.context.slices.sections import Section
 from repomap.context.slices.subjects import Subject
 from repomap.context.wording import clipped, first_sentence
 from repomap.graph.wording import listed
@@ -49,7 +50,7 @@ class Guardrails:
         names = [name for rule in self._rules for name in tests_citing(self._snapshot, rule)]
         names += [binding.name for binding in self._bindings]
         sources = [path for path in self._main if path in source_files(self._snapshot)]
-        if len(names) < _FEW_TESTS and not (names and self._subject.leads):
+        if len(names) < _FEW_TESTS:
             bound = {binding.path for binding in self._bindings}
             names += [name for path in sources[:1] for name in namesakes_of(self._snapshot, path) if name not in bound]
         return Section.TESTS.entries(dict.fromkeys(names) or ["No test names it."] * bool(sources))
@@ -85,8 +86,7 @@ class Guardrails:
 
     @cached_property
     def _bindings(self) -> list[Binding]:
-        by_file = (bindings_of(self._snapshot, path, wanted) for path, wanted in self._main.items())
-        return blended(varied(bindings, lambda binding: binding.used) for bindings in by_file)
+        return blended(bindings_of(self._snapshot, path, wanted) for path, wanted in self._main.items())
 
     def _rule(self, rule: Requirement) -> str:
         marks = [f"{rule.document}:{rule.line}", rule.status, "" if tests_citing(self._snapshot, rule) else "no test"]
@@ -101,6 +101,7 @@ class Guardrails:
                 if _DEMANDING.search(sentence):
                     return f"{mention.document}:{mention.line}{title}: {clipped(sentence, _RULE_CHARS)}"
         names = list(dict.fromkeys(mention.symbol.name for mention in mentions if mention.symbol))
+        names = [name for name in names if name not in title]
         about = listed(names, 3) or first_sentence(section.doc if section else "", _SUMMARY_CHARS)
         return f"{mentions[0].document}:{mentions[0].line}{title}: {about}".rstrip(": ")
 

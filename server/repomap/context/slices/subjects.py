@@ -15,7 +15,7 @@ from repomap.context.wording import clipped, one_line
 from repomap.graph.wording import counted
 from repomap.index.snapshot import Snapshot
 from repomap.languages.model import Symbol
-from repomap.languages.workspace import folder_of, folders_above
+from repomap.languages.workspace import folder_of, folders_above, is_within
 from repomap.search.results import Hit
 from repomap.search.scope import Scope
 from repomap.search.where import search
@@ -49,9 +49,17 @@ def of_file(snapshot: Snapshot, path: str) -> Subject:
 
 def of_module(snapshot: Snapshot, folder: str) -> Subject:
     paths = code_within(snapshot, folder)
-    ranks = Importance(snapshot, () if paths[0] in source_files(snapshot) else paths).ranks
+    importance = Importance(snapshot, () if paths[0] in source_files(snapshot) else paths)
+
+    def prominence(path: str) -> float:
+        """What the rest of the project uses is the way into a module."""
+        outside = (use for use in importance.uses[path] if not is_within(use.viewer.path, folder))
+        return importance.ranks[path] + sum(
+            importance.ranks[use.viewer.path] * len(use.symbols) ** 0.5 for use in outside
+        )
+
     title = f"# {_end_of(folder)}/ ({counted(len(paths), 'file')})"
-    files = dict.fromkeys(sorted(paths, key=lambda path: -ranks[path]))
+    files = dict.fromkeys(sorted(paths, key=lambda path: -prominence(path)))
     return Subject([title, *filter(None, [purpose_of(snapshot, folder)])], files, folder)
 
 

@@ -8,8 +8,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from repomap.context.packing import Line, Page
 from repomap.context.results import ContextSlice, Tier
 from repomap.context.slices.code import Code
-from repomap.context.slices.entries import Section
 from repomap.context.slices.guardrails import Guardrails
+from repomap.context.slices.sections import Section
 from repomap.context.slices.subjects import Subject
 from repomap.context.tokens import estimate_tokens
 from repomap.index.snapshot import Snapshot
@@ -18,6 +18,7 @@ CEILINGS: Mapping[Tier, int] = {"anchor": 300, "guardrails": 1_000, "deep": 2_50
 
 _NOTHING = "Nothing in the index matches this task.\n"
 _SHARES = {Section.SIGNATURES: 3, Section.TESTS: 2, Section.INTERNALS: 2, Section.DEPENDENTS: 2}  # others have 1
+_ENOUGH = {Section.DOCUMENTS: 6, Section.TESTS: 12}  # more would only pad; twice as many when deep
 _RULES_FIRST = 0.7  # up to this share of its ceiling, a tier adds nothing but rules
 _PLACE = re.compile(r"(?:^- |\()([^:(\n]+):")
 
@@ -36,7 +37,8 @@ def slice_of(snapshot: Snapshot, subject: Subject | None, tier: Tier) -> tuple[C
         ceiling = CEILINGS[name] - estimate_tokens(json.dumps(_footer({s: len(sections[s]) for s in sections})))
         page.fill((Line((0, at), text) for at, text in enumerate(subject.heading)), ceiling)
         page.fill(added.get(Section.RULES, ()), int(_RULES_FIRST * ceiling))
-        _fill_in_turns(page, dict(reversed(sections.items())), ceiling)
+        most = {section: count * (2 if name == "deep" else 1) for section, count in _ENOUGH.items()}
+        _fill_in_turns(page, {s: lines[: most.get(s)] for s, lines in reversed(sections.items())}, ceiling)
         if name == tier:
             break
     omitted = {section: sum(line not in page for line in lines) for section, lines in sections.items()}

@@ -1,37 +1,10 @@
-"""The sections of a slice, and ways to order their entries."""
+"""Ways to order entries so that a short list is a broad one."""
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from enum import Enum
 from typing import TypeVar
 
-from repomap.context.packing import Line
-from repomap.context.wording import clipped
-
 T = TypeVar("T")
-
-_ENTRY_CHARS = 400
-
-
-class Section(Enum):
-    SIGNATURES = "Signatures"
-    RULES = "Rules and decisions"
-    DOCUMENTS = "Documents"
-    TESTS = "Tests"
-    INTERNALS = "Internals"
-    DEPENDENTS = "Dependents"
-    DEPENDENCIES = "Depends on"
-    SOURCE = "Source"
-
-    @property
-    def heading(self) -> Line:
-        return Line((1 + list(Section).index(self),), f"## {self.value}")
-
-    def entries(self, texts: Iterable[str]) -> list[Line]:
-        heading = self.heading
-        return [
-            Line((*heading.place, at), f"- {clipped(text, _ENTRY_CHARS)}", (heading,)) for at, text in enumerate(texts)
-        ]
 
 
 def varied(items: Iterable[T], kind_of: Callable[[T], Hashable]) -> list[T]:
