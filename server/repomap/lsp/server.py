@@ -20,7 +20,7 @@ from repomap.base.errors import InvalidRequestError, RepoMapError, UnknownTarget
 from repomap.base.settings import Settings
 from repomap.base.version import __version__
 from repomap.base.wire import Encoding, to_wire
-from repomap.lsp import context_requests, graph_requests, search_requests
+from repomap.lsp import context_requests, graph_requests, page_requests, search_requests
 from repomap.lsp.folders import Folders
 from repomap.lsp.params import Handler, Params, path_of
 from repomap.lsp.protocol import Protocol
@@ -79,6 +79,7 @@ class Server(LanguageServer):
             return functools.partial(self._ask, handler, merge)
 
         single = {"repomap/similar": search_requests.similar} | graph_requests.REQUESTS | context_requests.REQUESTS
+        single |= page_requests.REQUESTS
         cast(Protocol, self.protocol).raw_handlers = {method: route(handler) for method, handler in single.items()} | {
             "repomap/where": route(search_requests.where, search_requests.merge_answers),
             "repomap/status": self._status,
