@@ -8,7 +8,7 @@ import platformdirs
 
 from repomap.base.toml_reader import Table, read_table
 
-DEFAULT_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
+DEFAULT_MODEL = "ibm-granite/granite-embedding-small-english-r2"
 WORKSPACE_FILE = ".repomap.toml"
 _USER_ONLY_KEYS = ("model", "threads", "cache_dir", "secrets", "not_secrets", "embedding", "chat", "team")
 

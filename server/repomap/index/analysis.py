@@ -10,7 +10,7 @@ from repomap.files.reading import Candidate, Content, digest_of
 from repomap.files.roles import Role, role_of
 from repomap.files.text import split_lines
 from repomap.index import chunking
-from repomap.index.passage_text import PRIORITY, passage_text
+from repomap.index.passage_text import passage_text
 from repomap.index.terms import terms_of
 from repomap.languages.model import ParsedFile, Symbol
 
@@ -34,6 +34,7 @@ class Chunk(NamedTuple):
     name_terms: str
     body_terms: str
     key: str  # of its vector; "" if it gets none
+    role: Role  # its file's, but for tests inside a file of code
 
 
 @dataclass(frozen=True)
@@ -74,12 +75,17 @@ def analyse(path: str, content: Content, *, parse: bool = True) -> Analysis:
     for span in spans:
         body = lines[span.start_line - 1 : span.end_line]
         symbol = parsed.symbols[span.symbol] if span.symbol >= 0 else None
-        passage = passage_text(path, role, symbol, body) if role in PRIORITY else ""
+        chunk_role = "test" if role == "code" and symbol and _is_inline_test(language, symbol) else role
+        passage = passage_text(path, chunk_role, symbol, body)
         key = passage and digest_of(passage)
-        chunks.append(Chunk(path, *span, _name_terms(symbol), terms_of("\n".join(body)), key))
+        chunks.append(Chunk(path, *span, _name_terms(symbol), terms_of("\n".join(body)), key, chunk_role))
         passages.append(passage)
     file = File(path, language, role, len(lines), parsed.doc, content.digest)
     return Analysis(file, text, parsed, tuple(chunks), tuple(passages))
+
+
+def _is_inline_test(language: str, symbol: Symbol) -> bool:
+    return symbol.kind == "test" or (language == "rust" and symbol.qualified_name.split(".")[0] in ("test", "tests"))
 
 
 def _name_terms(symbol: Symbol | None) -> str:

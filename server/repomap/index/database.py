@@ -8,7 +8,7 @@ from repomap import languages
 from repomap.base.errors import CacheError
 
 # Raise it with any change to the tables or to what is stored in them: chunking, terms, roles, passages, skips.
-SCHEMA_VERSION = 1
+SCHEMA_VERSION = 2
 
 _SCHEMA = """
 CREATE TABLE meta (key TEXT PRIMARY KEY, value) WITHOUT ROWID;
@@ -27,7 +27,7 @@ CREATE INDEX symbols_by_name ON symbols (folded_name, name);
 CREATE INDEX symbols_with_routes ON symbols (route) WHERE route != '';
 CREATE TABLE chunks (
     id INTEGER PRIMARY KEY, file_id INTEGER, start_line INTEGER, end_line INTEGER, symbol INTEGER, key TEXT,
-    name_terms TEXT, body_terms TEXT
+    role TEXT, name_terms TEXT, body_terms TEXT
 );
 CREATE INDEX chunks_by_file ON chunks (file_id, start_line);
 CREATE TABLE passages (chunk_id INTEGER PRIMARY KEY, key TEXT, priority INTEGER, text TEXT);

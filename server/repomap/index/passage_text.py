@@ -1,6 +1,12 @@
-"""The text that stands for a chunk in search by meaning. Embedding costs by the token, so it is mostly words."""
+"""The text that stands for a chunk in search by meaning.
 
+Models match questions to words better than to punctuation, and cost by the token. So a chunk of code becomes its name,
+its comments and messages, and then each new word of its identifiers: half the tokens of the code, and better answers.
+"""
+
+import functools
 import posixpath
+import re
 from collections.abc import Sequence
 
 from repomap.files.roles import Role
@@ -10,10 +16,66 @@ from repomap.languages.model import Symbol
 # In order of embedding. Translations, lock files and data are left to the word index.
 PRIORITY: dict[Role, int] = {"code": 0, "config": 1, "doc": 2, "example": 3, "test": 4}
 
+_CODE_WORDS = 80
+_PROSE_WORDS = 50
+_DOCUMENT_WORDS = 35
+_MOST_CHARS = 20_000
+_SYNTAX = frozenset(
+    """a an and as bool const def do elif else end err false final fn for from fun func function if import in int is
+    let local mut new nil none not null of ok or override private protected pub public ref return self some static str
+    string the then this to true val var void""".split()  # noqa: SIM905
+)
+_COMMENT = re.compile(
+    r"^[ \t]*(?://+!?|#(?![\[!]|include|define|if|endif|else)|/\*+|\*(?=[ \t])|--+)[ \t]*(.*)|[ \t](?://|#) (.*)$", re.M
+)
+_STRING = re.compile(r'"""(.*?)"""|"((?:[^"\\\n]|\\.)*+)"|\'((?:[^\'\\\n]|\\.)*+)\'', re.DOTALL)
+_NOT_PROSE = re.compile(r"[^\w.,'\- ]+")
+_DOCUMENT_WORD = re.compile(r"[^\W\d_][\w']+")
+
 
 def passage_text(path: str, role: Role, symbol: Symbol | None, lines: Sequence[str]) -> str:
-    place = " ".join(posixpath.splitext(path)[0].split("/")[-2:])
-    title = " ".join(
-        part for word in WORD.findall(f"{place} {symbol.qualified_name if symbol else ''}") for part in parts(word)
-    )
-    return f"{title}\n{' '.join(' '.join(lines).split())[: 500 if role == 'code' else 150]}"
+    """Empty for a chunk that gets no vector."""
+    if role not in PRIORITY:
+        return ""
+    if role == "doc":
+        words = _DOCUMENT_WORD.findall(" ".join(lines[bool(symbol) :])[:_MOST_CHARS])
+        return (f"{symbol.name}: " if symbol else "") + " ".join(words[:_DOCUMENT_WORDS])
+    place = _spoken(" ".join(posixpath.splitext(path)[0].split("/")[-2:]))
+    if role in ("test", "example"):  # their names say what they are about
+        return f"{_spoken(symbol.name) if symbol else ''} ({place})"
+    name = _spoken(symbol.qualified_name) if symbol else ""
+    prose, code = _prose_and_code("\n".join(lines)[:_MOST_CHARS])
+    others = _new_words(code, set(f"{_spoken(' '.join(prose))} {name}".split()))
+    return f"{name} ({place}): {' '.join(prose)}\n{' '.join(others[: _CODE_WORDS - len(prose)])}"
+
+
+def _prose_and_code(text: str) -> tuple[list[str], str]:
+    """The words of comments and of strings that read as sentences, and the text without its comments."""
+    comments = [whole_line or trailing for whole_line, trailing in _COMMENT.findall(text)]
+    code = _COMMENT.sub("", text) if comments else text
+    messages = [string for groups in _STRING.findall(code) if len((string := "".join(groups)).split()) >= 3]
+    return _NOT_PROSE.sub(" ", " ".join(comments + messages)).split()[:_PROSE_WORDS], code
+
+
+def _new_words(code: str, seen: set[str]) -> list[str]:
+    words: list[str] = []
+    for identifier in dict.fromkeys(WORD.findall(code)):
+        telling = _telling_parts(identifier)
+        if not seen.issuperset(telling):
+            words += telling
+            seen.update(telling)
+    return words
+
+
+def _spoken(text: str) -> str:
+    return " ".join(filter(None, map(_spoken_word, WORD.findall(text))))
+
+
+@functools.lru_cache(maxsize=100_000)
+def _spoken_word(word: str) -> str:
+    return " ".join(parts(word))
+
+
+@functools.lru_cache(maxsize=100_000)
+def _telling_parts(word: str) -> tuple[str, ...]:
+    return tuple(part for part in parts(word) if len(part) > 1 and not part.isdigit() and part not in _SYNTAX)

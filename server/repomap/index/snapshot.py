@@ -117,7 +117,7 @@ class Snapshot:
             return []
         found = self.stored.chunks(
             "chunks.id IN (SELECT rowid FROM words WHERE words MATCH ?) "
-            "ORDER BY role != 'code', files.path, start_line LIMIT ?",
+            "ORDER BY chunks.role != 'code', files.path, start_line LIMIT ?",
             _in_body(terms),
             limit,
         )

@@ -49,8 +49,11 @@ def _add_content(database: sqlite3.Connection, analysis: Analysis) -> None:
     (first_id,) = database.execute("SELECT coalesce(max(id), 0) + 1 FROM chunks").fetchone()
     numbered = list(enumerate(chunks, first_id))
     database.executemany(
-        "INSERT INTO chunks VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-        [(id_, file_id, c.start_line, c.end_line, c.symbol, c.key, c.name_terms, c.body_terms) for id_, c in numbered],
+        "INSERT INTO chunks VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        [
+            (id_, file_id, c.start_line, c.end_line, c.symbol, c.key, c.role, c.name_terms, c.body_terms)
+            for id_, c in numbered
+        ],
     )
     database.executemany(
         "INSERT INTO words (rowid, name, path, body) VALUES (?, ?, ?, ?)",
@@ -59,7 +62,7 @@ def _add_content(database: sqlite3.Connection, analysis: Analysis) -> None:
     database.executemany(
         "INSERT INTO passages VALUES (?, ?, ?, ?)",
         [
-            (id_, chunk.key, PRIORITY[file.role], text)
+            (id_, chunk.key, PRIORITY[chunk.role], text)
             for (id_, chunk), text in zip(numbered, analysis.passages, strict=True)
             if text
         ],
