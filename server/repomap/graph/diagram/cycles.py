@@ -1,18 +1,19 @@
-"""Cycles in a weighted graph, and the order of layers that they run against."""
+"""Cycles among nodes or files."""
 
-from collections import Counter, defaultdict, deque
+from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator, Mapping
+from typing import TypeVar
 
 from repomap.graph.diagram.grouping import Node
+from repomap.graph.diagram.layers import Pair
 
-Pair = tuple[Node, Node]
-_Neighbours = Mapping[Node, list[Node]]
+N = TypeVar("N", Node, str)
 
 
-def edges_in_cycles(pairs: Iterable[Pair]) -> set[Pair]:
+def edges_in_cycles(pairs: Iterable[tuple[N, N]]) -> set[tuple[N, N]]:
     pairs = list(pairs)
     forward, backward = _neighbours(pairs), _neighbours((to, from_) for from_, to in pairs)
-    component: dict[Node, Node] = {}
+    component: dict[N, N] = {}
     for leader in reversed(_finishing_order(forward)):  # Kosaraju's algorithm
         ahead = [leader]
         while ahead:
@@ -20,18 +21,6 @@ def edges_in_cycles(pairs: Iterable[Pair]) -> set[Pair]:
                 component[node] = leader
                 ahead += backward.get(node, ())
     return {(from_, to) for from_, to in pairs if component[from_] == component[to]}
-
-
-def back_edges(weights: Mapping[Pair, int]) -> list[Pair]:
-    """Light edges without which no cycle is left, heaviest first. `weights` holds only edges that lie in cycles."""
-    taken: Counter[Node] = Counter()
-    given: Counter[Node] = Counter()
-    for (from_, to), weight in weights.items():
-        taken[from_] += weight
-        given[to] += weight
-    order = sorted(taken, key=lambda node: (given[node] / (given[node] + taken[node]), node))
-    rank = {node: at for at, node in enumerate(order)}
-    return sorted((pair for pair in weights if rank[pair[0]] > rank[pair[1]]), key=lambda pair: (-weights[pair], pair))
 
 
 def shortest_cycles(starts: Iterable[Pair], pairs: Iterable[Pair]) -> Iterator[tuple[Pair, ...]]:
@@ -54,15 +43,15 @@ def shortest_cycles(starts: Iterable[Pair], pairs: Iterable[Pair]) -> Iterator[t
             yield tuple(reversed(steps))
 
 
-def _neighbours(pairs: Iterable[Pair]) -> _Neighbours:
+def _neighbours(pairs: Iterable[tuple[N, N]]) -> dict[N, list[N]]:
     neighbours = defaultdict(list)
     for from_, to in sorted(pairs):
         neighbours[from_].append(to)
     return dict(neighbours)
 
 
-def _finishing_order(forward: _Neighbours) -> list[Node]:
-    finished: list[Node] = []
+def _finishing_order(forward: Mapping[N, list[N]]) -> list[N]:
+    finished: list[N] = []
     entered = set()
     ahead = [(node, False) for node in forward]
     while ahead:

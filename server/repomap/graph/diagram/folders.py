@@ -22,7 +22,9 @@ class Folders:
         self.children: defaultdict[str, set[str]] = defaultdict(set)
         self.weight: Counter[str] = Counter()  # files of implementation at any depth
         self.own_weight: Counter[str] = Counter()  # those directly inside, without the ones that only mark a package
+        self.size: Counter[str] = Counter()  # files of any role at any depth
         for path in self.files:
+            self.size.update(folders_above(path))
             if path in self.implementation:
                 self.weight.update(folders_above(path))
                 self.own_weight[folder_of(path)] += name_of(path) not in _MARKERS
@@ -52,6 +54,18 @@ class Folders:
     def chain_end(self, folder: str) -> str:
         while following := self.next_in_chain(folder):
             folder = following
+        return folder
+
+    def innermost(self, folder: str) -> str:
+        """The deepest folder that holds all that `folder` does."""
+        while (following := self.next_in_chain(folder)) and self.size[following] == self.size[folder]:
+            folder = following
+        return folder
+
+    def outermost(self, folder: str) -> str:
+        """The reverse."""
+        while folder_of(folder) and self.size[folder_of(folder)] == self.size[folder]:
+            folder = folder_of(folder)
         return folder
 
     def trunk(self) -> str:

@@ -9,6 +9,7 @@ from repomap.languages.workspace import folder_of, folders_above, is_within
 
 DEFAULT_DEPTH = 2
 DEFAULT_FOCUS_DEPTH = 1
+_FEW_FILES = 8
 
 
 class Node(NamedTuple):
@@ -52,8 +53,7 @@ class View:
     def _folder_node(self, folder: str, opened: frozenset[str]) -> Node:
         for above in reversed([folder, *folders_above(folder)]):
             if above not in opened:
-                end = self.folders.chain_end(above)
-                return Node(end if is_within(f"{folder}/", end) else above, "folder")
+                return Node(self.folders.innermost(above), "folder")
         return Node(folder, "rest")
 
 
@@ -69,6 +69,7 @@ def view_of(folders: Folders, focus: str | None, depth: int | None) -> View:
         if depth is None or levels[trunk] < depth:
             opened |= {trunk, *folders_above(trunk)}
             spread.add(trunk)
+        spread = {each for each in spread if folders.is_flat(each) or folders.own_weight[each] <= _FEW_FILES}
     else:
         frame = folders.chain_end(focus)
         opened = _opened(folders, "", DEFAULT_DEPTH, with_tests=False) | {trunk, *folders_above(trunk)}
@@ -81,6 +82,8 @@ def view_of(folders: Folders, focus: str | None, depth: int | None) -> View:
         return holds_frame or 2 * folders.weight[folder] > folders.weight[""] or is_within(f"{trunk}/", folder)
 
     def is_kept_spread(folder: str) -> bool:
+        if folders.own_weight[folder] <= 1:
+            return True
         return folder == frame and focus not in folders.files and (focus is not None or folders.is_flat(folder))
 
     def urgency(fold: Fold) -> tuple[object, ...]:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 
+from repomap.graph.diagram.folders import Folders
 from repomap.graph.diagram.grouping import Node
 from repomap.languages.workspace import is_within
 
@@ -10,10 +11,14 @@ _COMFORTABLE = 28
 _LONGEST = 48
 
 
-def labels_of(nodes: Iterable[Node], frame: str) -> dict[Node, str]:
+def labels_of(nodes: Iterable[Node], frame: str, folders: Folders) -> dict[Node, str]:
     """Inside `frame`, whose box bears its name, they start from there."""
     full = {node: _relative(node, frame) for node in nodes}
     short = {node: shortened(label) for node, label in full.items()}
+    for node, label in full.items():
+        if node.kind == "folder" and len(label) > _COMFORTABLE:  # of app/src/test/java/com/acme, the start says more
+            start = Node(folders.outermost(node.path), "folder")
+            short[node] = shortened(_relative(start, frame))
     uses = Counter(short.values())
     labels = {node: _cut(full[node] if uses[label] > 1 else label) for node, label in short.items()}
     uses = Counter(labels.values())

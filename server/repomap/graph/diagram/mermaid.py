@@ -29,8 +29,11 @@ def flowchart(
     lines += [
         f"  {ids[edge.from_]} {'-.->' if edge.type_only else '-->'}|{edge.count}| {ids[edge.to]}" for edge in edges
     ]
-    if positions := ",".join(str(at) for at, edge in enumerate(edges) if edge.red):
-        lines.append(f"  linkStyle {positions} stroke:{_CYCLE_COLOUR},stroke-width:2.5px")
+    styles = {
+        f"stroke:{_CYCLE_COLOUR},stroke-width:2.5px": [at for at, edge in enumerate(edges) if edge.red],
+        "stroke-opacity:0.35": [at for at, edge in enumerate(edges) if edge.test_only],
+    }
+    lines += [f"  linkStyle {','.join(map(str, chosen))} {style}" for style, chosen in styles.items() if chosen]
     in_cycles = {path for edge in edges if edge.in_cycle for path in (edge.from_, edge.to)}
     classes = {
         f"cycle stroke:{_CYCLE_COLOUR},stroke-width:2px": [module.id for module in modules if module.path in in_cycles],

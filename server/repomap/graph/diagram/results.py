@@ -34,15 +34,16 @@ class ModuleEdge:
     to: str
     count: int  # of file-to-file edges; `imports` may hold fewer
     type_only: bool
+    test_only: bool
     in_cycle: bool
-    red: bool  # drawn red: every edge in a cycle, or in a tangle those that run against the layering
+    red: bool  # drawn red: every edge in a cycle, or in a tangle the light ones that close its cycles
     imports: tuple[Import, ...]
 
 
 @dataclass(frozen=True, slots=True)
 class Cycle:
     modules: tuple[str, ...]  # each imports the next, and the last the first
-    imports: tuple[Import, ...]  # one for each step; the first step is the one that runs against the layering
+    imports: tuple[Import, ...]  # one for each step; the first step is the light one that closes it
 
 
 @dataclass(frozen=True, slots=True)

@@ -127,7 +127,7 @@ class FileDependencies(_Walk):
         if not is_hub(self._snapshot, target):
             self._next.append(_Part(target))
             return
-        names = set()
+        names: set[str] = set()
         for binding in bindings:
             names.update(
                 members_used(self._snapshot, path, binding) if binding.original == WHOLE else [binding.original]

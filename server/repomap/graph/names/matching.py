@@ -1,6 +1,7 @@
 """How likely an identifier is to mean a definition, judged without types."""
 
 import enum
+import re
 from functools import cached_property
 
 from repomap.graph.names.definitions import Definition, outline_of
@@ -135,6 +136,13 @@ class Matcher:
         size = max(_SHORTEST_ABBREVIATION, len(words[-1]) - 1)
         return words[-1] == owner[-1] or (len(words[-1]) >= size and words[-1][:size] == owner[-1][:size])
 
+    def _wraps_a_namesake(self) -> bool:
+        """Its body calls a method of the same name on something else, which must then be defined out of sight."""
+        symbol = self._symbol
+        body = "\n".join(self._snapshot.lines(self._path)[symbol.name_line : symbol.end_line])
+        receivers = re.findall(rf"([\w$]*)\.{re.escape(symbol.name)}\(", body) if f".{symbol.name}(" in body else []
+        return not OWN_OBJECT.issuperset(receivers)
+
     @cached_property
     def _is_global(self) -> bool:
         return self.dialect in GLOBAL_NAMES and not self._symbol.signature.startswith("static ")
@@ -155,4 +163,4 @@ class Matcher:
             if buffer and buffer.file.role != "test":
                 rows += [(path, symbol.qualified_name) for symbol in buffer.parsed.symbols if symbol.name == name]
         rivals = {row for row in rows if dialect_of(snapshot.files[row[0]].language) == self.dialect}
-        return rivals <= {(self._path, self._symbol.qualified_name)}
+        return rivals <= {(self._path, self._symbol.qualified_name)} and not self._wraps_a_namesake()

@@ -49,7 +49,7 @@ class Scope:
         return self.by_local.get(local, ())
 
     def _bound(self, link: Link, statement: str) -> Iterator[tuple[str, str]]:
-        aliases = dict(_AS.findall(statement)) if " as " in statement else {}
+        aliases: dict[str, str] = dict(_AS.findall(statement)) if " as " in statement else {}
         assigned = _ASSIGNED.search(statement) if "=" in statement else None
         if self.dialect == "javascript":
             aliases |= _DESTRUCTURED.findall(statement.partition("=")[0]) if "require" in statement else ()
@@ -64,7 +64,7 @@ class Scope:
         if link.names:
             return
         stem = module_name(link.target)
-        local = aliases.get(WHOLE) or aliases.get(stem) or (assigned[1] if assigned else "")
+        local: str = aliases.get(WHOLE) or aliases.get(stem) or (assigned[1] if assigned else "")
         is_star = not local and (WHOLE in statement or (link.reexport and self.dialect == "javascript"))
         if not is_star:
             yield local or stem, WHOLE
