@@ -2,12 +2,13 @@
 
 import os
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from repomap.base.limits import MAX_FILE_BYTES
 from repomap.files.patterns import Patterns
 from repomap.files.text import decode
+from repomap.files.tracked import Tracked
 
 IGNORE_FILE = ".gitignore"
 IGNORED = "ignored"
@@ -23,11 +24,20 @@ class _Layer:
 
 
 @dataclass(frozen=True)
+class _Repository:
+    tracked: Tracked
+    strip: int
+    prefix: str
+
+
+@dataclass(frozen=True)
 class Ignores:
     """The ignore files in force in one folder, strongest first."""
 
     personal: bool  # whether the user's own files count: the global one and .git/info/exclude
     layers: tuple[_Layer, ...] = ()
+    repository: _Repository | None = None
+    inherited: str = ""  # why this folder is ignored, if it was entered only for the tracked files in it
 
     @classmethod
     def above(cls, root: Path, *, personal: bool) -> "Ignores":
@@ -49,11 +59,22 @@ class Ignores:
     def entering(self, root: Path, folder: str, names: set[str]) -> "Ignores":
         """The rules inside `folder`, which holds `names`. A nested repository starts afresh."""
         strip = len(folder) + 1 if folder else 0
-        ignores = self._in_repository(root / folder, strip, "") if ".git" in names else self
+        if ".git" in names:
+            ignores = self._in_repository(root / folder, strip, "")
+        else:
+            ignores = replace(self, inherited=reason) if folder and (reason := self._rule_for(folder, True)) else self
         return ignores._with(root / folder / IGNORE_FILE, strip, "", IGNORED) if IGNORE_FILE in names else ignores
 
     def reason(self, path: str, is_folder: bool) -> str:
         """Why the entry is ignored, or ""."""
+        reason, repository = self._rule_for(path, is_folder), self.repository
+        if reason and repository and repository.tracked.holds(repository.prefix + path[repository.strip :], is_folder):
+            return ""
+        return reason
+
+    def _rule_for(self, path: str, is_folder: bool) -> str:
+        if self.inherited:
+            return self.inherited
         for layer in self.layers:
             verdict = layer.patterns.verdict(layer.prefix + path[layer.strip :], is_folder)
             if verdict is not None:
@@ -61,7 +82,7 @@ class Ignores:
         return ""
 
     def _in_repository(self, top: Path, strip: int, prefix: str) -> "Ignores":
-        ignores = Ignores(self.personal)
+        ignores = Ignores(self.personal, repository=_Repository(Tracked(top), strip, prefix))
         if self.personal:
             for file in (_global_ignore_file(), top / ".git" / "info" / "exclude"):
                 ignores = ignores._with(file, strip, prefix, IGNORED_BY_USER)
@@ -69,7 +90,7 @@ class Ignores:
 
     def _with(self, file: Path, strip: int, prefix: str, reason: str) -> "Ignores":
         patterns = Patterns([] if os.path.islink(file) else _read(file).split("\n"))  # git follows no link either
-        return Ignores(self.personal, (_Layer(patterns, strip, prefix, reason), *self.layers)) if patterns else self
+        return replace(self, layers=(_Layer(patterns, strip, prefix, reason), *self.layers)) if patterns else self
 
 
 def is_linked_worktree(folder: Path) -> bool:
