@@ -60,8 +60,12 @@ class Grammar:
     decorators: Set[str] = frozenset()
     constructors: Set[str] = frozenset()  # by method name
     joins_clauses: bool = False  # neighbouring functions of one name are one symbol
+    line_comment: bytes = b"//"
+    has_lifetimes: bool = False  # so that a single quote need not open a string
+    closes_with_end: bool = False
     member_operators: tuple[bytes, ...] = (b".",)
-    calls: Mapping[str, str] = field(default_factory=dict)  # that need no brackets: node type, and the callee's field
+    # Calls that need no brackets: the node's type, and the callee's field, or "" for the first child.
+    calls: Mapping[str, str] = field(default_factory=dict)
 
     @cached_property
     def language(self) -> Language:

@@ -6,6 +6,7 @@ import tomllib
 from collections.abc import Collection
 from typing import Any
 
+_MAX_DOTS = 1_000  # tomllib takes quadratic time over a dotted key
 # Strings come first, so that what looks like a comment inside one is kept.
 _COMMENT = re.compile(r'("(?:[^"\\\n]|\\.)*+"?)|//[^\n]*|/\*.*?(?:\*/|\Z)', re.DOTALL)
 _TRAILING_COMMA = re.compile(r'("(?:[^"\\\n]|\\.)*+"?)|,(?=\s*+[}\]])')
@@ -20,6 +21,8 @@ def read_json(text: str) -> dict[str, Any]:
 
 
 def read_toml(text: str) -> dict[str, Any]:
+    if any(line.count(".") > _MAX_DOTS for line in text.split("\n")):
+        return {}
     try:
         return tomllib.loads(text)
     except (ValueError, RecursionError):

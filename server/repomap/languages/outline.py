@@ -58,8 +58,8 @@ def _nest(definitions: list[Definition], grammar: Grammar) -> list[_Placed]:
             closed = enclosing.pop()
         parent = enclosing[-1] if enclosing else None
         parent_kind = parent.definition.kind if parent else "module"
-        definition.name = shorten(definition.name, _MAX_NAME_CHARS)
-        name = f"{definition.owner}.{definition.name}" if definition.owner else definition.name
+        definition.name = shorten(" ".join(definition.name.split()), _MAX_NAME_CHARS)
+        name = f"{''.join(definition.owner.split())}.{definition.name}" if definition.owner else definition.name
         if definition.kind in _VALUES and parent_kind in _CALLABLES:
             continue
         if definition.kind in _VALUES or (definition.kind == "macro" and not grammar.joins_clauses):
@@ -138,7 +138,7 @@ def _after_decorators(outer: Node, definition: Definition, grammar: Grammar) -> 
     start, name_start = outer.start_byte, definition.name_node.start_byte
     pending = [outer] if grammar.decorators and start < name_start else []
     while pending:
-        child = pending.pop().child(0)
+        child: Node | None = pending.pop().child(0)
         while child and child.start_byte < name_start:
             if child.type in grammar.decorators:
                 start = max(start, child.end_byte)
@@ -152,7 +152,9 @@ def _signature(definition: Definition, start: int, source: Source) -> str:
     node, name_end = definition.node, definition.name_node.end_byte
     end = min(node.end_byte, max(start + _MAX_SIGNATURE_CHARS * 8, name_end))
     start = max(start, end - _MAX_SIGNATURE_CHARS * 16)
-    if definition.header_end:
+    if definition.kind == "test" and source.data[name_end - 1 : name_end] in b"\"'`":
+        end = name_end
+    elif definition.header_end:
         end = min(end, definition.header_end)
     elif definition.body and definition.body.end_byte <= name_end:  # typedef struct { … } name
         head = source.between(start, definition.body.start_byte)
@@ -162,7 +164,9 @@ def _signature(definition: Definition, start: int, source: Source) -> str:
     elif definition.kind not in ("function", "method", "constructor"):
         line_end = source.data.find(b"\n", name_end, end)
         end = end if line_end < 0 else line_end
-    text = source.between(start, end)
+    text = source.masked_between(start, end)
+    if definition.kind == "test" and text.count("(") > text.count(")"):
+        text = text.rstrip(", ") + ")"
     if "\n" in text.strip() or "#" in text or "/" in text:
         text = " ".join(_SIGNATURE_COMMENT.sub(" ", text + "\n").split())
         text = text.replace("( ", "(").replace(", )", ")").replace(" )", ")")

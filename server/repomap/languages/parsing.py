@@ -2,7 +2,6 @@
 
 from collections.abc import Set
 
-from repomap.base import limits
 from repomap.languages.catalog import CATALOG, DOCUMENT_LANGUAGES, syntax_module
 from repomap.languages.model import ParsedFile, Reference
 
@@ -17,12 +16,12 @@ def parse(language: str, text: str) -> ParsedFile:
         return read_document(language, text)
 
     from repomap.languages.reader import read_code
-    from repomap.languages.trees import OutOfTimeError
+    from repomap.languages.trees import CutShortError
 
     try:
         return read_code(syntax_module(language).GRAMMARS[language], text)
-    except OutOfTimeError:
-        return ParsedFile(problem=f"parsing took over {limits.MAX_PARSE_SECONDS:g} s")
+    except CutShortError as error:
+        return ParsedFile(problem=str(error))
     except Exception as error:  # a tree of a shape that no hook foresaw must cost one file, not the index
         return ParsedFile(problem=f"parsing failed ({error!r})")
 

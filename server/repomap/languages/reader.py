@@ -12,13 +12,15 @@ from repomap.languages.comments import header_comment
 from repomap.languages.grammar import Captures, Definition, Grammar, Reading
 from repomap.languages.model import ParsedFile, Reference, SymbolKind
 from repomap.languages.outline import build_symbols
+from repomap.languages.repair import without_broken_blocks
 from repomap.languages.source import Source, line_of
 from repomap.languages.trees import Deadline, parse_tree, run_query
 
 _KINDS = frozenset(get_args(SymbolKind))
 _CALL = re.compile(rb"(?:!|\?\.|(?:::)?<[\w\s,.:<>\[\]?&*]{0,200}>)?[ \t]*\(")
-_LAST_WORD = re.compile(r"(?<![\w$@.>:])[\w$@]+\Z")
+_LAST_WORD = re.compile(r"(?<![\w$@.])(?<!->)(?<!::)[\w$@]+\Z")
 _RECEIVER_BYTES = 200
+_MEMBER_ACCESS = ("navigation_", "dot", "method_index")
 
 
 def read_code(grammar: Grammar, text: str) -> ParsedFile:
@@ -26,6 +28,11 @@ def read_code(grammar: Grammar, text: str) -> ParsedFile:
     source = Source(grammar.fold(text) if grammar.fold else text, grammar.mask)
     root = parse_tree(grammar.language, source.masked, deadline)
     definitions, captures = _match(grammar, root, source, deadline)
+    if root.has_error and (repaired := without_broken_blocks(source.masked, grammar)):
+        repaired_root = parse_tree(grammar.language, repaired, deadline)
+        found = _match(grammar, repaired_root, source, deadline)
+        if _is_better(found[0], definitions, repaired_root):
+            root, (definitions, captures) = repaired_root, found
     symbols = build_symbols(definitions, root, source, grammar, deadline)
     doc = grammar.file_doc(root, source) if grammar.file_doc else ""
     doc = doc or header_comment(root, source, symbols[0].lead_line if symbols else len(text) + 1)
@@ -50,11 +57,17 @@ def read_references(grammar: Grammar, text: str, names: Set[str] | None) -> list
         seen.add(start)
         while imports and imports[-1][1] <= start:
             imports.pop()
-        receiver = _receiver(source, start, grammar)
+        receiver = _receiver(root, source, start, grammar)
         is_call = _CALL.match(source.data, node.end_byte) is not None or _is_called_without_brackets(node, grammar)
         in_import = bool(imports) and imports[-1][0] <= start
         references.append(Reference(name, line_of(node), source.column(node), receiver, is_call, in_import))
     return references
+
+
+def _is_better(repaired: list[Definition], original: list[Definition], root: Node) -> bool:
+    """A repair may cost the broken definition itself, but no more."""
+    gain = sum(each.kind != "variable" for each in repaired) - sum(each.kind != "variable" for each in original)
+    return gain > 0 or (gain >= -1 and not root.has_error)
 
 
 def _match(grammar: Grammar, root: Node, source: Source, deadline: Deadline) -> tuple[list[Definition], Captures]:
@@ -85,14 +98,18 @@ def _definition(match: Captures, name_node: Node, source: Source) -> Definition:
     owner = source.text(match["owner"][0]) if "owner" in match else ""
     name = source.text(name_node)
     if kind == "test":
-        name = " ".join(name.strip("\"'`").split())
+        name = name.strip("\"'`").strip()
     return Definition(node, name_node, name, cast(SymbolKind, kind), value, body, owner, "stub" in match)
 
 
-def _receiver(source: Source, start: int, grammar: Grammar) -> str:
-    before = source.data[max(0, start - _RECEIVER_BYTES) : start].rstrip(b" \t")
+def _receiver(root: Node, source: Source, start: int, grammar: Grammar) -> str:
+    before = source.masked[max(0, start - _RECEIVER_BYTES) : start].rstrip()
     operator = next((each for each in grammar.member_operators if before.endswith(each)), None)
     if operator is None or before.endswith(b".."):  # a spread, a range or Lua's concatenation
+        return ""
+    operator_start = source.masked.rfind(operator, 0, start)
+    token = root.descendant_for_byte_range(operator_start, operator_start + 1)
+    if token and token.is_named:  # the full stop of a comment on the line above
         return ""
     word = _LAST_WORD.search(before[: -len(operator)].rstrip(b"?!&").rstrip().decode("utf-8", "replace"))
     return word[0] if word else "?"
@@ -102,8 +119,10 @@ def _is_called_without_brackets(node: Node, grammar: Grammar) -> bool:
     if not grammar.calls:
         return False
     parent = node.parent
-    if parent and parent.type not in grammar.calls and node.next_sibling is None and node.prev_sibling:
-        node, parent = parent, parent.parent  # the last name of a.b
+    while parent and parent.type not in grammar.calls and parent.type.startswith(_MEMBER_ACCESS):
+        if node.next_sibling:  # only the last name of a.b is called
+            return False
+        node, parent = parent, parent.parent
     return parent is not None and any(
         parent.type == kind and node == (parent.child_by_field_name(field) if field else parent.child(0))
         for kind, field in grammar.calls.items()

@@ -19,6 +19,9 @@ class Source:
     def between(self, start: int, end: int) -> str:
         return self.data[start:end].decode("utf-8", "replace")
 
+    def masked_between(self, start: int, end: int) -> str:
+        return self.masked[start:end].decode("utf-8", "replace")
+
     def field(self, node: Node, name: str) -> str:
         return self.text(node.child_by_field_name(name))
 

@@ -9,10 +9,15 @@ from repomap.base import limits
 _READ_BYTES = 16_384
 _MAX_QUERY_DEPTH = 200  # a query's cost grows with the square of the depth; written code stays far above this
 _MAX_OPEN_MATCHES = 512
+_MAX_ERROR_TOKENS = 12_000
 
 
-class OutOfTimeError(Exception):
-    pass
+class CutShortError(Exception):
+    """Its message says which bound the file ran into."""
+
+
+def _out_of_time() -> CutShortError:
+    return CutShortError(f"parsing took over {limits.MAX_PARSE_SECONDS:g} s")
 
 
 class Deadline:
@@ -27,18 +32,39 @@ class Deadline:
 
     def check(self) -> None:
         if self.has_passed():
-            raise OutOfTimeError
+            raise _out_of_time()
 
 
 def parse_tree(language: Language, data: bytes, deadline: Deadline) -> Node:
-    # The progress callback is honoured only together with a reader function.
+    if not data.endswith(b"\n"):  # Kotlin's scanner never returns from an annotation that ends the input
+        data += b"\n"
+
+    def read(offset: int, _: object) -> bytes:
+        """A scanner can run for long without reporting progress; an early end of input stops that too."""
+        nonlocal data
+        if offset < len(data) - 1 and deadline.has_passed():
+            data = data[:offset] + b"\n"
+        return data[offset : offset + _READ_BYTES]
+
     try:
-        tree = Parser(language).parse(
-            lambda offset, _: data[offset : offset + _READ_BYTES], progress_callback=deadline.has_passed
-        )
+        tree = Parser(language).parse(read, progress_callback=deadline.has_passed)
     except ValueError:
-        raise OutOfTimeError from None
+        raise _out_of_time() from None
+    deadline.check()
+    if _error_cost(tree.root_node) > _MAX_ERROR_TOKENS**2:
+        raise CutShortError("it has too many syntax errors")
     return tree.root_node
+
+
+def _error_cost(root: Node) -> int:
+    """A query cannot be interrupted, and takes quadratic time over a run of tokens that the parser gave up on."""
+    cost, pending = 0, [root] if root.has_error else []
+    while pending:
+        node = pending.pop()
+        if node.is_error:
+            cost += (node.child_count - node.named_child_count) ** 2
+        pending += (child for child in node.children if child.has_error)
+    return cost
 
 
 def run_query(query: Query, root: Node) -> list[tuple[int, dict[str, list[Node]]]]:

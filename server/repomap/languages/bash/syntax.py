@@ -17,6 +17,7 @@ GRAMMARS = {
         ("bash/symbols.scm",),
         _facts,
         identifiers={"variable_name", "command_name"},
+        line_comment=b"#",
         member_operators=(),
         calls={"command": "name"},
     )

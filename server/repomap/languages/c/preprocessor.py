@@ -93,7 +93,8 @@ def _hide_macros(masked: bytearray, code: bytes) -> None:
         elif (
             macro[2] and before.rstrip().endswith((b",", b"<")) and code[end : end + 1] == b">"
         ):  # a template parameter
-            masked[start:end] = b"int" + blank(macro[0][3:])
+            comma = start - len(before) + len(before.rstrip().removesuffix(b","))
+            masked[comma:end] = blank(code[comma:end])
         elif (macro[1] in attributes and code[end : end + 1] not in b",)=") or (
             b"_" in macro[1] and _ALONE.match(code, end) and _starts_statement(before)
         ):

@@ -8,7 +8,10 @@ from repomap.languages.c.preprocessor import mask
 from repomap.languages.grammar import Definition, Facts, Grammar, Reading
 from repomap.languages.source import Source, line_of
 
-_TEST_MACRO = re.compile(r"(?:[A-Z]+_)*(?:TEST|BENCHMARK|SCENARIO)(?:_[A-Z]+)*")
+_MACRO_HEAD = re.compile(
+    rb'([A-Z]+_[A-Z0-9_]+|TEST|BENCHMARK|SCENARIO)\s*\(\s*"?((?<=")[^"\n]+|\w+)(?:,\s*(\w+))?[^{};]{0,300}\{'
+)
+_TEST_MACRO = re.compile(rb"(?:[A-Z]+_)*(?:TEST|BENCHMARK|SCENARIO)(?:_[A-Z]+)*")
 _KEYWORDS = frozenset({"if", "else", "for", "while", "switch", "return", "catch", "do", "void", "int", "const", "auto"})
 _UNNAMED_FIELD = ("reference_declarator", "parenthesized_declarator", "attributed_declarator")
 _FILE_LEVEL = ("translation_unit", "declaration_list", "field_declaration_list", "template_declaration", "ERROR")
@@ -18,6 +21,8 @@ def _refine(definition: Definition, source: Source) -> bool:
     node = definition.node
     if node.type == "declaration" and not ((parent := node.parent) and parent.type in _FILE_LEVEL):
         return False
+    if definition.kind == "function" and (macro := _MACRO_HEAD.match(source.masked, node.start_byte)):
+        return _name_by_macro(definition, macro, source)
     function = _find_name(definition, source)
     if definition.kind in ("variable", "property"):
         if function:
@@ -27,7 +32,7 @@ def _refine(definition: Definition, source: Source) -> bool:
                 return False
         definition.is_stub = bool(function) or source.data.startswith(b"extern ", node.start_byte)
     if definition.kind == "function":
-        return function is not None and _refine_function(definition, function, source)
+        return function is not None and _refine_function(definition)
     if node.type.endswith("_specifier") and (parent := node.parent) and parent.type == "type_definition":
         # typedef struct tag { … } name; is one symbol, unless the tag is another name to search for.
         return source.field(parent, "declarator") != definition.name
@@ -62,20 +67,26 @@ def _find_name(definition: Definition, source: Source) -> Node | None:
     return function
 
 
-def _refine_function(definition: Definition, declarator: Node, source: Source) -> bool:
+def _refine_function(definition: Definition) -> bool:
     name, node = definition.name, definition.node
     if node.child_by_field_name("type") or name.startswith(("~", "operator")):
         definition.kind = "method" if definition.owner else "function"
-    elif (name.isupper() and "_" in name) or _TEST_MACRO.fullmatch(name):  # a macro that writes the function's head
-        words = source.field(declarator, "parameters").strip("()").split(",")
-        definition.name = ".".join(word.strip() for word in words[:2]) if '"' not in words[0] else words[0].strip('" ')
-        definition.kind = "test" if _TEST_MACRO.fullmatch(name) else "function"
     elif definition.owner or _is_in_class(node):
         definition.kind = "constructor"
     elif definition.is_stub:
         return False
-    parent = node.parent
-    return name not in _KEYWORDS and not (name.isupper() and parent and parent.type == "compound_statement")
+    return name not in _KEYWORDS
+
+
+def _name_by_macro(definition: Definition, macro: re.Match[bytes], source: Source) -> bool:
+    """TEST(suite, name) { … } and the like. Inside a function, such a macro is a loop."""
+    node = definition.node
+    is_test = _TEST_MACRO.fullmatch(macro[1]) is not None
+    start, end = macro.span(3 if is_test and macro[3] else 2)
+    definition.name_node = node.descendant_for_byte_range(start, end) or node
+    definition.name, definition.kind = source.between(start, end), "test" if is_test else "function"
+    definition.owner = macro[2].decode("utf-8", "replace") if is_test and macro[3] else ""
+    return (parent := node.parent) is not None and parent.type != "compound_statement"
 
 
 def _is_in_class(node: Node) -> bool:

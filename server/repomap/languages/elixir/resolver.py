@@ -19,7 +19,7 @@ class Resolver:
                 imported.add(file)
                 yield internal(line, name, file)
             elif name not in self._declarations.namespaces:
-                yield missing(line, name, is_external=name.partition(".")[0] not in self._declarations.namespaces)
+                yield missing(line, name, is_external=name.rpartition(".")[0] not in self._declarations.namespaces)
         uses = ((line, name, self._file(path, name)) for name, line in facts.get("uses", {}).items())
         found = use_links((line, name, file) for line, name, file in uses if file and file not in imported)
         yield from (link._replace(names=()) for link in found)  # a module stands for all its functions

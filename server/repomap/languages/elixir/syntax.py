@@ -132,6 +132,8 @@ GRAMMARS = {
         _file_doc,
         identifiers={"identifier", "alias"},
         joins_clauses=True,
+        line_comment=b"#",
+        closes_with_end=True,
         calls={"call": "target"},
     )
 }

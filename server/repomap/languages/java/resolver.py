@@ -46,7 +46,7 @@ class Resolver:
             declared = name if name in self._extensions else self._declarations.longest(name)
             if alias == "*" and name in self._packages:
                 continue
-            if declared and (files := self._files(path, declared)):
+            if declared and (files := self._files(path, declared, overloads=_is_function(declared, path))):
                 imported_files.update(files)
                 yield from (internal(line, written, file, names=self._names(file, declared)) for file in files)
             else:
@@ -94,22 +94,28 @@ class Resolver:
                 yield internal(scope.wildcards[package], f"{package}.*", file, names=names)
         yield from use_links(uses)
 
-    def _files(self, path: str, name: str) -> list[str]:
+    def _files(self, path: str, name: str, *, overloads: bool = False) -> list[str]:
         """Several modules may declare a name, and Kotlin may overload it across files: prefer the nearest."""
-        files = self._declarations.files.get(name) or self._extensions.get(name, [])
-        if path in files:
+        files = self._declarations.files.get(name, [])
+        if overloads or not files:
+            files = sorted({*files, *self._extensions.get(name, ())})
+        if path in files and not overloads:
             return []
         files = [file for file in files if "/src/test/" not in f"/{file}" or "test" in path.lower()]
         common = [file for file in files if "/common" in f"/{file}"] if files[1:] else []  # Kotlin's `expect`
         files = closest(path, common or files)
         named = [file for file in files if name_of(file).partition(".")[0] == last_part(name)]
         files = named or files
-        return files if len(files) == 1 else []
+        return files if len(files) == 1 or overloads else []
 
     def _names(self, file: str, declared: str) -> list[str]:
         """The name at the top of `file` through which `declared` is reached."""
         inside = declared.removeprefix(_package(self._workspace.facts(file))).lstrip(".")
         return [inside.partition(".")[0]]
+
+
+def _is_function(name: str, importer: str) -> bool:
+    return importer.endswith(".kt") and last_part(name)[:1].islower()
 
 
 def _package(facts: dict[str, Any]) -> str:

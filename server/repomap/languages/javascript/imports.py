@@ -25,11 +25,11 @@ def import_facts(reading: Reading) -> Facts:
     captures, source, _ = reading
     exported = {source.text(node) for node in captures["exported"]}
     imports = [_statement(node, source, exported) for node in captures["import"]]
-    imports += [_call(node, source) for node in captures["call"]]
+    imports += filter(None, (_call(node, source) for node in captures["call"]))
     for node in captures["directive"]:
         if reference := _REFERENCE.match(source.text(node)):
             imports.append(_Import(line_of(node), "./" + reference[1].removeprefix("./"), [], 1))
-    return {"imports": [each for each in imports if each and each.specifier]}
+    return {"imports": [each for each in imports if each.specifier]}
 
 
 def _statement(node: Node, source: Source, exported: set[str]) -> _Import:

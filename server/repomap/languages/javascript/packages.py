@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from repomap.languages.manifests import match_star, read_json, string, strings, table
-from repomap.languages.workspace import Workspace, folder_of, folders_above, join, only_closest
+from repomap.languages.workspace import Workspace, folder_of, folders_above, join, name_of, only_closest
 
 _CONDITIONS = ("source", "types", "import", "require", "node", "module", "svelte", "development", "default")
 _DEPENDENCIES = ("dependencies", "devDependencies", "peerDependencies", "optionalDependencies")
@@ -16,7 +16,11 @@ _LOCAL_VERSIONS = ("workspace:", "file:", "link:", "portal:", "*")
 class Packages:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
-        self._manifests = {folder_of(path): read_json(workspace.read(path)) for path in workspace.named("package.json")}
+        self._manifests: dict[str, dict[str, Any]] = {}
+        for path in workspace.named("package.json"):
+            # One that an ignore rule hides still marks a package, which is usually named after its folder.
+            text, folder = workspace.read(path), folder_of(path)
+            self._manifests[folder] = read_json(text) if text else {"name": name_of(folder)}
 
     def owner(self, path: str) -> str | None:
         return next((folder for folder in folders_above(path) if folder in self._manifests), None)

@@ -19,6 +19,7 @@ _SOURCES_OF = {
 }
 _BUILD_FOLDER = re.compile(r"(?:dist|build|lib|out|esm|cjs|es)/(?:(?:esm|cjs|es|types|commonjs|src)/)?")
 _BUILT_ENDING = re.compile(r"(?:\.d)?\.[cm]?[jt]sx?$")
+_THIRD_PARTY = re.compile(r"/(?:node_modules|vendor)/")
 # Set in a bundler's configuration, which is code, or in a generated tsconfig. Each is tried from the package's folder.
 _CUSTOMARY_ALIASES = {"@/": ("src", ""), "~/": ("src", "app", ""), "~~/": ("",), "$lib/": ("src/lib",)}
 
@@ -90,7 +91,7 @@ class Resolver:
     def _is_own(self, path: str, specifier: str, config: Config) -> bool:
         name = split_package(specifier)[0]
         if _is_relative(specifier):
-            return "node_modules/" not in specifier
+            return _THIRD_PARTY.search(specifier) is None
         if specifier.startswith(("#", *_CUSTOMARY_ALIASES)) or self._packages.folder(path, name) is not None:
             return True
         pattern, places = config.mapped(specifier)

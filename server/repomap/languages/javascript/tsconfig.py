@@ -77,7 +77,7 @@ class Configs:
             settings: dict[str, _Setting] = {}
             for each in reversed(self._chain(path)):
                 manifest = self._manifest(each)
-                own = {key: manifest[key] for key in ("include", "files") if key in manifest}
+                own: dict[str, Any] = {key: manifest[key] for key in ("include", "files") if key in manifest}
                 own |= table(manifest, "compilerOptions")
                 settings.update((key, (value, folder_of(each))) for key, value in own.items())
             self._configs[path] = Config(folder_of(path), settings)

@@ -64,6 +64,7 @@ GRAMMARS = {
         _facts,
         mask=_mask,
         decorators={"annotation"},
+        calls={"call_expression": ""},
         member_operators=(b".", b"::"),
     )
 }

@@ -45,6 +45,8 @@ GRAMMARS = {
         _facts,
         _refine,
         wrappers={"variable_declaration"},
+        line_comment=b"--",
+        closes_with_end=True,
         member_operators=(b".", b":"),
         calls={"function_call": "name"},
     )

@@ -39,7 +39,9 @@ class Resolver:
             if file := self._file(path, name):
                 yield internal(line, name, file, names=[short])
             elif name.lower() not in self._namespaces:
-                yield missing(line, name, is_external=not namespace or namespace.lower() not in self._namespaces)
+                is_namespace = any(used.startswith(name + "\\") for used in facts.get("uses", ()))
+                is_own = bool(namespace) and namespace.lower() in self._namespaces and not is_namespace
+                yield missing(line, name, is_external=not is_own)
         for line, written in facts.get("includes", ()):
             folders = [folder_of(path)] if written.startswith(".") else folders_above(path)
             if file := self._workspace.first(join(folder, written) for folder in folders):

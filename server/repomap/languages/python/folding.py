@@ -28,7 +28,8 @@ _INDENT = re.compile(r"^[ \t]+(?=[^\s#])", re.MULTILINE)
 
 def fold(text: str) -> str:
     """Each such body becomes blank lines and a last `0`, so that every line keeps its number."""
-    pieces, copied, position = [], 0, 0
+    pieces: list[str] = []
+    copied = position = 0
     while position < len(text):
         position = _end(_UP_TO_FUNCTION, text, position)
         function = _FUNCTION.match(text, position)

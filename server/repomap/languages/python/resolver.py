@@ -2,7 +2,7 @@
 
 import sys
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import Any
 
@@ -43,10 +43,13 @@ class Resolver:
                 if target:
                     reexport = bool(names and is_top and (is_package or names == ["*"]))
                     yield internal(line, module, target, kind, () if "*" in used else used, reexport)
-                elif names or not self._workspace.folders.intersection(places):  # a namespace package is no file
+                elif names or not any(map(self._holds_modules, places)):  # a namespace package is no file
                     yield missing(line, module, kind, is_external=not self._is_own(path, module))
 
-    def _module(self, places: "Iterator[str] | list[str]") -> str | None:
+    def _holds_modules(self, folder: str) -> bool:
+        return any(file.endswith(".py") for file in self._workspace.files_in(folder))
+
+    def _module(self, places: Iterable[str]) -> str | None:
         return self._workspace.first((place + ending).lstrip("/") for place in places for ending in _MODULE_ENDINGS)
 
     def _candidates(self, path: str, module: str) -> list[str]:
@@ -59,7 +62,10 @@ class Resolver:
 
     def _is_own(self, path: str, module: str) -> bool:
         top = module.partition(".")[0]
-        return not top or self._module(self._top_level(path, top)) is not None
+        if top in sys.stdlib_module_names:
+            return False
+        installed = (join(root, top) for root in self._roots_by_name.get(top, ()))
+        return not top or self._module([*self._top_level(path, top), *installed]) is not None
 
     def _top_level(self, path: str, name: str) -> list[str]:
         key = (folder_of(path), name)
@@ -70,10 +76,10 @@ class Resolver:
     def _find_top_level(self, path: str, name: str) -> list[str]:
         """One module or regular package, or else every portion of a namespace package."""
         beside = [join(folder, name) for folder in folders_above(path) if self._may_be_root(folder)]
+        if nearest := [place for place in beside if self._module([place])][:1]:
+            return nearest
         installed = [join(root, name) for root in self._roots_by_name.get(name, ())]
-        regular = [place for place in beside if self._module([place])][:1]
-        regular = regular or closest(path, (place for place in installed if self._module([place])))
-        if regular:
+        if regular := closest(path, (place for place in installed if self._module([place]))):
             return regular if len(regular) == 1 else []
         if name == self._own_package_name:
             return [""]

@@ -5,13 +5,15 @@ from tree_sitter import Node
 from repomap.languages.grammar import Definition, Facts, Grammar, Reading
 from repomap.languages.prose import first_paragraph, is_licence
 from repomap.languages.python.folding import fold
-from repomap.languages.source import Source, line_of
+from repomap.languages.source import Source, child_of_type, line_of
 
 
 def _refine(definition: Definition, source: Source) -> bool:
     node = definition.node
     if node.type in ("function_definition", "class_definition"):
         definition.doc = _docstring(definition.body, source)
+        if definition.body and b"#" in source.data[node.start_byte : definition.body.start_byte]:
+            definition.header_end = (child_of_type(node, ":") or node).end_byte
         if (parent := node.parent) and parent.type == "decorated_definition":
             definition.first = parent
             definition.is_stub = b"overload\n" in source.data[parent.start_byte : node.start_byte]
@@ -46,7 +48,7 @@ def _file_doc(root: Node, source: Source) -> str:
 def _facts(reading: Reading) -> Facts:
     """Each import as [line, module, names or None, is type-only, is at module level]."""
     captures, source, _ = reading
-    imports = []
+    imports: list[object] = []
     for node in captures["import"]:
         names = [
             "".join(source.text(name.child_by_field_name("name") or name).replace("\\", "").split())
@@ -83,6 +85,7 @@ GRAMMARS = {
         _refine,
         _file_doc,
         fold=fold,
+        line_comment=b"#",
         constructors={"__init__", "__new__"},
     )
 }

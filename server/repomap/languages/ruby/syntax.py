@@ -76,6 +76,8 @@ GRAMMARS = {
         _refine,
         identifiers={"identifier", "constant"},
         constructors={"initialize"},
+        line_comment=b"#",
+        closes_with_end=True,
         member_operators=(b".", b"::"),
         calls={"call": "method"},
     )

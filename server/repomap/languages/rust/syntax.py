@@ -118,6 +118,7 @@ GRAMMARS = {
         identifiers={"identifier", "type_identifier", "field_identifier", "shorthand_field_identifier"},
         decorators={"attribute_item"},
         constructors={"new"},
+        has_lifetimes=True,
         member_operators=(b".", b"::"),
     )
 }

@@ -17,6 +17,8 @@ def _refine(definition: Definition, source: Source) -> bool:
             parts = [part for part in definition.name_node.children if part.type == "type_identifier"]
             definition.name_node, definition.name = parts[-1], source.text(parts[-1])
             definition.owner = ".".join(source.text(part) for part in parts[:-1])
+    if definition.kind == "function":
+        return (before := definition.name_node.prev_sibling) is not None and before.type == "func"
     if definition.kind == "variable":
         return not ((parent := node.parent) and parent.type == "statements")
     return True
@@ -44,6 +46,7 @@ GRAMMARS = {
         _facts,
         _refine,
         identifiers={"simple_identifier", "type_identifier"},
+        calls={"call_expression": ""},
         decorators={"attribute"},
     )
 }
