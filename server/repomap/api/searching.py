@@ -12,10 +12,12 @@ from repomap.base.limits import MAX_HITS
 from repomap.graph.users import main_users
 from repomap.index.lookup import indexed_file
 from repomap.index.snapshot import Snapshot
+from repomap.search.question import without_filters
 from repomap.search.results import Answer, Coverage, Hit, SymbolHit
 from repomap.search.scope import Scope, scope_of
+from repomap.search.similar import search_like
 from repomap.search.symbols import find_symbols
-from repomap.search.where import Findings, search, search_like
+from repomap.search.where import Findings, search
 from repomap.semantic import peek
 
 Filter = str | Sequence[str] | None
@@ -31,7 +33,15 @@ class Searching(Indexing):
     ) -> Answer:
         """Where is this handled? Until the vectors are there it answers by words, unless told to `wait`."""
         query, limit = checked_text("query", query), checked_count("limit", limit, MAX_HITS)
-        return self._search(lambda view, scope: search(view, self._meaning, query, limit, scope), path, language, wait)
+        query, paths, languages = without_filters(query)
+        paths, languages = paths + checked_texts("path", path), languages + checked_texts("language", language)
+
+        def find(snapshot: Snapshot, scope: Scope) -> Findings:
+            vectors = self._meaning.progress()
+            model = vectors.model if vectors.state == "ready" else ""
+            return search(snapshot, self._meaning, query, limit, scope, model)
+
+        return self._search(find, paths, languages, wait)
 
     def similar(
         self,

@@ -35,6 +35,7 @@ class Chunk(NamedTuple):
     body_terms: str
     key: str  # of its vector; "" if it gets none
     role: Role  # its file's, but for tests inside a file of code
+    kind: str  # its symbol's, or ""
 
 
 @dataclass(frozen=True)
@@ -59,10 +60,14 @@ def path_terms(path: str) -> str:
     return terms_of(posixpath.splitext(path)[0])
 
 
+def role_for(path: str, language: str | None) -> Role:
+    return role_of(path, has_grammar=bool(language) and language not in languages.DOCUMENT_LANGUAGES)
+
+
 def analyse(path: str, content: Content, *, parse: bool = True) -> Analysis:
     text = content.text
     language = languages.detect(path, text) or ""
-    role = role_of(path, has_grammar=bool(language) and language not in languages.DOCUMENT_LANGUAGES)
+    role = role_for(path, language)
     if role == "config" and len(text) > _LARGEST_CONFIG_BYTES:
         role = "data"
     parsed = ParsedFile()
@@ -78,7 +83,8 @@ def analyse(path: str, content: Content, *, parse: bool = True) -> Analysis:
         chunk_role = "test" if role == "code" and symbol and _is_inline_test(language, symbol) else role
         passage = passage_text(path, chunk_role, symbol, body)
         key = passage and digest_of(passage)
-        chunks.append(Chunk(path, *span, _name_terms(symbol), terms_of("\n".join(body)), key, chunk_role))
+        terms = _name_terms(symbol), terms_of("\n".join(body))
+        chunks.append(Chunk(path, *span, *terms, key, chunk_role, symbol.kind if symbol else ""))
         passages.append(passage)
     file = File(path, language, role, len(lines), parsed.doc, content.digest)
     return Analysis(file, text, parsed, tuple(chunks), tuple(passages))

@@ -8,14 +8,16 @@ from repomap import languages
 from repomap.base.errors import CacheError
 
 # Raise it with any change to the tables or to what is stored in them: chunking, terms, roles, passages, skips.
-SCHEMA_VERSION = 2
+SCHEMA_VERSION = 3
+# Chunks of implementation have the ids below this one, since a range of ids is the one cheap filter that FTS5 has.
+FIRST_OTHER_CHUNK = 1 << 40
 
 _SCHEMA = """
 CREATE TABLE meta (key TEXT PRIMARY KEY, value) WITHOUT ROWID;
 CREATE TABLE entries (path TEXT PRIMARY KEY, stamp TEXT, treatment INTEGER, skip TEXT) WITHOUT ROWID;
 CREATE TABLE files (
     id INTEGER PRIMARY KEY, path TEXT UNIQUE, language TEXT, role TEXT, lines INTEGER, doc TEXT, digest TEXT,
-    problem TEXT, path_terms TEXT, chunks INTEGER, passages INTEGER, terms INTEGER
+    problem TEXT, path_terms TEXT, first_chunk INTEGER, chunks INTEGER, passages INTEGER, terms INTEGER
 );
 CREATE TABLE contents (file_id INTEGER PRIMARY KEY, facts TEXT, text TEXT);
 CREATE TABLE symbols (
@@ -27,7 +29,7 @@ CREATE INDEX symbols_by_name ON symbols (folded_name, name);
 CREATE INDEX symbols_with_routes ON symbols (route) WHERE route != '';
 CREATE TABLE chunks (
     id INTEGER PRIMARY KEY, file_id INTEGER, start_line INTEGER, end_line INTEGER, symbol INTEGER, key TEXT,
-    role TEXT, name_terms TEXT, body_terms TEXT
+    role TEXT, kind TEXT, name_terms TEXT, body_terms TEXT
 );
 CREATE INDEX chunks_by_file ON chunks (file_id, start_line);
 CREATE TABLE passages (chunk_id INTEGER PRIMARY KEY, key TEXT, priority INTEGER, text TEXT);

@@ -104,6 +104,12 @@ class Snapshot:
         buffer = self.buffers.get(path)
         return buffer.chunks if buffer else self.stored.chunks("files.path = ? ORDER BY start_line", path)
 
+    def chunk_at(self, path: str, line: int) -> Chunk | None:
+        buffer = self.buffers.get(path)
+        condition = "files.path = ? AND start_line <= ? ORDER BY start_line DESC LIMIT 1"
+        chunks = buffer.chunks if buffer else self.stored.chunks(condition, path, line)
+        return next((chunk for chunk in chunks if chunk.start_line <= line <= chunk.end_line), None)
+
     def unsaved_chunks(self) -> list[Chunk]:
         return [chunk for buffer in self._unsaved() for chunk in buffer.chunks]
 

@@ -16,7 +16,7 @@ T = TypeVar("T")
 
 _SYMBOL_COLUMNS = ", ".join(f"symbols.{column}" for column in Symbol._fields)
 _CHUNKS = (
-    "SELECT files.path, start_line, end_line, symbol, name_terms, body_terms, chunks.key, chunks.role "
+    "SELECT files.path, start_line, end_line, symbol, name_terms, body_terms, chunks.key, chunks.role, kind "
     "FROM chunks JOIN files ON files.id = chunks.file_id"
 )
 

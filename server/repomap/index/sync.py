@@ -6,10 +6,11 @@ from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
 
+from repomap import languages
 from repomap.files import skips
-from repomap.files.roles import role_of
 from repomap.files.tree import Listing, parent_of
 from repomap.index import writing
+from repomap.index.analysis import role_for
 from repomap.index.database import mark_changed
 from repomap.index.parse_pool import run_jobs
 from repomap.index.parse_worker import Job
@@ -45,7 +46,7 @@ def apply_listing(
     changed = bool(known or new_skips)
     secrets = {path for path, reason in new_skips.items() if reason == skips.SECRET}
 
-    jobs.sort(key=lambda job: (role_of(job.candidate.path, has_grammar=True) != "code", job.candidate.path))
+    jobs.sort(key=_order)
     done = 0
     committed = time.monotonic()
     on_progress(done, len(jobs))
@@ -63,6 +64,11 @@ def apply_listing(
     _commit(database, changed)
     if secrets & was_indexed or any(path.endswith("/") for path in secrets if was_indexed):
         _erase_traces(database)
+
+
+def _order(job: Job) -> tuple[bool, str]:
+    """Implementation first, for early questions. FTS5 also flushes whenever chunk ids go down."""
+    return role_for(job.candidate.path, languages.detect(job.candidate.path, "")) != "code", job.candidate.path
 
 
 def _commit(database: sqlite3.Connection, changed: bool) -> None:

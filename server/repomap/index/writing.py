@@ -3,6 +3,7 @@
 import sqlite3
 
 from repomap.index.analysis import Analysis, Outcome, path_terms
+from repomap.index.database import FIRST_OTHER_CHUNK
 from repomap.index.passage_text import PRIORITY
 
 
@@ -38,20 +39,23 @@ def _add_content(database: sqlite3.Connection, analysis: Analysis) -> None:
     file, parsed, chunks = analysis.file, analysis.parsed, analysis.chunks
     in_path = path_terms(file.path)
     counts = (len(chunks), sum(map(bool, analysis.passages)), sum(chunk.body_terms.count(" ") for chunk in chunks))
+    ids = (0, FIRST_OTHER_CHUNK - 1) if file.role == "code" else (FIRST_OTHER_CHUNK, 2 * FIRST_OTHER_CHUNK)
+    (last_id,) = database.execute("SELECT max(id) FROM chunks WHERE id BETWEEN ? AND ?", ids).fetchone()
+    first_id = (last_id or ids[0]) + 1
     file_id = database.execute(
-        "INSERT INTO files VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", (*file, parsed.problem, in_path, *counts)
+        "INSERT INTO files VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        (*file, parsed.problem, in_path, first_id, *counts),
     ).lastrowid
     database.execute("INSERT INTO contents VALUES (?, ?, ?)", (file_id, parsed.facts, analysis.text))
     database.executemany(
         "INSERT INTO symbols VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         [(file_id, position, *symbol, fold(symbol.name)) for position, symbol in enumerate(parsed.symbols)],
     )
-    (first_id,) = database.execute("SELECT coalesce(max(id), 0) + 1 FROM chunks").fetchone()
     numbered = list(enumerate(chunks, first_id))
     database.executemany(
-        "INSERT INTO chunks VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        "INSERT INTO chunks VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         [
-            (id_, file_id, c.start_line, c.end_line, c.symbol, c.key, c.role, c.name_terms, c.body_terms)
+            (id_, file_id, c.start_line, c.end_line, c.symbol, c.key, c.role, c.kind, c.name_terms, c.body_terms)
             for id_, c in numbered
         ],
     )

@@ -1,13 +1,23 @@
-"""From a question to its answer."""
+"""From a question to its hits: gather candidates, measure them, rank them."""
 
+from concurrent.futures import Future
 from dataclasses import dataclass
 
-from repomap.index.analysis import Chunk
 from repomap.index.snapshot import Snapshot
-from repomap.search.question import read_question
+from repomap.search import signals
+from repomap.search.absence import absence
+from repomap.search.candidates import Candidates, by_words, keys_in
+from repomap.search.exact import add_exact_matches
+from repomap.search.hits import hits_for
+from repomap.search.question import Question, read_question
+from repomap.search.ranking import rank
 from repomap.search.results import Hit
 from repomap.search.scope import Scope
+from repomap.search.statistics import Statistics
 from repomap.semantic import SemanticClient
+
+NEIGHBOURS = 100
+_MEANING_SECONDS = 10  # a worker that hangs must not hold the answer up
 
 
 @dataclass(frozen=True)
@@ -17,53 +27,55 @@ class Findings:
     absence: str = ""  # why the hits are only leads
 
 
-def search(snapshot: Snapshot, meaning: SemanticClient | None, text: str, limit: int, scope: Scope) -> Findings:
-    """Without `meaning`, by words alone."""
-    question = read_question(text)
-    nearest = meaning.nearest(text, 50) if meaning else None
-    scores: dict[Chunk, float] = {}
-    if question.terms:
-        match = " OR ".join(f'"{term}"' for term in (*question.terms, *question.compounds))
-        rows = snapshot.stored.rows(
-            "SELECT rowid, bm25(words, 3, 2, 1) AS cost FROM words WHERE words MATCH ? ORDER BY cost LIMIT 50", match
-        )
-        for id_, cost in rows:
-            scores[snapshot.stored.chunks_with_ids([id_])[0]] = cost / rows[0][1]
-    cosines = dict(nearest.result()) if nearest else {}
-    for chunk in snapshot.stored.chunks_with_keys(list(cosines)):
-        scores[chunk] = scores.get(chunk, 0) + cosines[chunk.key]
-    hits = []
-    for chunk in sorted(scores, key=lambda chunk: -scores[chunk]):
-        if chunk.path in scope and chunk.path not in snapshot.buffers and len(hits) < limit:
-            symbol = snapshot.symbol_of(chunk)
-            at = (
-                snapshot.symbol_location(chunk.path, symbol)
-                if symbol
-                else snapshot.location(chunk.path, chunk.start_line)
-            )
-            why = ", ".join(
-                w for w, t in zip(question.words, question.terms, strict=True) if f" {t} " in chunk.body_terms
-            )
-            names = (symbol.qualified_name, symbol.kind) if symbol else ("", "")
-            language = snapshot.files[chunk.path].language
-            hits.append(
-                Hit(
-                    chunk.path,
-                    chunk.start_line,
-                    chunk.end_line,
-                    at,
-                    *names,
-                    language,
-                    scores[chunk],
-                    why or "close in meaning",
-                    at.line_text,
-                    at.line,
-                )
-            )
-    return Findings(tuple(hits), bool(cosines), "" if hits else "Nothing matches.")
-
-
-def search_like(
-    snapshot: Snapshot, meaning: SemanticClient | None, path: str, line: int, limit: int, scope: Scope
+def search(
+    snapshot: Snapshot, meaning: SemanticClient | None, text: str, limit: int, scope: Scope, model: str = ""
 ) -> Findings:
-    return search(snapshot, meaning, snapshot.lines(path)[line - 1], limit, scope)
+    """Without `meaning`, by words alone. `model` names the model once every vector is there, to judge absence by."""
+    question = read_question(text)
+    if not question.terms and not question.quoted:
+        question = read_question(f'"{text}"')  # only punctuation, such as =>
+    # The worker embeds the question while the words are looked up here.
+    nearest = (
+        meaning.nearest(text, max(NEIGHBOURS, limit), among=keys_in(snapshot, scope))
+        if meaning and question.terms
+        else None
+    )
+    statistics = Statistics(snapshot, (*question.terms, *question.compounds))
+    prefers_code = not (question.asked_role or question.is_how_to)
+    candidates = by_words(snapshot, statistics, scope, limit, prefers_code=prefers_code)
+    missing = add_exact_matches(snapshot, question, scope, candidates)
+    cosines = neighbours(nearest)
+    if meaning and cosines:
+        _add_meaning(snapshot, meaning, question, scope, cosines, candidates)
+
+    found = list(candidates.values())
+    signals.measure_chunks(found, question, statistics)
+    signals.measure_files(found, question, statistics)
+    if cosines:
+        signals.measure_meaning(found, list(cosines.values()))
+    hits = hits_for(snapshot, rank(found, question), question, statistics.weight, limit)
+    if missing:
+        return Findings(hits, bool(cosines), f'Not found in the index: "{missing[0]}" occurs nowhere.')
+    return Findings(hits, bool(cosines), absence(found, question, statistics, model if cosines else ""))
+
+
+def neighbours(nearest: Future[list[tuple[str, float]]] | None) -> dict[str, float]:
+    try:
+        return dict(nearest.result(_MEANING_SECONDS)) if nearest else {}
+    except TimeoutError:
+        return {}
+
+
+def _add_meaning(
+    snapshot: Snapshot,
+    meaning: SemanticClient,
+    question: Question,
+    scope: Scope,
+    cosines: dict[str, float],
+    candidates: Candidates,
+) -> None:
+    keys = {candidate.chunk.key for candidate in candidates.values()}
+    known = cosines | meaning.similarities(question.text, sorted(keys - cosines.keys() - {""}))
+    candidates.add_stored(snapshot, scope, snapshot.stored.chunks_with_keys(list(cosines)))
+    for candidate in candidates.values():
+        candidate.cosine = known.get(candidate.chunk.key)
