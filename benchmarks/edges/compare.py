@@ -22,9 +22,8 @@ def report(name: str, ours: set[tools.Edge], theirs: set[tools.Edge], shown: int
         sys.exit(f"{name}: nothing to compare: repomap has {len(ours)} edges, the tool {len(theirs)}")
     shared = len(ours & theirs)
     precision, recall = shared / len(ours), shared / len(theirs)
-    print(
-        f"{name}: repomap {len(ours)}, tool {len(theirs)}, both {shared}; precision {precision:.4f}, recall {recall:.4f}"
-    )
+    counts = f"repomap {len(ours)}, tool {len(theirs)}, both {shared}"
+    print(f"{name}: {counts}; precision {precision:.4f}, recall {recall:.4f}")
     for label, edges in (("only repomap", ours - theirs), ("only the tool", theirs - ours)):
         for source, target in sorted(edges)[:shown]:
             print(f"  {label}: {source} -> {target}")

@@ -88,6 +88,18 @@ def test_a_route_has_its_verb_and_the_prefix_of_its_class(language, code, route)
     assert (symbol.name, symbol.route) == ("f", route)
 
 
+@pytest.mark.parametrize(
+    "code",
+    [
+        'fun a() = routing {\n    val x = y\n    get("/") {\n    }\n}',
+        "actual class A\nactual constructor(\n    x: Int\n) : B {\n    val y = x\n}",
+        'val a = $$"$x"',
+    ],
+)
+def test_kotlin_that_the_grammar_misreads_hides_nothing_after_it(code):
+    assert parse("kotlin", code + "\n\nfun last() {}\n").symbols[-1].qualified_name == "last"
+
+
 def test_python_bodies_end_where_the_interpreter_ends_them():
     code = '''
     def strings():

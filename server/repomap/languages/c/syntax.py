@@ -9,7 +9,8 @@ from repomap.languages.grammar import Definition, Facts, Grammar, Reading
 from repomap.languages.source import Source, line_of
 
 _MACRO_HEAD = re.compile(
-    rb'([A-Z]+_[A-Z0-9_]+|TEST|BENCHMARK|SCENARIO)\s*\(\s*"?((?<=")[^"\n]+|\w+)(?:,\s*(\w+))?[^{};]{0,300}\{'
+    rb"([A-Z]+_[A-Z0-9_]+|TEST|BENCHMARK|SCENARIO)"
+    rb'\s*\(\s*"?((?<=")[^"\n]+|\w+)(?:,\s*(\w+))?[^{};]{0,300}\{'
 )
 _TEST_MACRO = re.compile(rb"(?:[A-Z]+_)*(?:TEST|BENCHMARK|SCENARIO)(?:_[A-Z]+)*")
 _KEYWORDS = frozenset({"if", "else", "for", "while", "switch", "return", "catch", "do", "void", "int", "const", "auto"})

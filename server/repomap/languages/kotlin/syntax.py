@@ -3,23 +3,25 @@
 import re
 
 from repomap.languages.grammar import Facts, Grammar, Reading
-from repomap.languages.source import child_of_type, line_of
+from repomap.languages.source import blank, child_of_type, line_of
 from repomap.languages.uses import by_scope, declared_types, dotted_names, outside_imports, without_members
 
-_ANNOTATION_ARGUMENTS = re.compile(rb"(?m)^@[\w.]+(\([^\n]*\))$")
-_ONE_LINE_BODY = re.compile(
-    rb"\b(?:class|object|interface)\b[^\n{}]{0,200}\{ (?:\w+ ){0,4}(?:va[lr]|fun) [^\n]*( )\}$", re.M
+# Valid code that the grammar misreads: each pattern's group, and the byte that stands in for it.
+_MISREAD = (
+    (re.compile(rb"(?m)^@[\w.]+(\((?![^\n]*::class)[^\n]*\))$"), b"_"),  # an annotation's arguments, as a call
+    (re.compile(rb"(?m)^[ \t]+(g)et(?: \{|\([^)])"), b"_"),  # a call of get(), as the getter of the line above
+    (re.compile(rb"(?m)^((?:@.*\n)?(?:\w+ ){1,3})constructor\("), b" "),  # a primary constructor's modifiers
+    (re.compile(rb'[\s(](\$\$)"'), b" "),  # a multi-dollar string
+    # the last member of a class on one line, which needs a separator
+    (re.compile(rb"(?m)\b(?:class|object|interface) [^\n{}]{0,99}\{ (?:\w+ )*(?:va[lr]|fun) .{0,200}( )\}$"), b";"),
 )
 
 
 def _mask(data: bytes) -> bytes:
-    """The grammar reads `@A("x")` at the top as an expression, and wants a separator after a class's last member."""
     masked = bytearray(data)
-    for match in _ANNOTATION_ARGUMENTS.finditer(data):
-        if b"::class" not in match[1]:
-            masked[match.start(1) : match.end(1)] = b"_" * len(match[1])
-    for match in _ONE_LINE_BODY.finditer(data):
-        masked[match.start(1)] = ord(";")
+    for pattern, filler in _MISREAD:
+        for match in pattern.finditer(data):
+            masked[match.start(1) : match.end(1)] = blank(match[1]).replace(b" ", filler)
     return bytes(masked)
 
 

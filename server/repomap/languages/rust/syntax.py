@@ -10,7 +10,10 @@ from repomap.languages.grammar import Definition, Facts, Grammar, Reading
 from repomap.languages.source import Source, child_of_type, line_of
 from repomap.languages.uses import outside_imports
 
-_CONDITIONAL_ITEMS = re.compile(rb"(?m)^([ \t]*)(cfg_(?!if\b)\w+!|feature!)(?= \{$)")
+_ITEMS_IN_MACRO = re.compile(
+    rb"(?m)^([ \t]*(?=cfg_)|)([\w:]{5,}+!)(?= \{\n(?:[ \t]*+(?:[#/].*+)?\n)*+"
+    rb"[ \t]*+(?:pub(?:\(\w+\))? )?(?:async |unsafe )?(?:struct|enum|fn|trait|impl|mod|use)\b)"
+)
 _PATH_ATTRIBUTE = re.compile(r'\bpath\s*=\s*"([^"]+)"')
 _MOD_IN_MACRO = re.compile(r"^[ \t]*(?:pub(?:\([\w ]+\))? +)?mod +(\w+);", re.MULTILINE)
 _SIMPLE_PATH = re.compile(rb"(?<![:\w>])\w+(?:::\w+){1,20}")
@@ -26,9 +29,9 @@ def _refine(definition: Definition, source: Source) -> bool:
     return definition.name != "_"
 
 
-def _show_conditional_items(data: bytes) -> bytes:
+def _show_items_in_macros(data: bytes) -> bytes:
     """A macro's input is only tokens to the grammar, but `extern { … }` holds items."""
-    return _CONDITIONAL_ITEMS.sub(lambda match: match[1] + b"extern".ljust(len(match[2])), data)
+    return _ITEMS_IN_MACRO.sub(lambda match: match[1] + b"extern".ljust(len(match[2])), data)
 
 
 class _InlineModules:
@@ -114,7 +117,7 @@ GRAMMARS = {
         ("rust/symbols.scm",),
         _facts,
         _refine,
-        mask=_show_conditional_items,
+        mask=_show_items_in_macros,
         identifiers={"identifier", "type_identifier", "field_identifier", "shorthand_field_identifier"},
         decorators={"attribute_item"},
         constructors={"new"},
