@@ -11,6 +11,8 @@ from repomap.context.grounding import Grounding
 from repomap.context.results import Explanation
 from repomap.search.results import Answer
 
+_LONGEST_ANSWER = 2_000  # characters; small models can loop
+
 
 def explanation_of(
     question: str, found: Answer, excerpts: Sequence[Excerpt], chat: Endpoint | None, on_text: Callable[[str], object]
@@ -27,8 +29,13 @@ def explanation_of(
     grounding, reason = Grounding(excerpts), ""
     with contextlib.closing(stream_reply(chat, messages_for(question, excerpts))) as pieces:
         try:
-            for text in filter(None, map(grounding.feed, pieces)):
-                on_text(text)
+            for text in map(grounding.feed, pieces):
+                if text:
+                    on_text(text)
+                if len(grounding.text) > _LONGEST_ANSWER:
+                    reason = "The chat model went on for too long, and was cut off."
+                if grounding.is_over or reason:
+                    break
         except ChatError as error:
             reason = str(error)
     if text := grounding.finish():

@@ -23,9 +23,10 @@ def with_document(snapshot: Snapshot, hit: SymbolHit) -> SymbolHit:
 
 
 def _governing(snapshot: Snapshot, path: str, symbol: Symbol) -> Governing | None:
-    """A rule that the definition cites or that names it, or else the section that says most about it."""
+    """A rule that the definition cites or that names it or its file, or else the section that says most about it."""
     mentions = mentions_of_symbols(snapshot, path, [symbol])
     rules = [*rules_cited(snapshot, path, [symbol]), *rules_naming(snapshot, mentions)]
+    rules = rules or rules_naming(snapshot, mentions_of_path(snapshot, path))
     if rules:
         rule = min(rules, key=lambda rule: bool(rule.status))
         return Governing(rule.document, rule.line, snapshot.location(rule.document, rule.line), rule.title, rule.id)

@@ -20,6 +20,7 @@ _REFERENCE = re.compile(
 _LINK_TARGET = re.compile(r"(?<=\])\([^()\s]*(?:\)|$)")
 _ACTIVE_MARKUP = re.compile(r"!(?=\[)|<(?=/?(?:a|img|script|iframe|style|link|svg|video|audio|object|embed)\b)", re.I)
 _THINKING = re.compile(r"\s*<think>.*?(?:</think>\s*|$)", re.DOTALL)
+_ECHO = re.compile(r"</?excerpt>|^Question:", re.MULTILINE)
 # A word that may still grow, an open bracket, and a file's name that a line number may follow.
 _UNFINISHED = re.compile(
     r"\s*(?:(?:\S*[Ee]xcerpts? )?\S*\[[^\]\n]{0,200}(?:\]\S*)?|\S*[Ee]xcerpts? \S*"
@@ -34,26 +35,37 @@ class Grounding:
         self.citations: list[Citation] = []
         self.dropped = 0
         self.text = ""
+        self.is_over = False  # the model has begun to repeat its prompt
+        self._just_cited = ""
         self._excerpts = excerpts
         self._shown = "\n".join(line for excerpt in excerpts for line in excerpt.lines)
         self._received = ""
         self._done = 0
-        paths = sorted({excerpt.hit.path for excerpt in excerpts}, key=len, reverse=True)
+        self._paths = sorted({excerpt.hit.path for excerpt in excerpts}, key=len, reverse=True)
         self._reference = re.compile(
-            _REFERENCE.pattern.replace("PATHS", "|".join(rf"{re.escape(path)}(?![\w/])" for path in paths))
+            _REFERENCE.pattern.replace("PATHS", "|".join(rf"{re.escape(path)}(?![\w/])" for path in self._paths))
         )
 
     def feed(self, piece: str) -> str:
         """The text that can be shown now."""
         self._received += "\n".join(map(one_line, piece.replace("\r", "").split("\n")))
-        thinking = _THINKING.match(self._received)
-        start = max(self._done, thinking.end() if thinking else 0)
+        start = self._start()
+        if echo := _ECHO.search(self._received, start):
+            self._received, self.is_over = self._received[: echo.start()], True
         unfinished = _UNFINISHED.search(self._received, start)
-        return self._release(start, unfinished.start() if unfinished else len(self._received))
+        end = unfinished.start() if unfinished else start
+        for path in self._paths:  # one that holds spaces is several words
+            at = self._received.find(path.partition(" ")[0], start, end) if " " in path else -1
+            if at >= 0 and end < at + len(path) and path.startswith(self._received[at:end]):
+                end = len(self._received[:at].rstrip("` "))
+        return self._release(start, end)
 
     def finish(self) -> str:
+        return self._release(self._start(), len(self._received.rstrip()))
+
+    def _start(self) -> int:
         thinking = _THINKING.match(self._received)
-        return self._release(max(self._done, thinking.end() if thinking else 0), len(self._received.rstrip()))
+        return max(self._done, thinking.end() if thinking else 0)
 
     def _release(self, start: int, end: int) -> str:
         self._done = max(start, end)
@@ -61,9 +73,18 @@ class Grounding:
         text = self._received[start:end]
         while (plain := _ACTIVE_MARKUP.sub("", _LINK_TARGET.sub("", text))) != text:
             text = plain
-        text = self._reference.sub(self._checked, text).replace("](", "] (").replace("]:", "] :")
+        shown, at = "", 0
+        for match in self._reference.finditer(text):
+            shown += self._plain(text[at : match.start()]) + self._checked(match)
+            at = match.end()
+        text = (shown + self._plain(text[at:])).replace("](", "] (").replace("]:", "] :")
         text = text if self.text else text.lstrip()
         self.text += text
+        return text
+
+    def _plain(self, text: str) -> str:
+        if text.strip(" "):
+            self._just_cited = ""
         return text
 
     def _checked(self, match: re.Match[str]) -> str:
@@ -77,9 +98,13 @@ class Grounding:
                 first, last = int(match["first"]), int(match["last"] or match["first"])
                 named = [excerpt for excerpt in named if excerpt.start_line <= first <= last <= excerpt.end_line]
             elif not named and (path in self._shown or not _is_file_name(path)):
-                return match[0]
+                return self._plain(match[0])
             places = [self._cite(named[0] if named else None)]
-        return f"{match['space']}{', '.join(filter(None, places))}" if any(places) else ""
+        cited = ", ".join(filter(None, places))
+        if cited in ("", self._just_cited):  # as in "[1] auth.py"
+            return ""
+        self._just_cited = cited
+        return match["space"] + cited
 
     def _cite(self, excerpt: Excerpt | None) -> str:
         citation = excerpt and Citation(excerpt.hit.path, excerpt.start_line, excerpt.end_line, excerpt.hit.location)

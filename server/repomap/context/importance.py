@@ -86,7 +86,7 @@ class Importance:
 
 def _page_rank(restarts: Mapping[str, float], weights: Mapping[str, Mapping[str, float]]) -> dict[str, float]:
     """Best first. Sums run in a fixed order, so the result is the same on every run."""
-    total = sum(restarts.values())
+    total = sum(restarts.values()) or 1
     # A file with only faint links passes on less than all its rank.
     outflow = {path: max(1.0, sum(targets.values())) for path, targets in weights.items()}
     ranks = {path: share / total for path, share in restarts.items()}

@@ -96,7 +96,11 @@ def with_documents(snapshot: Snapshot, impact: Impact) -> Impact:
         impact,
         dependencies=tuple({(row.path, row.symbol): row for row in named}.values()),
         documents=tuple({(row.path, row.line): row for row in (*impact.documents, *rows)}.values()),
-        test_cases=tuple(dict.fromkeys([*cases, *_cases_among(snapshot, impact.tests)])),
+        test_cases=tuple(
+            dict.fromkeys(
+                [*cases, *_cases_among(snapshot, [row for row in impact.tests if row.path in snapshot.files])]
+            )
+        ),
     )
 
 
@@ -122,7 +126,7 @@ def _named_by(snapshot: Snapshot, document: Place) -> Iterator[ImpactRow]:
 
 
 def _cases_among(snapshot: Snapshot, rows: Sequence[ImpactRow]) -> Iterator[str]:
-    reached = {(row.path, row.symbol) for row in rows if row.symbol and row.path in snapshot.files}
+    reached = {(row.path, row.symbol) for row in rows if row.symbol and row.distance == 1}
     for path in dict.fromkeys(row.path for row in rows if (row.path, row.symbol) in reached):
         yield from (name for test, name in tests_in(snapshot, path).items() if (path, test.qualified_name) in reached)
 

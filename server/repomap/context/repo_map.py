@@ -163,7 +163,8 @@ def _folded(paths: Sequence[str]) -> dict[str, list[str]]:
     def urgency(folder: str) -> tuple[int, str]:
         return folder.count("/") - 2 * bool(_MANUAL.search(f"{folder}/")), folder
 
-    rows, tried = opened(""), set()
+    rows = opened("")
+    tried: set[str] = set()
     while closed := [row for row in rows.keys() - tried if row in inside and not _MINOR.search(row)]:
         tried.add(folder := min(closed, key=urgency))
         if len(rows) + len(opened(folder)) <= _MOST_DOCUMENTS and not is_history(f"{folder}/"):

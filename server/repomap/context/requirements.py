@@ -167,7 +167,7 @@ def _joined(title: str, body: str) -> str:
 
 def _statement(start: str, following: Sequence[str]) -> tuple[str, int]:
     """The text, and how many of the following lines belong to it."""
-    words = start.replace("**", "").lstrip("*_`]:.|–—- ").strip("| ").split()
+    words = re.sub(r"^[*_`\]]*[\s:.|–—-]*(?:__ )?", "", start.replace("**", "")).strip("| ").split()
     taken = 0
     for line in following:
         if (not line.strip() and words) or _LEADING.match(line) or re.match(r"\s*(?:[-*+|#=]|\d+[.)] )", line):
