@@ -1,5 +1,6 @@
 """The main users of a definition, quickly enough to go with every answer: nothing is parsed, and few files are read."""
 
+import itertools
 import re
 from collections.abc import Iterator
 
@@ -9,6 +10,7 @@ from repomap.graph.names.definitions import Definition, is_test, outline_of
 from repomap.graph.names.dialects import dialect_of
 from repomap.graph.names.matching import Match, Matcher
 from repomap.graph.names.scopes import module_name
+from repomap.graph.names.sightings import sightings
 from repomap.graph.wording import excerpt
 from repomap.index.snapshot import Snapshot
 from repomap.index.terms import terms_of
@@ -18,9 +20,7 @@ _MOST_USERS = 4
 _MOST_TESTS = 1  # unless there is little else
 _MOST_FILES = 8
 _MOST_CHUNKS = 200
-_MOST_USES_IN_A_FILE = 6
-_RECEIVER = re.compile(r"(?:(?<![\w$@.>:])([\w$@]+))?[?!]?(?:\.|::|->)\Z")
-_LUA_RECEIVER = re.compile(r"(?:(?<![\w.:])(\w+))?[.:]\Z")
+_MOST_USES_IN_A_FILE = 8
 _NO_USE = re.compile(r"\s*(?:(?:import|from|use|using|package|export\s*(?:type\s*)?\{)\s|\*|/\*|--|[\w$]+,?\s*$)")
 _STRING = re.compile(r""""[^"]*"|'[^']*'|`[^`]*`""")
 _OPEN_STRING_OR_COMMENT = re.compile(r"""["`]|(?<![&<])'|//|/\*|(?:^|\s)#\s|\s--\s""")
@@ -88,40 +88,29 @@ def _mentions(snapshot: Snapshot, *names: str) -> dict[str, int]:
 
 
 def _first_use(snapshot: Snapshot, path: str, definition: Definition, matcher: Matcher) -> Usage | None:
-    symbol = definition.symbol
-    for attempt, (use, text) in enumerate(_uses(snapshot.text(path), symbol.name, matcher.dialect)):
-        if path == definition.path and symbol.lead_line <= use.line <= symbol.end_line:
-            continue
+    """A call if there is one."""
+    uses = itertools.islice(_uses(snapshot.text(path), definition.symbol.name, matcher.dialect), _MOST_USES_IN_A_FILE)
+    for use, text in sorted(uses, key=lambda found: not found[0].is_call):
         if matcher.match(path, use) >= Match.LIKELY:
             unit = outline_of(snapshot, path).unit_at(use.line)
-            if not (unit and unit.name_line == use.line and unit.name == use.name):
-                name = unit.qualified_name if unit else ""
+            name = unit.qualified_name if unit else ""
+            is_itself = path == definition.path and f"{name}.".startswith(f"{definition.symbol.qualified_name}.")
+            if not is_itself and not (unit and (unit.name_line, unit.name) == (use.line, use.name)):
                 location = Location(path, use.line, use.column, len(use.name), text)
                 return Usage(path, use.line, location, name, excerpt(text), is_test(snapshot, path, name), False)
-        elif attempt >= _MOST_USES_IN_A_FILE:
-            break
     return None
 
 
 def _uses(text: str, name: str, dialect: str) -> Iterator[tuple[Reference, str]]:
     """Where `name` stands in what looks like code, with the line."""
-    at = -1
-    while (at := text.find(name, at + 1)) >= 0:
-        start, end = text.rfind("\n", 0, at) + 1, text.find("\n", at)
-        line = text[start : end if end >= 0 else None]
-        before, after = line[: at - start], line[at - start + len(name) :]
-        if _is_word_part(before[-1:]) or _is_word_part(after[:1]) or _NO_USE.match(line):
-            continue
+    quotes = counted_to = 0
+    for use, line, start in sightings(text, name, dialect):
+        quotes, counted_to = quotes + text.count('"""', counted_to, start), start
+        after = line[use.column + len(name) :]
         is_key = after.startswith(("=", ": ")) and not after.startswith("==")
-        if is_key or _OPEN_STRING_OR_COMMENT.search(_STRING.sub("", before)) or text.count('"""', 0, start) % 2:
-            continue
-        access = (_LUA_RECEIVER if dialect == "lua" else _RECEIVER).search(before[-80:])
-        receiver = (access[1] or "?") if access and not before.endswith("..") else ""
-        yield Reference(name, text.count("\n", 0, at) + 1, len(before), receiver, after[:1] == "(", False), line
-
-
-def _is_word_part(character: str) -> bool:
-    return character.isalnum() or character in ("_", "$")
+        is_prose = quotes % 2 or _OPEN_STRING_OR_COMMENT.search(_STRING.sub("", line[: use.column].replace('"""', '"')))
+        if not (is_key or is_prose or _NO_USE.match(line)):
+            yield use, line
 
 
 def _nothing_known(snapshot: Snapshot) -> dict[tuple[str, str], tuple[Usage, ...]]:

@@ -22,7 +22,7 @@ def _on_omissions(sketch: Sketch) -> Iterator[str]:
     drawn, total = len(sketch.pairs), len(sketch.bundles)
     if drawn < total:
         share = sum(len(sketch.bundles[pair]) for pair in sketch.pairs) / sum(map(len, sketch.bundles.values()))
-        yield f"Left out {total - drawn:,} of {total:,} edges; the {drawn} drawn carry {int(100 * share)}% of the imports."
+        yield f"Left out {total - drawn:,} of {total:,} edges; those drawn carry {int(100 * share)}% of the imports."
     if sketch.absent:
         yield f"Left out {counted(len(sketch.absent), 'module')} with no drawn edge: {_names(sketch, sketch.absent)}."
 

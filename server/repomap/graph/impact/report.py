@@ -1,5 +1,6 @@
 """Run the walks from the starting places, as far as was asked or as stays readable."""
 
+import contextlib
 import itertools
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence, Set
@@ -8,7 +9,7 @@ from typing import NamedTuple
 from repomap.graph.file_graph import DOCUMENT_LINK, file_graph
 from repomap.graph.impact.file_walks import FileDependencies, FileDependents
 from repomap.graph.impact.results import Impact, ImpactRow, Reach
-from repomap.graph.impact.symbol_walks import symbol_dependencies, symbol_dependents
+from repomap.graph.impact.symbol_walks import SymbolDependents, TooWideError, symbol_dependencies
 from repomap.graph.names.definitions import Definition, is_test, outline_of
 from repomap.graph.names.dialects import dialect_of
 from repomap.graph.names.inference import Inference
@@ -18,12 +19,13 @@ from repomap.index.snapshot import Snapshot
 
 
 class _Limits(NamedTuple):
-    """How far a walk goes when no depth is given, in rows that are no tests."""
+    """How far a walk goes when no depth is given, in rows."""
 
     enough: int  # with this many it takes no further distance
     most: int  # nor one that would end above this
 
 
+_WEIGHT_OF_A_TEST = 0.2
 _MOST_TESTS_OF_A_FILE = 3
 _DEPENDENTS = _Limits(40, 150)
 _DEPENDENCIES = _Limits(15, 40)
@@ -48,10 +50,11 @@ def impact_of(
     detached = [definition for path in files for definition in _detached(snapshot, path)]
     deleted = {place.path for place in gone if place.symbol is None}
 
+    users = SymbolDependents(snapshot, definitions.values(), inference, depth or 1)
     upward = _merged(
         FileDependents(snapshot, files),
-        symbol_dependents(snapshot, definitions.values(), inference),
-        _by_file(snapshot, symbol_dependents(snapshot, detached, inference), files),
+        users,
+        _by_file(snapshot, iter(SymbolDependents(snapshot, detached, inference, 1)), files),
     )
     remaining = [definition for place, definition in definitions.items() if place not in gone]
     downward = _merged(
@@ -72,7 +75,7 @@ def impact_of(
         ),
         tests=tuple(row for row in rows if row.test),
         coverage=graph.coverage,
-        notice=f"{_limit_notice(reached, needed)} {inference.notice}".strip(),
+        notice=" ".join(filter(None, (_limit_notice(reached, needed), users.notice, inference.notice))),
         complete=reached.is_complete,
         documents=tuple(
             _row(snapshot, Reach(edge.from_, "", edge.to, edge.line), 1, edge.from_)
@@ -118,23 +121,27 @@ def _taken(
 ) -> _Listing:
     levels: list[list[Reach]] = []
     seen: set[tuple[str, str]] = set()
-    count = 0
-    for found in walk:
-        level = []
-        for reach in _with_tests_gathered(snapshot, found) if levels else found:
-            is_covered = (reach.path, reach.symbol) in seen or (
-                (reach.path, "") in seen and _is_in_tests(snapshot, reach)
-            )
-            if reach.path not in starts and not is_covered:
-                seen.add((reach.path, reach.symbol))
-                level.append(reach)
-        is_full = len(levels) == depth or (depth is None and count >= limits.enough)
-        count += sum(not _is_in_tests(snapshot, reach) for reach in level)
-        if level and (is_full or (depth is None and levels and count > limits.most)):
-            return _Listing(levels, False)
-        if not is_full:
-            levels.append(level)
-    return _Listing(levels, True)
+    count = 0.0
+    with contextlib.suppress(TooWideError):
+        for found in walk:
+            level = list(_fresh(snapshot, _with_tests_gathered(snapshot, found) if levels else found, starts, seen))
+            is_full = len(levels) == depth or (depth is None and count >= limits.enough)
+            count += sum(_WEIGHT_OF_A_TEST if _is_in_tests(snapshot, reach) else 1 for reach in level)
+            if level and (is_full or (depth is None and levels and count > limits.most)):
+                break
+            if not is_full:
+                levels.append(level)
+        else:
+            return _Listing(levels, True)
+    return _Listing(levels, False)
+
+
+def _fresh(snapshot: Snapshot, found: Iterable[Reach], starts: Set[str], seen: set[tuple[str, str]]) -> Iterator[Reach]:
+    for reach in found:
+        is_covered = (reach.path, reach.symbol) in seen or ((reach.path, "") in seen and _is_in_tests(snapshot, reach))
+        if reach.path not in starts and not is_covered:
+            seen.add((reach.path, reach.symbol))
+            yield reach
 
 
 def _with_tests_gathered(snapshot: Snapshot, level: Sequence[Reach]) -> Iterator[Reach]:

@@ -3,83 +3,130 @@
 from collections.abc import Iterable, Iterator
 
 from repomap.graph.impact.results import Reach
-from repomap.graph.names.definitions import Definition, is_test, outline_of
+from repomap.graph.names.definitions import TYPE_KINDS, Definition, is_test, outline_of
 from repomap.graph.names.inference import Inference
+from repomap.graph.names.matching import is_common
 from repomap.graph.names.referents import referents
-from repomap.graph.names.referrers import Referrer, referrers, uses_in
+from repomap.graph.names.referrers import Referrer, candidate_files, referrers, uses_in
+from repomap.graph.wording import counted
 from repomap.index.snapshot import Snapshot
-from repomap.languages.model import Reference
+from repomap.languages.model import Reference, Symbol
+
+_LINES_BEYOND_DEPTH = 100_000
+_MOST_DOUBTFUL = 10
 
 
-def symbol_dependents(snapshot: Snapshot, starts: Iterable[Definition], inference: Inference) -> Iterator[list[Reach]]:
+class TooWideError(Exception):
+    """The next distance was not asked for, and would take long."""
+
+
+class SymbolDependents:
     """A use that is only possible is listed at the first distance, and leads no further."""
-    frontier = dict.fromkeys(starts, True)  # whether every step so far was confirmed
-    listed = {(start.path, start.symbol.qualified_name) for start in frontier}
-    followed, is_first = set(listed), True
-    while frontier:
-        found = [
-            (referrer, definition.path, confirmed and referrer.confirmed)
-            for definition, confirmed in frontier.items()
-            for referrer in _users(snapshot, definition, inference)
-            if referrer.is_solid or is_first
-        ]
-        found.sort(key=lambda entry: (entry[0].use.in_import, not entry[2], not entry[0].is_solid))
-        frontier, level, is_first = {}, [], False
-        paths = {path for path, _ in listed}
+
+    def __init__(self, snapshot: Snapshot, starts: Iterable[Definition], inference: Inference, depth: int) -> None:
+        self._snapshot, self._inference, self._depth = snapshot, inference, depth
+        self._frontier = dict.fromkeys(starts, True)  # whether every step so far was confirmed
+        self._listed = {(start.path, start.symbol.qualified_name) for start in self._frontier}
+        self._followed = set(self._listed)
+        self._read: set[str] = set()
+        self._lines_left = _LINES_BEYOND_DEPTH
+        self._distance = self._doubtful = 0
+
+    @property
+    def notice(self) -> str:
+        uses = counted(self._doubtful, "doubtful use")
+        return f"Left out {uses} of a name that many types share; `references` lists them." if self._doubtful else ""
+
+    def __iter__(self) -> Iterator[list[Reach]]:
+        while self._frontier:
+            self._distance += 1
+            last, self._frontier = self._frontier, {}
+            if self._distance > self._depth:
+                self._charge(last)
+            found = [
+                (referrer, definition.path, confirmed and referrer.confirmed)
+                for definition, confirmed in last.items()
+                for referrer in self._users(definition)
+            ]
+            found.sort(key=lambda entry: (entry[0].use.in_import, not entry[2], not entry[0].is_solid))
+            yield list(self._reaches(found))
+
+    def _charge(self, definitions: Iterable[Definition]) -> None:
+        for definition in definitions:
+            fresh = candidate_files(self._snapshot, self._stand_in(definition) or definition).keys() - self._read
+            self._read |= fresh
+            self._lines_left -= sum(self._snapshot.files[path].lines for path in fresh)
+            if self._lines_left < 0:
+                raise TooWideError
+
+    def _reaches(self, found: Iterable[tuple[Referrer, str, bool]]) -> Iterator[Reach]:
+        paths = {path for path, _ in self._listed}
         for (path, use, _, is_solid), via, confirmed in found:
-            outline = outline_of(snapshot, path)
+            outline = outline_of(self._snapshot, path)
             unit = outline.unit_at(use.line)
             key = (path, unit.qualified_name if unit else "")
-            if use.in_import and path in paths:
+            is_own_member = unit and unit.kind in TYPE_KINDS and (path, f"{key[1]}.{use.name}") in self._listed
+            if is_own_member or (use.in_import and path in paths):
                 continue
-            if key not in listed:
-                listed.add(key)
+            if key not in self._listed:
+                self._listed.add(key)
                 paths.add(path)
-                level.append(_reach(*key, via, use, confirmed))
-            if unit and is_solid and key not in followed and not _is_test_case(snapshot, *key, unit.kind):
-                followed.add(key)
-                frontier[outline.definition(unit)] = confirmed
-        yield level
+                yield _reach(*key, via, use, confirmed)
+            if unit and is_solid and key not in self._followed and not _is_test_case(self._snapshot, path, unit):
+                self._followed.add(key)
+                self._frontier[outline.definition(unit)] = confirmed
+
+    def _users(self, definition: Definition) -> list[Referrer]:
+        is_start = self._distance == 1
+        sought = self._stand_in(definition) or definition
+        found = referrers(self._snapshot, sought, self._inference, only_solid=not is_start)
+        solid = [referrer for referrer in found if referrer.is_solid]
+        if is_common(sought.symbol.name) and len(found) - len(solid) > _MOST_DOUBTFUL:
+            self._doubtful += len(found) - len(solid)
+            return solid
+        if is_start and not found and (holder := self._holder(sought)):  # then a framework may be what calls it
+            return [each._replace(confirmed=False) for each in referrers(self._snapshot, holder, self._inference)]
+        return found
+
+    def _stand_in(self, definition: Definition) -> Definition | None:
+        """A constructor, or a method that the language calls, is reached through its type."""
+        name = definition.symbol.name
+        is_implicit = definition.symbol.kind == "constructor" or (name.startswith("__") and name.endswith("__"))
+        return self._holder(definition) if is_implicit else None
+
+    def _holder(self, definition: Definition) -> Definition | None:
+        outline = outline_of(self._snapshot, definition.path)
+        holder = outline.named(definition.symbol.qualified_name.rpartition(".")[0]) if definition.owner else None
+        return outline.definition(holder) if holder and holder.kind in TYPE_KINDS else None
 
 
 def symbol_dependencies(
     snapshot: Snapshot, starts: Iterable[Definition], inference: Inference
 ) -> Iterator[list[Reach]]:
+    """It does not go on from a type, of whose methods only those that are called matter."""
     frontier = dict.fromkeys(starts, True)
     listed = {(start.path, start.symbol.qualified_name) for start in frontier}
     while frontier:
         last, frontier, level = frontier, {}, []
-        for (path, symbol, _), was_confirmed in last.items():
+        for (path, symbol, owner), was_confirmed in last.items():
             uses = [use for use in uses_in(snapshot, path) if symbol.start_line <= use.line <= symbol.end_line]
-            for use, definition, confirmed in referents(snapshot, path, uses, inference):
-                key = (definition.path, definition.symbol.qualified_name)
-                is_part = (
-                    definition.path == path and symbol.start_line <= definition.symbol.name_line <= symbol.end_line
-                )
+            for use, found, confirmed in referents(snapshot, path, uses, inference):
+                is_field = found.symbol.kind == "property" and found.owner not in ("", owner)  # its type stands for it
+                name = found.symbol.qualified_name
+                key = (found.path, name.rpartition(".")[0] if is_field else name)
+                is_part = found.path == path and symbol.start_line <= found.symbol.name_line <= symbol.end_line
                 if key not in listed and not is_part:
                     listed.add(key)
-                    frontier[definition] = confirmed and was_confirmed
-                    level.append(_reach(*key, path, use, frontier[definition]))
+                    level.append(_reach(*key, path, use, confirmed and was_confirmed))
+                    if not is_field and found.symbol.kind not in TYPE_KINDS:
+                        frontier[found] = confirmed and was_confirmed
         yield level
 
 
-def _users(snapshot: Snapshot, definition: Definition, inference: Inference) -> list[Referrer]:
-    """A constructor is reached through its type, and so is a method that only a framework or the language calls."""
-    path, symbol, owner = definition
-    is_implicit = symbol.kind == "constructor" or (symbol.name.startswith("__") and symbol.name.endswith("__"))
-    found = [] if owner and is_implicit else referrers(snapshot, definition, inference)
-    if owner and not any(referrer.is_solid for referrer in found):
-        outline = outline_of(snapshot, path)
-        if holder := outline.named(symbol.qualified_name.rpartition(".")[0]):
-            uses = referrers(snapshot, outline.definition(holder), inference)
-            found += [each if is_implicit else each._replace(confirmed=False) for each in uses]
-    return found
-
-
-def _is_test_case(snapshot: Snapshot, path: str, qualified_name: str, kind: str) -> bool:
+def _is_test_case(snapshot: Snapshot, path: str, symbol: Symbol) -> bool:
     """Nothing calls one, whereas a helper among the tests leads on to more of them."""
-    is_named_so = qualified_name.rpartition(".")[2].lower().startswith(("test", "setup", "benchmark"))
-    return kind == "test" or (is_named_so and is_test(snapshot, path, qualified_name))
+    is_named_so = symbol.name.lower().startswith(("test", "setup", "benchmark"))
+    return symbol.kind == "test" or (is_named_so and is_test(snapshot, path, symbol.qualified_name))
 
 
 def _reach(path: str, symbol: str, via: str, use: Reference, confirmed: bool) -> Reach:

@@ -1,5 +1,6 @@
 """A symbol together with its file, and the symbols of a file by name and by line."""
 
+import bisect
 import re
 from collections.abc import Sequence
 from functools import cached_property
@@ -9,6 +10,7 @@ from repomap.index.snapshot import Snapshot
 from repomap.languages.model import Symbol
 
 CALLABLE_KINDS = frozenset({"function", "method", "constructor", "test"})
+TYPE_KINDS = frozenset({"class", "interface", "struct", "enum", "type", "impl"})
 _INLINE_TEST = re.compile(r"(^|\.)tests?\.")
 
 
@@ -35,12 +37,17 @@ class Outline:
         return {symbol.name: symbol for symbol in named if not self.definition(symbol).owner}
 
     def named(self, qualified_name: str) -> Symbol | None:
-        found = [symbol for symbol in self.symbols if symbol.qualified_name == qualified_name]
-        return min(found, key=lambda symbol: symbol.kind == "impl", default=None)
+        return self._by_qualified_name.get(qualified_name)
 
     def around(self, line: int) -> list[Symbol]:
         """The definitions that hold `line`, outermost first."""
-        return [symbol for symbol in self.symbols if symbol.start_line <= line <= symbol.end_line]
+        at = bisect.bisect_right(self.symbols, line, key=lambda symbol: symbol.start_line) - 1
+        holders = []
+        while at >= 0:
+            symbol = self.symbols[at]
+            holders += [symbol] if line <= symbol.end_line else []
+            at = symbol.parent
+        return holders[::-1]
 
     def unit_at(self, line: int) -> Symbol | None:
         """The innermost definition at `line` that other code could name, so never one inside a function."""
@@ -50,6 +57,13 @@ class Outline:
                 break
             unit = symbol
         return unit
+
+    @cached_property
+    def _by_qualified_name(self) -> dict[str, Symbol]:
+        by_name: dict[str, Symbol] = {}
+        for symbol in sorted(self.symbols, key=lambda symbol: symbol.kind == "impl"):
+            by_name.setdefault(symbol.qualified_name, symbol)
+        return by_name
 
 
 def definition_of(path: str, symbol: Symbol, namespace: str) -> Definition:

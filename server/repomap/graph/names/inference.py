@@ -32,7 +32,7 @@ class Inference:
         self._snapshot, self._root, self._cache = snapshot, root, cache_dir / "jedi"
         self._seconds = self._left = seconds
         self._process: subprocess.Popen[bytes] | None = None
-        self._unchecked = 0
+        self._was_cut_short = False
 
     def __enter__(self) -> Self:
         return self
@@ -44,10 +44,15 @@ class Inference:
 
     @property
     def notice(self) -> str:
-        if not self._unchecked or not self._seconds:
+        if not self._was_cut_short or not self._seconds:
             return ""
         cause = f"jedi's {self._seconds:g} s ran out" if self._left <= 0 else "jedi stopped"
-        return f"{cause}, so {self._unchecked:,} Python names were matched by name only."
+        return f"{cause}, so some Python names were matched by name only."
+
+    def can_tell(self, path: str) -> bool:
+        is_python = self._snapshot.files[path].language == "python"
+        self._was_cut_short |= is_python and self._left <= 0
+        return is_python and self._left > 0
 
     def meanings(self, path: str, uses: Sequence[Reference]) -> list[Meanings]:
         """One for each use; empty where jedi cannot tell, or had no time."""
@@ -62,7 +67,7 @@ class Inference:
             for place, found in zip(places, self._exchange(request, len(places), self._left), strict=False):
                 known[path, *place] = frozenset((self._relative(file), name) for file, name in found)
             self._left -= time.monotonic() - started
-        self._unchecked += sum((path, *place) not in known for place in places)
+        self._was_cut_short |= any((path, *place) not in known for place in places)
         return [known.get((path, use.line, use.column), frozenset()) for use in uses]
 
     def _is_running(self) -> bool:

@@ -4,7 +4,7 @@ import enum
 import re
 from functools import cached_property
 
-from repomap.graph.names.definitions import Definition, outline_of
+from repomap.graph.names.definitions import CALLABLE_KINDS, Definition, outline_of
 from repomap.graph.names.dialects import EXPLICIT_RECEIVERS, GLOBAL_NAMES, OWN_OBJECT, dialect_of
 from repomap.graph.names.scopes import WHOLE, scope_of
 from repomap.graph.names.trails import definitions_on, trail, trail_of
@@ -16,6 +16,7 @@ from repomap.languages.workspace import folder_of
 
 _SHORTEST_ABBREVIATION = 4
 _MOST_NAMESAKES = 20
+_LAST_WORD = re.compile(r"\b(\w+)(?:\(\))?\??(?:\.|->)\Z")
 # Methods of the standard libraries' types, whose definitions the index does not hold. Folded.
 _EVERYWHERE = frozenset(
     """
@@ -39,10 +40,15 @@ class Match(enum.IntEnum):
     BOUND = 4  # imports lead from the name to the definition
 
 
+def is_common(name: str) -> bool:
+    return fold(name) in _EVERYWHERE
+
+
 class Matcher:
     def __init__(self, snapshot: Snapshot, definition: Definition) -> None:
         self._snapshot = snapshot
         self._path, self._symbol, self._owner = definition
+        self._seen_from: dict[str, bool] = {}
         self.dialect = dialect_of(snapshot.files[self._path].language)
 
     def match(self, path: str, use: Reference) -> Match:
@@ -64,9 +70,11 @@ class Matcher:
     def is_distinctive(self) -> bool:
         """A use of this name is very likely a use of this definition, wherever it stands."""
         name = self._symbol.name
-        return fold(name) not in _EVERYWHERE and len(parts(name)) > 1 and self._is_unique
+        return not is_common(name) and len(parts(name)) > 1 and self._is_unique
 
     def _member(self, path: str, use: Reference) -> Match:
+        if self._is_local and path != self._path:
+            return Match.REMOTE
         scope = scope_of(self._snapshot, path)
         if not use.receiver and self.dialect in EXPLICIT_RECEIVERS and not self._is_in_body(path, use):
             return Match.NO
@@ -86,12 +94,13 @@ class Matcher:
         is_other_type = any(each.symbol.kind in ("class", "struct") for each in definitions_on(self._snapshot, holders))
         if is_other_type:
             return Match.REMOTE
-        is_common = fold(use.name) in _EVERYWHERE
+        is_alone = self._is_unique and not is_common(use.name)
+        is_hinted = self._is_named_like_owner(self._last_word_of_receiver(path, use))
         if self._sees(path):
-            is_alone = self._is_unique and not is_common
-            return Match.LIKELY if is_alone or self._is_named_like_owner(use.receiver) else Match.POSSIBLE
-        is_hinted = not is_common and (self._is_unique or self._is_named_like_owner(use.receiver))
-        return Match.POSSIBLE if is_hinted else Match.REMOTE
+            return Match.LIKELY if is_alone or is_hinted else Match.POSSIBLE
+        if is_hinted and not is_common(use.name):
+            return Match.LIKELY if len(parts(use.name)) > 1 and self._has_unique_owner else Match.POSSIBLE
+        return Match.POSSIBLE if is_alone else Match.REMOTE
 
     def _own_member(self, path: str, use: Reference) -> Match:
         outline = outline_of(self._snapshot, path)
@@ -119,6 +128,11 @@ class Matcher:
         return path == self._path or shares_folder
 
     def _sees(self, path: str) -> bool:
+        if path not in self._seen_from:
+            self._seen_from[path] = self._imports_its_home(path)
+        return self._seen_from[path]
+
+    def _imports_its_home(self, path: str) -> bool:
         targets = scope_of(self._snapshot, path).by_target
         if self._is_beside(path) or self._path in targets:
             return True
@@ -127,6 +141,12 @@ class Matcher:
         wanted, files = (self._path, self._owner or self._symbol.name), self._snapshot.files
         wholes = [to for to, bindings in targets.items() if to in files and any(b.original == WHOLE for b in bindings)]
         return any(wanted in trail(self._snapshot, file, wanted[1]) for file in (path, *wholes))
+
+    def _last_word_of_receiver(self, path: str, use: Reference) -> str:
+        if use.receiver != "?":
+            return use.receiver
+        before = self._snapshot.lines(path)[use.line - 1][max(0, use.column - 60) : use.column]
+        return match[1] if (match := _LAST_WORD.search(before)) else ""
 
     def _is_named_like_owner(self, receiver: str) -> bool:
         """As `store` is like Storage, and `self._session` like Session."""
@@ -144,12 +164,29 @@ class Matcher:
         return not OWN_OBJECT.issuperset(receivers)
 
     @cached_property
+    def _is_local(self) -> bool:
+        """Defined inside a function. JavaScript's functions hand such definitions out as objects."""
+        around = outline_of(self._snapshot, self._path).around(self._symbol.name_line)
+        holders = (each for each in around if self._symbol.qualified_name.startswith(f"{each.qualified_name}."))
+        return self.dialect != "javascript" and any(holder.kind in CALLABLE_KINDS for holder in holders)
+
+    @cached_property
     def _is_global(self) -> bool:
         return self.dialect in GLOBAL_NAMES and not self._symbol.signature.startswith("static ")
 
     @cached_property
     def _is_unique(self) -> bool:
-        """Tests' doubles do not count."""
+        return not self._rivals and not self._wraps_a_namesake()
+
+    @cached_property
+    def _has_unique_owner(self) -> bool:
+        """No other type that has a member of this name would suit the same receiver."""
+        owners = (name.rpartition(".")[0].rpartition(".")[2] for _, name in self._rivals)
+        return len(self._rivals) < _MOST_NAMESAKES - 1 and not any(map(self._is_named_like_owner, owners))
+
+    @cached_property
+    def _rivals(self) -> set[tuple[str, str]]:
+        """Some of the other definitions of this name. Tests' doubles do not count."""
         snapshot, name = self._snapshot, self._symbol.name
         rows = snapshot.stored.rows(
             "SELECT path, qualified_name FROM symbols JOIN files ON id = file_id "
@@ -163,4 +200,4 @@ class Matcher:
             if buffer and buffer.file.role != "test":
                 rows += [(path, symbol.qualified_name) for symbol in buffer.parsed.symbols if symbol.name == name]
         rivals = {row for row in rows if dialect_of(snapshot.files[row[0]].language) == self.dialect}
-        return rivals <= {(self._path, self._symbol.qualified_name)} and not self._wraps_a_namesake()
+        return rivals - {(self._path, self._symbol.qualified_name)}

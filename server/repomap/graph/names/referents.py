@@ -56,6 +56,6 @@ def _guess(snapshot: Snapshot, path: str, use: Reference, namesakes: list[tuple[
         if symbol := outline.named(name):
             definition = outline.definition(symbol)
             matches[definition] = Matcher(snapshot, definition).match(path, use)
-    best = max([Match.POSSIBLE, *matches.values()])
+    best = max([Match.LIKELY, *matches.values()])
     found = [definition for definition, match in matches.items() if match == best]
-    return found if best >= Match.LIKELY or len(namesakes) == 1 else []
+    return found if len({definition.symbol.qualified_name for definition in found}) == 1 else []

@@ -2,7 +2,7 @@
 
 import functools
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from repomap import languages
@@ -12,6 +12,7 @@ from repomap.graph.names.dialects import GLOBAL_NAMES, dialect_of
 from repomap.graph.names.inference import Inference, Meanings
 from repomap.graph.names.matching import Match, Matcher
 from repomap.graph.names.scopes import WHOLE, scope_of
+from repomap.graph.names.sightings import sightings
 from repomap.graph.names.trails import default_export
 from repomap.index.snapshot import Snapshot
 from repomap.languages.model import Reference
@@ -27,51 +28,79 @@ class Referrer(NamedTuple):
     is_solid: bool  # confirmed, or at least likely
 
 
-def referrers(snapshot: Snapshot, definition: Definition, inference: Inference) -> list[Referrer]:
+def referrers(
+    snapshot: Snapshot, definition: Definition, inference: Inference, *, only_solid: bool = False
+) -> list[Referrer]:
     """In order of path and line."""
     matcher = Matcher(snapshot, definition)
-    names, importers = _names_and_importers(snapshot, definition)
-    paths = importers.union(*map(snapshot.files_mentioning, names))
-    if matcher.dialect not in GLOBAL_NAMES:
-        paths &= _files_that_can_see(snapshot, definition)
-    candidates = {}
-    for path in sorted(paths):
-        if matcher.dialect and dialect_of(snapshot.files[path].language) == matcher.dialect:
-            matches = ((use, matcher.match(path, use)) for use in uses_in(snapshot, path, frozenset(names)))
-            candidates[path] = {use: match for use, match in matches if match > Match.NO}
+    least = Match.LIKELY if only_solid else Match.POSSIBLE
+    glimpses = {
+        path: max((matcher.match(path, use) for use in uses), default=Match.NO)
+        for path, uses in candidate_files(snapshot, definition).items()
+    }
 
     def promise(path: str) -> tuple[bool, bool, int]:
-        best = max(candidates[path].values(), default=Match.NO)
-        return best <= Match.REMOTE, snapshot.files[path].role != "code", -best
+        return glimpses[path] < least, snapshot.files[path].role != "code", -glimpses[path]
 
     found = []
-    for path in sorted(candidates, key=promise):  # jedi's time may not reach the last ones
-        matches_here = candidates[path]
-        for (use, match), meanings in zip(
-            matches_here.items(), inference.meanings(path, list(matches_here)), strict=True
-        ):
-            confirmed = means(meanings, definition)
-            if confirmed or (not meanings and match >= Match.POSSIBLE):
+    names, importers = _names_and_importers(snapshot, definition)
+    for path in sorted(glimpses, key=promise):  # jedi's time may not reach the last ones
+        # Parsing is what takes the time, so it needs a prospect.
+        is_importer = path == definition.path or (not definition.owner and path in importers)
+        if glimpses[path] < least and not is_importer and not (glimpses[path] and inference.can_tell(path)):
+            continue
+        matches = {
+            use: match for use in uses_in(snapshot, path, frozenset(names)) if (match := matcher.match(path, use))
+        }
+        for (use, match), meanings in zip(matches.items(), inference.meanings(path, list(matches)), strict=True):
+            confirmed = _means(meanings, definition)
+            if confirmed or (not meanings and match >= least):
                 found.append(Referrer(path, use, confirmed, confirmed or match >= Match.LIKELY))
     return sorted(found, key=lambda referrer: (referrer.path, referrer.use.line, referrer.use.column))
 
 
-def means(meanings: Meanings, definition: Definition) -> bool:
+def candidate_files(snapshot: Snapshot, definition: Definition) -> dict[str, list[Reference]]:
+    """The files that can see the definition and hold one of its names, with the places where they do."""
+    dialect = dialect_of(snapshot.files[definition.path].language)
+    names, importers = _names_and_importers(snapshot, definition)
+    paths = importers.union(*map(snapshot.files_mentioning, names))
+    if dialect not in GLOBAL_NAMES:
+        paths &= _files_that_can_see(snapshot, definition)
+    candidates = {}
+    for path in sorted(paths):
+        if dialect and dialect_of(snapshot.files[path].language) == dialect:
+            text = snapshot.text(path)
+            if uses := [use for name in names for use, _, _ in sightings(text, name, dialect)]:
+                candidates[path] = uses
+    return candidates
+
+
+def _means(meanings: Meanings, definition: Definition) -> bool:
     name = definition.symbol.qualified_name
     return not meanings.isdisjoint({(definition.path, name), (f"{definition.path}i", name)})  # or its stub
 
 
 def uses_in(snapshot: Snapshot, path: str, names: frozenset[str] | None = None) -> Sequence[Reference]:
-    if names is not None and not any(map(snapshot.text(path).__contains__, names)):
-        return ()
-    uses = snapshot.memo(_parser)(path)
-    return uses if names is None else [use for use in uses if use.name in names]
+    return snapshot.memo(_Parses).uses(path, names)
 
 
-def _parser(snapshot: Snapshot) -> Callable[[str], list[Reference]]:
-    return functools.lru_cache(_PARSED_FILES)(
-        lambda path: languages.references(snapshot.files[path].language, snapshot.text(path))
-    )
+class _Parses:
+    """Reading every identifier takes far longer than reading a few, so it waits for a file's second question."""
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        self._snapshot = snapshot
+        self._first_names: dict[str, frozenset[str]] = {}
+        self._parse = functools.lru_cache(_PARSED_FILES)(self._read)
+
+    def uses(self, path: str, names: frozenset[str] | None) -> Sequence[Reference]:
+        if names is not None and not any(map(self._snapshot.text(path).__contains__, names)):
+            return ()
+        if names is None or self._first_names.setdefault(path, names) == names:
+            return self._parse(path, names)
+        return [use for use in self._parse(path, None) if use.name in names]
+
+    def _read(self, path: str, names: frozenset[str] | None) -> list[Reference]:
+        return languages.references(self._snapshot.files[path].language, self._snapshot.text(path), names)
 
 
 def _names_and_importers(snapshot: Snapshot, definition: Definition) -> tuple[set[str], set[str]]:
