@@ -5,7 +5,7 @@ import dataclasses
 import sqlite3
 import threading
 
-from repomap.api.graphing import Cursor, Graphing, _checked_depth, _cited_by_impact
+from repomap.api.graphing import Cursor, Graphing, checked_depth, cited_by_impact
 from repomap.api.searching import Filter, Searching
 from repomap.api.session import PathArgument
 from repomap.api.status import Status
@@ -52,7 +52,7 @@ class Documenting(Searching, Graphing):
         """
         from repomap.context.reach import impact_of_rule, rule_named, with_documents
 
-        levels, find = _checked_depth(depth), self._finder(target)
+        levels, find = checked_depth(depth), self._finder(target)
 
         def compute(snapshot: Snapshot) -> Impact:
             with self._inference(snapshot, seconds) as inference:
@@ -60,14 +60,14 @@ class Documenting(Searching, Graphing):
                     return impact_of_rule(snapshot, rule, levels, inference)
                 return with_documents(snapshot, impact_of(snapshot, *find(snapshot, inference), levels, inference))
 
-        return self._answer(compute, _cited_by_impact)
+        return self._answer(compute, cited_by_impact)
 
     def impact_of_changes(self, since: str, *, depth: int | None = None, seconds: int = DEFAULT_SECONDS) -> Impact:
         """The impact of all that differs from a git revision: committed or not, tracked or not, saved or not."""
         from repomap.context.reach import with_documents
 
         impact = super().impact_of_changes(since, depth=depth, seconds=seconds)
-        return self._answer(lambda snapshot: with_documents(snapshot, impact), _cited_by_impact)
+        return self._answer(lambda snapshot: with_documents(snapshot, impact), cited_by_impact)
 
     def status(self) -> Status:
         """Under `watch` it returns at once, and the count of IDs may lag. It never starts the worker."""

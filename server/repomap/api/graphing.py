@@ -48,7 +48,7 @@ class Graphing(Session):
         self, *, depth: int | None = None, focus: PathArgument | None = None, tests: bool = True, type_only: bool = True
     ) -> Diagram:
         """How folders depend on each other, as Mermaid and as data. `focus` opens one folder or file."""
-        levels = _checked_depth(depth)
+        levels = checked_depth(depth)
         subject = None if focus is None or focus == "" else self._relative(focus, "focus")
         tests, type_only = checked_flag("tests", tests), checked_flag("typeOnly", type_only)
         return self._answer(
@@ -66,7 +66,7 @@ class Graphing(Session):
 
     def impact_of_changes(self, since: str, *, depth: int | None = None, seconds: int = DEFAULT_SECONDS) -> Impact:
         """The impact of all that differs from a git revision: committed or not, tracked or not, saved or not."""
-        revision, levels = checked_text("diff", since), _checked_depth(depth)
+        revision, levels = checked_text("diff", since), checked_depth(depth)
 
         def compute(snapshot: Snapshot) -> Impact:
             changes = changes_since(snapshot, self.root, revision)
@@ -87,7 +87,7 @@ class Graphing(Session):
             notice = impact.notice if targets else f"No indexed file differs from {revision}."
             return dataclasses.replace(impact, changes=targets, notice=notice, coverage=file_graph(snapshot).coverage)
 
-        return self._answer(compute, _cited_by_impact)
+        return self._answer(compute, cited_by_impact)
 
     def path(self, from_: PathArgument, to: PathArgument) -> Chain:
         """The shortest chain of imports between two files, folders, or the files of two symbols."""
@@ -114,13 +114,13 @@ class Graphing(Session):
         return self._answer(compute, lambda found: [found.target.path, *(each.path for each in found.references)])
 
     def _impact_from(self, find: Finder, depth: int | None, seconds: int) -> Impact:
-        levels = _checked_depth(depth)
+        levels = checked_depth(depth)
 
         def compute(snapshot: Snapshot) -> Impact:
             with self._inference(snapshot, seconds) as inference:
                 return impact_of(snapshot, *find(snapshot, inference), levels, inference)
 
-        return self._answer(compute, _cited_by_impact)
+        return self._answer(compute, cited_by_impact)
 
     def _finder(self, target: PathArgument | Cursor) -> Finder:
         def find(snapshot: Snapshot, inference: Inference) -> tuple[Target, Sequence[Place]]:
@@ -148,7 +148,7 @@ class Graphing(Session):
         )
 
 
-def _checked_depth(depth: int | None) -> int | None:
+def checked_depth(depth: int | None) -> int | None:
     return None if depth is None else checked_count("depth", depth, MAX_DEPTH)
 
 
@@ -161,7 +161,7 @@ def _cited_by_diagram(diagram: Diagram) -> list[str]:
     return [each.from_ for group in imports for each in group] + [module.location.path for module in diagram.modules]
 
 
-def _cited_by_impact(impact: Impact) -> Iterable[str]:
+def cited_by_impact(impact: Impact) -> Iterable[str]:
     rows = (*impact.dependents, *impact.dependencies, *impact.tests, *impact.documents)
     locations = [*(row.location for row in rows), *(each.location for each in (impact.target, *impact.changes))]
     return (location.path for location in locations if location)

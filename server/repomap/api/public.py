@@ -1,29 +1,41 @@
 """The names that `from repomap import …` offers. Everything else in the package is internal."""
 
 from repomap.api.facade import RepoMap
+from repomap.api.graphing import Cursor
 from repomap.api.status import Activity, Status
 from repomap.base.errors import CacheError, InvalidRequestError, RepoMapError, UnknownTargetError, WorkspaceError
 from repomap.base.settings import Endpoint, Settings
 from repomap.base.usage import Usage
 from repomap.base.wire import Location
 from repomap.context.results import Citation, ContextSlice, Explanation, Map, Outline
+from repomap.graph.diagram import Diagram
+from repomap.graph.impact import Impact
+from repomap.graph.listing import Graph
+from repomap.graph.paths import Chain
+from repomap.graph.references import References
 from repomap.search.results import Answer, Coverage, Governing, Hit, SymbolHit
 
 __all__ = [
     "Activity",
     "Answer",
     "CacheError",
+    "Chain",
     "Citation",
     "ContextSlice",
     "Coverage",
+    "Cursor",
+    "Diagram",
     "Endpoint",
     "Explanation",
     "Governing",
+    "Graph",
     "Hit",
+    "Impact",
     "InvalidRequestError",
     "Location",
     "Map",
     "Outline",
+    "References",
     "RepoMap",
     "RepoMapError",
     "Settings",
