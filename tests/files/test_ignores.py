@@ -1,10 +1,10 @@
 import pytest
 from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
-from support import git, write_files
 
 from repomap import RepoMap, Settings
 from repomap.files.tree import Tree
+from support import git, write_files
 
 PATHS = ["a.py", "b.txt", "[x].py", "a b", "#c", "gen/a.py", "gen/keep.py", "gen/b/a.py", "b/gen/a.py", "b/b/b.txt"]
 STEPS = ["*", "**", "a.py", "*.py", "gen", "b", "?", "[ab]*", "[!a]*", "[^a]*", "keep.py", r"\[x\].py", r"\#c", "a b "]

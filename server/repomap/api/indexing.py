@@ -1,5 +1,6 @@
 """Build the index on request, and report on it."""
 
+import contextlib
 import dataclasses
 import sqlite3
 
@@ -22,7 +23,7 @@ class Indexing(Session):
         if checked_flag("force", force):
             self._rebuild()
         if wait or self._keeper is None:
-            self._answer(lambda snapshot: self._start_embedding(), lambda _: ())
+            self._answer(lambda snapshot: self._start_embedding(again=True), lambda _: ())
         if wait:
             self._wait_for_vectors()
         return self.status()
@@ -43,6 +44,7 @@ class Indexing(Session):
         activity = self._activity()
         if self._keeper is not None:
             inventory = self._inventory_so_far()
+            activity = activity if self._keeper.is_settled or activity.state == "failed" else self._indexing
         if activity.state == "ready" and not inventory.files_by_extension:
             activity = Activity("ready", EMPTY)
         vectors = self._vectors()
@@ -89,12 +91,14 @@ class Indexing(Session):
         return None if self._keeper else semantic.peek(self.settings, self.root)
 
     def _inventory_so_far(self) -> Inventory:
-        try:
-            return self._index.snapshot().stored.memo(take_inventory)
-        except sqlite3.Error:
-            if self._keeper and self._keeper.has_synced and not self._keeper.failure:
-                self._rebuild()
-            return Inventory()
+        """If the index is damaged, or another process is rebuilding it, this also has the keeper look."""
+        inventory, is_whole = Inventory(), False
+        with contextlib.suppress(sqlite3.Error):
+            stored = self._index.snapshot().stored
+            inventory, is_whole = stored.memo(take_inventory), not stored.is_partial
+        if not is_whole and self._keeper and self._keeper.is_settled and not self._keeper.failure:
+            self._keeper.notice(None)
+        return inventory
 
     def _wait_for_vectors(self) -> None:
         while (activity := self._activity()).state in ("indexing", "embedding"):

@@ -3,10 +3,11 @@
 import os
 import sqlite3
 import threading
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from pathlib import Path
 from typing import Self, TypeVar
 
+from repomap.api.cache import remove_vanished
 from repomap.api.status import Activity
 from repomap.base.checks import checked_text
 from repomap.base.errors import InvalidRequestError, RepoMapError, UnknownTargetError
@@ -45,7 +46,8 @@ class Session:
         self._meaning = SemanticClient(self.settings, self.root, finish=not watch)
         self._embedding_generation = ""
         self._embedding_lock = threading.Lock()
-        self._keeper = Keeper(self._index, self._note_progress, self._start_embedding) if watch else None
+        self._has_tidied = False
+        self._keeper = Keeper(self._index, self._note_progress, self._on_change) if watch else None
 
     def __enter__(self) -> Self:
         return self
@@ -75,36 +77,49 @@ class Session:
 
         Under `watch`, after `patience` seconds it makes do with an index that is still being built.
         """
-        self._refresh(patience)
+        self._refresh(patience, None if self._keeper is None else ())
+        failures = 0
         for _ in range(_ATTEMPTS):
+            is_settled = self._keeper is None or self._keeper.is_settled
             try:
                 snapshot = self._index.snapshot()
+                if snapshot.stored.is_partial and is_settled:  # another process is rebuilding it
+                    self._refresh(patience, None)
+                    continue
                 result = compute(snapshot)
                 outdated = self._index.outdated(snapshot, cited(result))
             except sqlite3.Error as error:
-                self._recover(error, patience)
+                failures += is_settled
+                if failures > 1:  # a sync did not help
+                    if not database.is_damage(error):
+                        raise database.cache_error(self._index.file, error) from error
+                    self._rebuild()
+                self._refresh(patience if is_settled else None, None)
                 continue
             if not outdated:
                 return result
             self._refresh(None, outdated)
         raise RepoMapError("The files or the index kept changing while this was answered. Ask again.")
 
-    def _refresh(self, patience: float | None, changed: Iterable[str] = ()) -> None:
+    def _refresh(self, patience: float | None, changed: Collection[str] | None) -> None:
+        """Look again at the `changed` paths, or at all for None, besides those that the watcher has seen."""
         if self._keeper is None:
-            self._index.sync(changed or None, self._note_progress)
+            self._index.sync(changed, self._note_progress)
+            self._tidy_cache()
             return
-        if changed:
+        if changed is None or changed:
             self._keeper.notice(changed)
         if self._keeper.settle(patience) and self._keeper.failure:
             raise self._keeper.failure
 
-    def _recover(self, error: sqlite3.Error, patience: float | None) -> None:
-        is_being_built = self._keeper is not None and not self._keeper.has_synced
-        if not is_being_built:
-            if not database.is_damage(error):
-                raise database.cache_error(self._index.file, error) from error
-            self._rebuild()
-        self._refresh(patience)
+    def _on_change(self) -> None:
+        self._start_embedding()
+        self._tidy_cache()
+
+    def _tidy_cache(self) -> None:
+        if not self._has_tidied:
+            self._has_tidied = True
+            remove_vanished(self.settings)
 
     def _rebuild(self) -> None:
         if self._keeper:
@@ -116,10 +131,10 @@ class Session:
         self._indexing = Activity("indexing", "Reading the files", done, total)
         self._on_progress(self._indexing)
 
-    def _start_embedding(self) -> None:
+    def _start_embedding(self, *, again: bool = False) -> None:
         with self._embedding_lock:
             generation = self._index.generation()
-            if generation != self._embedding_generation:
+            if again or generation != self._embedding_generation:
                 self._meaning.sync()
                 self._embedding_generation = generation
 

@@ -57,10 +57,10 @@ class Settings:
         table.reject_unknown_keys()
 
         # Relative paths in the file start at the file, never at the working folder, which is the workspace.
-        if model and (folder := path.parent / os.path.expanduser(model)).is_dir():
+        if model and os.path.isdir(folder := path.parent / os.path.expanduser(model)):
             model = str(folder.resolve())
         cache = path.parent / os.path.expanduser(cache_dir) if cache_dir else _default_cache_dir()
-        cache = Path(os.path.expanduser(os.environ.get("REPOMAP_CACHE_DIR") or cache)).resolve()
+        cache = Path(os.path.realpath(os.path.expanduser(os.environ.get("REPOMAP_CACHE_DIR") or cache)))
         model = os.path.expanduser(os.environ.get("REPOMAP_MODEL") or model or DEFAULT_MODEL)
         if model.startswith("."):
             model = os.path.abspath(model)

@@ -21,9 +21,9 @@ class Table:
 
     def text(self, key: str) -> str | None:
         value = self._take(key)
-        if value is None or (isinstance(value, str) and value.strip()):
+        if value is None or (isinstance(value, str) and value.strip() and value.strip().isprintable()):
             return value and value.strip()
-        self.reject(key, f'must be text in quotes, such as {key} = "…"')
+        self.reject(key, f'must be text in quotes on one line, such as {key} = "…", with / in paths')
         return None
 
     def texts(self, key: str) -> tuple[str, ...]:

@@ -7,7 +7,14 @@ from collections.abc import Sequence
 
 from repomap.base.errors import RepoMapError
 from repomap.base.version import __version__
-from repomap.cli import context_commands, graph_commands, index_commands, search_commands, symbol_commands
+from repomap.cli import (
+    cache_commands,
+    context_commands,
+    graph_commands,
+    index_commands,
+    search_commands,
+    symbol_commands,
+)
 from repomap.cli.commands import ERROR, Commands, Invocation
 from repomap.cli.terminal import Terminal
 
@@ -25,7 +32,7 @@ def build_parser() -> argparse.ArgumentParser:
     parser.add_argument("--version", action="version", version=f"repomap {__version__}")
     parser.add_argument("-C", dest="root", metavar="DIR", default=".", help="the workspace (default: this folder)")
     commands = Commands(parser)
-    for module in (search_commands, symbol_commands, graph_commands, context_commands, index_commands):
+    for module in (search_commands, symbol_commands, graph_commands, context_commands, index_commands, cache_commands):
         module.register(commands)
     return parser
 

@@ -12,6 +12,7 @@ SCHEMA_VERSION = 3
 # Chunks of implementation have the ids below this one, since a range of ids is the one cheap filter that FTS5 has.
 FIRST_OTHER_CHUNK = 1 << 40
 
+_LARGEST_LOG_BYTES = 8_000_000
 _SCHEMA = """
 CREATE TABLE meta (key TEXT PRIMARY KEY, value) WITHOUT ROWID;
 CREATE TABLE entries (path TEXT PRIMARY KEY, stamp TEXT, treatment INTEGER, skip TEXT) WITHOUT ROWID;
@@ -48,23 +49,24 @@ _ENVIRONMENT_ERRORS = (
 )
 
 
-def connect(file: Path) -> sqlite3.Connection:
-    """Open an existing index. Transactions are explicit."""
-    return sqlite3.connect(
-        f"{file.as_uri()}?mode=rw", uri=True, timeout=30, isolation_level=None, check_same_thread=False
-    )
-
-
-def open_for_writing(file: Path) -> sqlite3.Connection:
-    """Open the index, first replacing one that is missing, damaged or of another version. Needs the write lock."""
-    if not is_current(file):
-        delete(file)
-        _create(file)
-    database = connect(file)
-    database.execute("PRAGMA synchronous = NORMAL")
-    database.execute("PRAGMA secure_delete = ON")  # a file may go because it turned out to hold a secret
-    database.execute("PRAGMA cache_size = -32000")
+def connect(file: Path, *, to_write: bool = False) -> sqlite3.Connection:
+    """Open an existing index. Transactions are explicit. A reader never changes the files, not even as it closes."""
+    uri = f"{file.as_uri()}?mode={'rw' if to_write else 'ro'}"
+    database = sqlite3.connect(uri, uri=True, timeout=30, isolation_level=None, check_same_thread=False)
+    if to_write:
+        database.execute("PRAGMA synchronous = NORMAL")
+        database.execute("PRAGMA secure_delete = ON")  # a file may go because it turned out to hold a secret
+        database.execute("PRAGMA cache_size = -32000")
+        database.execute(f"PRAGMA journal_size_limit = {_LARGEST_LOG_BYTES}")
     return database
+
+
+def shrink_log(database: sqlite3.Connection, file: Path) -> None:
+    """Readers keep SQLite from recycling its log during a long sync."""
+    log = Path(f"{file}-wal")
+    if log.exists() and log.stat().st_size > _LARGEST_LOG_BYTES:
+        database.execute("PRAGMA busy_timeout = 200")
+        database.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
 
 def is_current(file: Path) -> bool:
@@ -84,6 +86,11 @@ def is_current(file: Path) -> bool:
 def read_meta(database: sqlite3.Connection, key: str) -> str:
     row = database.execute("SELECT value FROM meta WHERE key = ?", (key,)).fetchone()
     return str(row[0]) if row else ""
+
+
+def mark_partial(database: sqlite3.Connection, is_partial: bool) -> None:
+    """A partial index is one that a sync is still filling."""
+    database.execute("REPLACE INTO meta VALUES ('partial', ?)", ("yes" if is_partial else "",))
 
 
 def mark_changed(database: sqlite3.Connection) -> None:
@@ -108,14 +115,15 @@ def cache_error(file: Path, error: Exception) -> CacheError:
     )
 
 
-def _create(file: Path) -> None:
+def create(file: Path) -> None:
     file.touch(mode=0o600)
-    database = connect(file)
+    database = connect(file, to_write=True)
     try:
         database.execute("PRAGMA page_size = 8192")
         database.execute("PRAGMA journal_mode = WAL")
         database.executescript(f"BEGIN; {_SCHEMA} PRAGMA user_version = {SCHEMA_VERSION};")
         database.execute("INSERT INTO meta VALUES ('parser', ?)", (languages.parser_fingerprint(),))
+        mark_partial(database, True)
         mark_changed(database)
         database.execute("COMMIT")
     finally:

@@ -127,5 +127,4 @@ class Keeper:
             return
         if generation != self._generation:
             self._generation = generation
-            self._index.release_snapshot()
             self._on_change()

@@ -31,6 +31,7 @@ class Stored:
         self._connection.execute("PRAGMA cache_size = -24000")
         self._connection.execute("BEGIN")
         self.generation = database.read_meta(self._connection, "generation")
+        self.is_partial = bool(database.read_meta(self._connection, "partial"))
 
     def __del__(self) -> None:
         if hasattr(self, "_connection"):

@@ -11,7 +11,7 @@ from repomap.files import skips
 from repomap.files.tree import Listing, parent_of
 from repomap.index import writing
 from repomap.index.analysis import role_for
-from repomap.index.database import mark_changed
+from repomap.index.database import mark_changed, mark_partial, read_meta
 from repomap.index.parse_pool import run_jobs
 from repomap.index.parse_worker import Job
 
@@ -35,7 +35,8 @@ def apply_listing(
         if (stamp, treatment) != (candidate.stamp, candidate.treatment):
             jobs.append(Job(candidate, digest))
     new_skips = {path: why for path, why in listing.skipped.items() if known.pop(path, ("", 0, ""))[2] != why}
-    if not (jobs or new_skips or known):
+    was_partial = bool(read_meta(database, "partial"))
+    if not (jobs or new_skips or known or was_partial):
         return
 
     database.execute("BEGIN IMMEDIATE")
@@ -58,10 +59,10 @@ def apply_listing(
             done += len(outcomes)
             on_progress(done, len(jobs))
             if time.monotonic() - committed > _COMMIT_SECONDS:
-                _commit(database, changed)
+                _commit(database, changed, is_partial=True)
                 database.execute("BEGIN IMMEDIATE")
-                changed, committed = False, time.monotonic()
-    _commit(database, changed)
+                changed, was_partial, committed = False, True, time.monotonic()
+    _commit(database, changed or was_partial, is_partial=False)
     if secrets & was_indexed or any(path.endswith("/") for path in secrets if was_indexed):
         _erase_traces(database)
 
@@ -71,7 +72,8 @@ def _order(job: Job) -> tuple[bool, str]:
     return role_for(job.candidate.path, languages.detect(job.candidate.path, "")) != "code", job.candidate.path
 
 
-def _commit(database: sqlite3.Connection, changed: bool) -> None:
+def _commit(database: sqlite3.Connection, changed: bool, *, is_partial: bool) -> None:
+    mark_partial(database, is_partial)
     if changed:
         mark_changed(database)
     database.execute("COMMIT")

@@ -13,7 +13,7 @@ from repomap.base.folders import INDEX_FILE, ROOT_FILE, make_private, workspace_
 from repomap.base.settings import Settings
 from repomap.files import reading
 from repomap.files.tree import Tree, checked_root
-from repomap.index import database
+from repomap.index import database, seal
 from repomap.index.buffers import Buffers
 from repomap.index.snapshot import Snapshot
 from repomap.index.stored import Stored
@@ -113,13 +113,24 @@ class WorkspaceIndex:
         return bool(reading.read(self.root, reading.Candidate(path, "", 0, True, True)).digest == rows[0][1])
 
     def _sync(self, changed: Iterable[str] | None, on_progress: OnProgress) -> None:
-        is_whole = database.is_current(self.file)
-        if not is_whole:
+        is_usable = seal.is_intact(self.file) and database.is_current(self.file)
+        if not is_usable:
             self._delete()
-        listing = self.tree.walk_around(changed) if is_whole and changed is not None else self.tree.walk()
-        with closing(database.open_for_writing(self.file)) as connection:
-            processes = self._settings.threads
-            apply_listing(connection, self.root, listing, cwd=self.folder, processes=processes, on_progress=on_progress)
+            database.create(self.file)
+        try:
+            with closing(database.connect(self.file, to_write=True)) as connection:
+                walks_all = changed is None or database.read_meta(connection, "partial")
+                listing = self.tree.walk() if walks_all else self.tree.walk_around(changed or ())
+                processes = self._settings.threads
+                apply_listing(
+                    connection, self.root, listing, cwd=self.folder, processes=processes, on_progress=on_progress
+                )
+                last = self._snapshot
+                if last and last.stored.generation != database.read_meta(connection, "generation"):
+                    self.release_snapshot()
+                database.shrink_log(connection, self.file)
+        finally:
+            seal.write(self.file)
 
     def _delete(self) -> None:
         self._disconnect()
@@ -145,6 +156,7 @@ class WorkspaceIndex:
                 marker = self.folder / ROOT_FILE
                 if not marker.exists() or marker.read_bytes() != os.fsencode(self.root):
                     marker.write_bytes(os.fsencode(self.root))
+                marker.touch()  # when it was last used
                 yield
         except (OSError, sqlite3.Error) as error:
             raise database.cache_error(self.file, error) from error
