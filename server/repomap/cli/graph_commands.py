@@ -42,7 +42,8 @@ def _diagram(invocation: Invocation) -> int:
     if not invocation.print_json(diagram):
         terminal.write(diagram.mermaid.rstrip())
         for cycle in diagram.cycles:
-            terminal.note(f"Cycle: {' → '.join([*cycle.modules, cycle.modules[0]])}")
+            remark = " (closed only by an import inside a function)" if cycle.deferred else ""
+            terminal.note(f"Cycle: {' → '.join([*cycle.modules, cycle.modules[0]])}{remark}")
             for step in cycle.imports:
                 terminal.note(f"  {invocation.shown(step.from_)}:{step.line}: {invocation.shown(step.to)}")
         note_coverage(invocation, diagram.notice, diagram.coverage)

@@ -9,6 +9,7 @@ from repomap.base.checks import checked_count
 from repomap.base.errors import InvalidRequestError, UnknownTargetError
 from repomap.base.wire import Location
 from repomap.graph.names.definitions import outline_of
+from repomap.graph.names.dialects import is_header
 from repomap.graph.names.inference import Inference
 from repomap.graph.names.referents import referents
 from repomap.graph.names.referrers import uses_in
@@ -116,11 +117,11 @@ def _symbols_named(snapshot: Snapshot, name: str) -> list[Place]:
 
 
 def _only(snapshot: Snapshot, text: str, places: Sequence[Place]) -> Place:
-    """A type stands for its constructors and extensions, and implementation for its doubles in tests."""
-    by_rank: dict[tuple[bool, bool], dict[str, Place]] = {}
+    """A type stands for its constructors and extensions, a definition for its prototype and its doubles in tests."""
+    by_rank: dict[tuple[bool, ...], dict[str, Place]] = {}
     for path, symbol in places:
         assert symbol
-        rank = snapshot.files[path].role == "test", symbol.kind in ("impl", "constructor")
+        rank = snapshot.files[path].role == "test", symbol.kind in ("impl", "constructor"), is_header(path)
         by_rank.setdefault(rank, {}).setdefault(f"{path}::{symbol.qualified_name}", Place(path, symbol))
     best = by_rank[min(by_rank)]
     if len(best) > 1:

@@ -19,7 +19,7 @@ from repomap.languages.model import Reference
 _MOST_USERS = 4
 _MOST_TESTS = 1  # unless there is little else
 _MOST_FILES = 8
-_MOST_CHUNKS = 200
+_MOST_CHUNKS = 600
 _MOST_USES_IN_A_FILE = 8
 _NO_USE = re.compile(r"\s*(?:(?:import|from|use|using|package|export\s*(?:type\s*)?\{)\s|\*|/\*|--|[\w$]+,?\s*$)")
 _STRING = re.compile(r""""[^"]*"|'[^']*'|`[^`]*`""")

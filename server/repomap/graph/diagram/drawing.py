@@ -1,5 +1,6 @@
 """From the file graph to a diagram that a newcomer can read."""
 
+import itertools
 from collections import Counter
 from collections.abc import Iterator, Mapping, Set
 
@@ -13,7 +14,8 @@ from repomap.graph.diagram.notice import notice_of
 from repomap.graph.diagram.results import Cycle, Diagram, Import, Module, ModuleEdge
 from repomap.graph.diagram.sketch import MOST_CYCLES, Sketch
 from repomap.graph.file_graph import DOCUMENT_LINK, MODULE_DECLARATION, TYPE_IMPORT, Edge, file_graph
-from repomap.graph.names.definitions import is_test, outline_of
+from repomap.graph.names.definitions import CALLABLE_KINDS, is_test, outline_of
+from repomap.graph.names.dialects import EXPLICIT_IMPORTS, dialect_of
 from repomap.index.lookup import indexed_file, nearest, suggestion
 from repomap.index.snapshot import Snapshot
 from repomap.languages.workspace import is_within
@@ -51,7 +53,7 @@ def draw(
         graph.coverage,
         modules,
         drawn,
-        tuple(_cycles(sketch)),
+        tuple(_cycles(snapshot, sketch)),
     )
 
 
@@ -104,10 +106,16 @@ def _edges(sketch: Sketch, ids: Mapping[Node, str], from_tests: Set[Edge]) -> It
         )
 
 
-def _cycles(sketch: Sketch) -> Iterator[Cycle]:
+def _cycles(snapshot: Snapshot, sketch: Sketch) -> Iterator[Cycle]:
+    def is_deferred(edge: Edge) -> bool:
+        if dialect_of(snapshot.files[edge.from_].language) not in EXPLICIT_IMPORTS:
+            return False
+        return any(holder.kind in CALLABLE_KINDS for holder in outline_of(snapshot, edge.from_).around(edge.line))
+
     for steps in sketch.cycles[:MOST_CYCLES]:
-        imports = (_import(sketch.run_time[pair][0]) for pair in steps)
-        yield Cycle(tuple(_path(from_) for from_, _ in steps), tuple(imports))
+        bundles = [sketch.run_time[pair] for pair in steps]
+        edges = [next(itertools.filterfalse(is_deferred, bundle), bundle[0]) for bundle in bundles]
+        yield Cycle(tuple(_path(from_) for from_, _ in steps), tuple(map(_import, edges)), any(map(is_deferred, edges)))
 
 
 def _path(node: Node) -> str:

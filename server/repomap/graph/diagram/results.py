@@ -44,6 +44,7 @@ class ModuleEdge:
 class Cycle:
     modules: tuple[str, ...]  # each imports the next, and the last the first
     imports: tuple[Import, ...]  # one for each step; the first step is the light one that closes it
+    deferred: bool  # some step is taken only inside functions, so the cycle is not there when the modules load
 
 
 @dataclass(frozen=True, slots=True)

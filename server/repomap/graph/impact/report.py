@@ -11,7 +11,7 @@ from repomap.graph.impact.file_walks import FileDependencies, FileDependents
 from repomap.graph.impact.results import Impact, ImpactRow, Reach
 from repomap.graph.impact.symbol_walks import SymbolDependents, TooWideError, symbol_dependencies
 from repomap.graph.names.definitions import Definition, is_test, outline_of
-from repomap.graph.names.dialects import dialect_of
+from repomap.graph.names.dialects import dialect_of, is_header
 from repomap.graph.names.inference import Inference
 from repomap.graph.targets import Place, Target
 from repomap.graph.wording import counted, excerpt
@@ -88,7 +88,7 @@ def impact_of(
 def _detached(snapshot: Snapshot, path: str) -> list[Definition]:
     """What callers reach without importing the file: C's functions, and the methods of Go, Rust and Swift."""
     dialect, outline = dialect_of(snapshot.files[path].language), outline_of(snapshot, path)
-    if dialect == "c" and not path.endswith((".h", ".hh", ".hpp", ".hxx")):
+    if dialect == "c" and not is_header(path):
         symbols = [
             s for s in outline.symbols if s.kind in ("function", "method") and not s.signature.startswith("static ")
         ]

@@ -89,10 +89,10 @@ class SymbolDependents:
         return found
 
     def _stand_in(self, definition: Definition) -> Definition | None:
-        """A constructor, or a method that the language calls, is reached through its type."""
+        """A constructor is reached through its type, and so is a starting method that the language calls."""
         name = definition.symbol.name
-        is_implicit = definition.symbol.kind == "constructor" or (name.startswith("__") and name.endswith("__"))
-        return self._holder(definition) if is_implicit else None
+        is_special = self._distance == 1 and name.startswith("__") and name.endswith("__")
+        return self._holder(definition) if is_special or definition.symbol.kind == "constructor" else None
 
     def _holder(self, definition: Definition) -> Definition | None:
         outline = outline_of(self._snapshot, definition.path)

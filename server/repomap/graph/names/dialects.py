@@ -11,6 +11,11 @@ EXPLICIT_RECEIVERS = frozenset({"python", "javascript", "lua", "go", "rust", "ph
 OWN_OBJECT = frozenset({"self", "this", "cls", "$this", "Self", "static"})
 
 
+def is_header(path: str) -> bool:
+    """In C and C++ it declares what another file defines."""
+    return path.endswith((".h", ".hh", ".hpp", ".hxx", ".h++", ".cuh"))
+
+
 def dialect_of(language: str) -> str:
     """Languages of one dialect can use each other's names. "" for documents and plain text."""
     folder = CATALOG[language].folder if language in CATALOG else "documents"

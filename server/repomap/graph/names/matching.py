@@ -5,7 +5,7 @@ import re
 from functools import cached_property
 
 from repomap.graph.names.definitions import CALLABLE_KINDS, Definition, outline_of
-from repomap.graph.names.dialects import EXPLICIT_RECEIVERS, GLOBAL_NAMES, OWN_OBJECT, dialect_of
+from repomap.graph.names.dialects import EXPLICIT_RECEIVERS, GLOBAL_NAMES, OWN_OBJECT, dialect_of, is_header
 from repomap.graph.names.scopes import WHOLE, scope_of
 from repomap.graph.names.trails import definitions_on, trail, trail_of
 from repomap.index.snapshot import Snapshot
@@ -56,7 +56,7 @@ class Matcher:
             return self._member(path, use) if use.name == self._symbol.name else Match.NO
         receiver = "" if use.in_import else use.receiver
         steps = trail_of(self._snapshot, path, use)
-        if (self._path, self._symbol.name) in steps:
+        if any((home, self._symbol.name) in steps for home in self._homes):
             return Match.BOUND
         if use.name != self._symbol.name or definitions_on(self._snapshot, steps):
             return Match.NO
@@ -125,7 +125,7 @@ class Matcher:
 
     def _is_beside(self, path: str) -> bool:
         shares_folder = self.dialect in ("go", "csharp", "swift") and folder_of(path) == folder_of(self._path)
-        return path == self._path or shares_folder
+        return path in self._homes or shares_folder
 
     def _sees(self, path: str) -> bool:
         if path not in self._seen_from:
@@ -134,7 +134,7 @@ class Matcher:
 
     def _imports_its_home(self, path: str) -> bool:
         targets = scope_of(self._snapshot, path).by_target
-        if self._is_beside(path) or self._path in targets:
+        if self._is_beside(path) or not self._homes.isdisjoint(targets):
             return True
         if self.dialect == "go":
             return any(folder_of(target) == folder_of(self._path) for target in targets)
@@ -185,12 +185,24 @@ class Matcher:
         return len(self._rivals) < _MOST_NAMESAKES - 1 and not any(map(self._is_named_like_owner, owners))
 
     @cached_property
+    def _homes(self) -> set[str]:
+        """Its file; in C also the headers that declare it, or for a declaration the files that define it."""
+        if self.dialect != "c" or not (self._is_global or self._owner):
+            return {self._path}
+        twins = (path for path, name in self._namesakes if name == self._symbol.qualified_name)
+        return {self._path, *(path for path in twins if is_header(path) != is_header(self._path))}
+
+    @cached_property
     def _rivals(self) -> set[tuple[str, str]]:
-        """Some of the other definitions of this name. Tests' doubles do not count."""
+        return self._namesakes - {(home, self._symbol.qualified_name) for home in self._homes}
+
+    @cached_property
+    def _namesakes(self) -> set[tuple[str, str]]:
+        """Some of the definitions of this name. Tests' doubles do not count."""
         snapshot, name = self._snapshot, self._symbol.name
         rows = snapshot.stored.rows(
             "SELECT path, qualified_name FROM symbols JOIN files ON id = file_id "
-            "WHERE folded_name = ? AND name = ? AND role != 'test' LIMIT ?",
+            "WHERE folded_name = ? AND name = ? AND files.role != 'test' LIMIT ?",
             fold(name),
             name,
             _MOST_NAMESAKES,
@@ -199,5 +211,4 @@ class Matcher:
         for path, buffer in snapshot.buffers.items():
             if buffer and buffer.file.role != "test":
                 rows += [(path, symbol.qualified_name) for symbol in buffer.parsed.symbols if symbol.name == name]
-        rivals = {row for row in rows if dialect_of(snapshot.files[row[0]].language) == self.dialect}
-        return rivals - {(self._path, self._symbol.qualified_name)}
+        return {row for row in rows if dialect_of(snapshot.files[row[0]].language) == self.dialect}

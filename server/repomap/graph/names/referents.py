@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from repomap.graph.names.definitions import Definition, outline_of
-from repomap.graph.names.dialects import dialect_of
+from repomap.graph.names.dialects import dialect_of, is_header
 from repomap.graph.names.inference import Inference
 from repomap.graph.names.matching import Match, Matcher
 from repomap.graph.names.trails import definitions_on, trail_of
@@ -47,7 +47,11 @@ def _namesakes(snapshot: Snapshot, path: str, name: str) -> list[tuple[str, str]
 
 def _guess(snapshot: Snapshot, path: str, use: Reference, namesakes: list[tuple[str, str]]) -> list[Definition]:
     if bound := definitions_on(snapshot, trail_of(snapshot, path, use)):
-        return bound
+        defined = [(file, name) for file, name in namesakes if not is_header(file)]
+        if not is_header(bound[0].path) or len(defined) != 1 or bound[0].symbol.kind != "function":
+            return bound
+        outline = outline_of(snapshot, defined[0][0])  # the definition says more than its prototype
+        return [outline.definition(outline.named(defined[0][1]) or bound[0].symbol)]
     if len(namesakes) > _MOST_NAMESAKES:
         namesakes = [(file, name) for file, name in namesakes if file == path]
     matches = {}

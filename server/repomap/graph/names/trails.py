@@ -4,6 +4,7 @@ import re
 from collections import deque
 from collections.abc import Iterator, Sequence
 
+from repomap.graph.file_graph import USE
 from repomap.graph.names.definitions import Definition, outline_of
 from repomap.graph.names.dialects import EXPLICIT_IMPORTS
 from repomap.graph.names.scopes import WHOLE, Binding, scope_of
@@ -90,7 +91,8 @@ def _through_receiver(snapshot: Snapshot, path: str, name: str, receiver: str) -
     scope = scope_of(snapshot, path)
     if not steps and scope.dialect not in EXPLICIT_IMPORTS:  # a full path, such as crate::db::open, needs no import
         links = (binding.link for binding in scope.bound_to(name) if binding.link.target in snapshot.files)
-        targets = [link.target for link in links if scope.dialect == "rust" or receiver in link.specifier]
+        is_path = scope.dialect == "rust" and not receiver[:1].isupper()
+        targets = [link.target for link in links if (is_path and link.kind == USE) or receiver in link.specifier]
         steps = [step for target in targets for step in trail(snapshot, target, name)]
     return steps
 

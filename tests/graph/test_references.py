@@ -1,0 +1,193 @@
+import pytest
+
+from repomap import InvalidRequestError
+from repomap.graph.names.inference import Inference
+from repomap.graph.references import list_references
+from support import write_files
+
+AMPLE = 120  # seconds for jedi, so that a slow machine changes no answer
+
+MODELS = {
+    "src/shop/__init__.py": "from .models import Order",
+    "src/shop/models.py": """
+        class Order:
+            def save(self): ...
+        class Draft:
+            def save(self): ...
+        def make():
+            return Order()
+        """,
+    "src/shop/views.py": """
+        from shop import Order
+        from shop.models import Draft, make
+        def checkout(unknown):
+            Order().save()
+            x = Draft()
+            x.save()
+            unknown.save()
+            make().save()  # save()
+        """,
+    "unrelated.py": "def f(x):\n    x.save()",
+}
+
+
+def found(repo, target, seconds=0):
+    return [(use.path, use.line, use.confirmed) for use in repo.references(target, seconds=seconds).references]
+
+
+def lines(repo, target):
+    return [f"{path}:{line}" for path, line, _ in found(repo, target)]
+
+
+def test_jedi_confirms_rejects_or_leaves_open_and_sees_buffers(open_repo):
+    repo = open_repo(MODELS)
+    views = "src/shop/views.py"
+    assert found(repo, "Order.save", AMPLE) == [(views, 4, True), (views, 7, False), (views, 8, True)]
+    assert [(row.symbol, row.confirmed) for row in repo.impact("Order.save", seconds=AMPLE).dependents] == [
+        ("checkout", True)
+    ]
+
+    repo.set_buffer("src/shop/models.py", (repo.root / "src/shop/models.py").read_text().replace("Order()", "Draft()"))
+    assert found(repo, "Order.save", AMPLE) == [(views, 4, True), (views, 7, False)]
+
+
+def test_without_time_nothing_is_confirmed_and_it_says_so(open_repo):
+    repo = open_repo(MODELS)
+    assert [confirmed for _, _, confirmed in found(repo, "Order.save")] == [False] * 4
+
+    snapshot = repo._index.snapshot()
+    with Inference(snapshot, repo.root, repo.settings.cache_dir, 1e-6) as inference:
+        result = list_references(snapshot, "src/shop/models.py", snapshot.symbols("src/shop/models.py")[1], inference)
+    assert "ran out" in result.notice
+    assert {use.line for use in result.references} >= {4, 7, 8}
+
+
+def test_jedi_runs_no_workspace_code_and_caches_none(open_repo, root, tmp_path, monkeypatch):
+    marker = tmp_path / "ran"
+    trap = f"open({str(marker)!r}, 'w').close()\n"
+    names = ("json", "jedi", "gi", "setuptools", "sitecustomize", "conftest", "setup")
+    write_files(root, {f"{name}.py": trap for name in names})
+    monkeypatch.chdir(root)
+    monkeypatch.setenv("PYTHONPATH", str(root))
+    repo = open_repo(
+        {
+            "keys.py": "WORD = 'swordfish'\ndef run(): ...",
+            "main.py": "import gi, distutils, keys\nkeys.run()\ngi.x.run()\ndistutils.x.run()",
+        }
+    )
+    assert found(repo, "run", AMPLE) == [("main.py", 2, True)]
+    assert not marker.exists()
+    cached = [file for file in (repo.settings.cache_dir / "jedi").rglob("*") if file.is_file()]
+    assert cached
+    assert not any(b"swordfish" in file.read_bytes() for file in cached)
+
+
+def test_only_files_that_import_the_function_count(open_repo):
+    repo = open_repo(
+        {
+            "config.py": "def load(): ...",
+            "other.py": "def load(): ...",
+            "a.py": "from config import load as read\nread()",
+            "b.py": "import config as c\nimport json\nc.load()\njson.load()\n'load'",
+            "c.py": "import config\nfrom other import load\nload()",
+            "d.py": "from a import read\nread()",
+        }
+    )
+    assert lines(repo, "config.load") == ["a.py:1", "a.py:1", "a.py:2", "b.py:3", "d.py:1", "d.py:2"]
+
+
+@pytest.mark.parametrize(
+    ("target", "files", "expected"),
+    [
+        (
+            "btn.ts::Btn",
+            {
+                "btn.ts": "export default function Btn() {}",
+                "index.ts": "export { default as Button } from './btn';",
+                "a.ts": "import Thing from './btn';\nThing();",
+                "b.ts": "import { Button } from './index';\nButton();",
+                "c.ts": "function Btn() {}\nBtn();",
+            },
+            ["a.ts:2", "b.ts:2"],
+        ),
+        (
+            "parse",
+            {
+                "p.js": "function parse() {}\nmodule.exports = { parse };",
+                "a.js": "const { parse: read } = require('./p');\nread();\nJSON.parse();",
+                "b.js": "const p = require('./p');\np.parse();",
+            },
+            ["a.js:2", "b.js:2"],
+        ),
+        (
+            "db/db.go::New",
+            {
+                "go.mod": "module example.com/m",
+                "db/db.go": "package db\nfunc New() {}",
+                "db/use.go": "package db\nfunc use() { New() }",
+                "web/web.go": "package web\nfunc New() {}",
+                "main.go": 'package main\nimport (\n\tstore "example.com/m/db"\n\t"example.com/m/web"\n)\n'
+                "func main() {\n\tstore.New()\n\tweb.New()\n}",
+            },
+            ["db/use.go:2", "main.go:7"],
+        ),
+        (
+            "open",
+            {
+                "Cargo.toml": '[package]\nname = "x"',
+                "src/lib.rs": "mod db;\nmod a;\nmod b;\npub use db::open;",
+                "src/db.rs": "pub fn open() {}",
+                "src/a.rs": "use crate::open;\nfn a() {\n    open();\n    File::open();\n}",
+                "src/b.rs": "use crate::db;\nfn b() {\n    db::open();\n    crate::db::open();\n}",
+            },
+            ["src/a.rs:3", "src/b.rs:3", "src/b.rs:4"],
+        ),
+        (
+            "Ledger.post",
+            {
+                "a/Ledger.java": "package a;\npublic class Ledger {\n  public void post() {}\n}",
+                "b/Pay.java": "package b;\nimport a.Ledger;\nclass Pay {\n  void go(Ledger l) { l.post(); }\n}",
+                "c/Mail.java": "package c;\nclass Mail {\n  void post() {}\n  void go() { post(); }\n}",
+            },
+            ["b/Pay.java:4"],
+        ),
+        (
+            "M.greet",
+            {
+                "lua/hello.lua": "local M = {}\nfunction M.greet() end\nreturn M",
+                "lua/main.lua": "local h = require('hello')\nh.greet()",
+            },
+            ["lua/main.lua:2"],
+        ),
+        (
+            "Shop.Cart.total",
+            {
+                "lib/cart.ex": "defmodule Shop.Cart do\n  def total(c), do: c\nend",
+                "lib/pay.ex": "defmodule Shop.Pay do\n  alias Shop.Cart\n  def go(c), do: Cart.total(c)\nend",
+            },
+            ["lib/pay.ex:3"],
+        ),
+        (
+            "Ledger",
+            {
+                "A.cs": "namespace Shop.Books;\npublic class Ledger {}",
+                "B.cs": "using Shop.Books;\nclass Pay {\n  Ledger l;\n}",
+            },
+            ["B.cs:3"],
+        ),
+    ],
+)
+def test_other_languages_match_by_name(open_repo, target, files, expected):
+    repo = open_repo(files)
+    uses = repo.references(target).references
+    assert [
+        f"{use.path}:{use.line}"
+        for use in uses
+        if use.line > 1 and "pub use" not in use.text and "exports" not in use.text
+    ] == expected
+    assert not any(use.confirmed for use in uses)
+
+
+def test_a_file_is_no_symbol(open_repo):
+    with pytest.raises(InvalidRequestError, match="names no symbol"):
+        open_repo(MODELS).references("unrelated.py")

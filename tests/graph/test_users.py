@@ -1,0 +1,57 @@
+from repomap.graph.users import main_users
+
+
+def users(repo, path, name):
+    repo.graph()
+    return [(user.path, user.line, user.test) for user in main_users(repo._index.snapshot(), path, name)]
+
+
+def test_a_question_gives_the_loader_and_its_callers(open_repo, settings):
+    repo = open_repo(
+        {
+            "app/__init__.py": "from .config import read_config",
+            "app/config.py": 'def read_config(path):\n    """Read the config file."""\n    return open(path)',
+            "tests/test_start.py": "from app import read_config\n\ndef test_it():\n    read_config('x')",
+            "worker.py": "import app\n\ndef work():\n    return app.read_config('w')",
+        }
+    )
+    (hit,) = [hit for hit in repo.where("which files read the config?").hits if hit.symbol == "read_config"]
+    assert [(user.path, user.symbol, user.test) for user in hit.users] == [
+        ("worker.py", "work", False),
+        ("tests/test_start.py", "test_it", True),
+    ]
+
+
+def test_a_common_name_needs_evidence(open_repo):
+    repo = open_repo(
+        {
+            "cache.py": "class Cache:\n    def get(self, key): ...",
+            "dicts.py": "from cache import Cache\ndef f(options):\n    return options.get('a')",
+            "real.py": "from cache import Cache\ndef f(self):\n    self.options.get(1)\n    return self.cache.get('a')",
+            "stranger.py": "def f(cache):\n    return cache.get('a')",
+        }
+    )
+    assert users(repo, "cache.py", "Cache.get") == [("real.py", 4, False)]
+
+
+def test_prose_and_namesakes_are_no_users(open_repo):
+    repo = open_repo(
+        {
+            "a.py": "def load_all(): ...",
+            "prose.py": 'from a import load_all\n# load_all()\n"""\nload_all() it\n"""\nf("load_all()", load_all=1)',
+            "namesake.py": "def load_all(): ...\nload_all()",
+            "README.md": "Call load_all().",
+        }
+    )
+    assert users(repo, "a.py", "load_all") == []
+
+
+def test_a_few_users_and_unsaved_ones(open_repo):
+    repo = open_repo({"a.py": "def ping(): ..."} | {f"m{i}.py": "from a import ping\nping()" for i in range(9)})
+    repo.set_buffer("m0.py", "from a import ping\n\n\nping()")
+    assert users(repo, "a.py", "ping") == [
+        ("m0.py", 4, False),
+        ("m1.py", 2, False),
+        ("m2.py", 2, False),
+        ("m3.py", 2, False),
+    ]
