@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from repomap.context.ordering import varied
 from repomap.context.requirements import Requirement, citations, key_of, requirements
-from repomap.context.uses import Viewer, used, viewers_of, words_in, words_of
+from repomap.context.uses import Viewer, Words, is_spelled, used, viewers_of, words_in, words_of
 from repomap.index.snapshot import Snapshot
 from repomap.index.terms import parts, stem
 from repomap.languages.model import Symbol
@@ -97,6 +97,21 @@ def untested_ids(snapshot: Snapshot) -> tuple[str, ...]:
     return tuple(rule.id for rule in requirements(snapshot).values() if not tests_citing(snapshot, rule))
 
 
+class _Bodies(dict[str, list[tuple[Symbol, str, Words]]]):
+    """For a file, each test with its full name and its words."""
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        self._snapshot = snapshot
+
+    def __missing__(self, path: str) -> list[tuple[Symbol, str, Words]]:
+        lines = self._snapshot.lines(path)
+        bodies = self[path] = [
+            (test, name, words_in("\n".join(lines[test.start_line - 1 : test.end_line])))
+            for test, name in tests_in(self._snapshot, path).items()
+        ]
+        return bodies
+
+
 def _bindings(snapshot: Snapshot, path: str, wanted: Collection[Symbol] | None) -> Iterator[Binding]:
     symbols = snapshot.symbols(path)
     own_tests = tests_in(snapshot, path)
@@ -110,12 +125,9 @@ def _bindings(snapshot: Snapshot, path: str, wanted: Collection[Symbol] | None) 
         viewers.append(Viewer(path, 1, True, False, None))
     for viewer in viewers:
         in_file = words_of(snapshot, viewer.path)
-        if targets.isdisjoint(used(symbols, viewer, in_file)):
-            continue
-        lines = snapshot.lines(viewer.path)
-        for test, name in tests_in(snapshot, viewer.path).items():
-            body = words_in("\n".join(lines[test.start_line - 1 : test.end_line]))
-            if names := {symbols[at].qualified_name for at in used(symbols, viewer, in_file, body) if at in targets}:
+        in_use = [symbols[at] for at in used(symbols, viewer, in_file) if at in targets]
+        for test, name, body in snapshot.memo(_Bodies)[viewer.path] if in_use else ():
+            if names := {symbol.qualified_name for symbol in in_use if is_spelled(symbol, symbols, body)}:
                 yield Binding(name, viewer.path, test, frozenset(names))
 
 

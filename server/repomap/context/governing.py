@@ -26,7 +26,8 @@ def _governing(snapshot: Snapshot, path: str, symbol: Symbol) -> Governing | Non
     """A rule that the definition cites or that names it or its file, or else the section that says most about it."""
     mentions = mentions_of_symbols(snapshot, path, [symbol])
     rules = [*rules_cited(snapshot, path, [symbol]), *rules_naming(snapshot, mentions)]
-    rules = rules or rules_naming(snapshot, mentions_of_path(snapshot, path))
+    if not rules and requirements(snapshot):
+        rules = rules_naming(snapshot, mentions_of_path(snapshot, path))
     if rules:
         rule = min(rules, key=lambda rule: bool(rule.status))
         return Governing(rule.document, rule.line, snapshot.location(rule.document, rule.line), rule.title, rule.id)
@@ -68,12 +69,12 @@ def rules_naming(snapshot: Snapshot, mentions: Sequence[Mention]) -> list[Requir
 def by_section(mentions: Iterable[Mention]) -> list[list[Mention]]:
     """The section that says most comes first, and in each the most telling mention."""
     groups = defaultdict(list)
-    for mention in sorted(set(mentions), key=lambda m: (not m.is_subject, m.document, m.line, m.path)):
+    for mention in sorted(set(mentions), key=lambda m: (-m.emphasis, m.document, m.line, m.path)):
         groups[mention.document, mention.section].append(mention)
 
-    def rank(group: list[Mention]) -> tuple[bool, bool, bool, int]:
+    def rank(group: list[Mention]) -> tuple[bool, int, bool, int]:
         best = group[0]
         is_namesake = best.symbol is not None and fold(best.symbol.name) == fold(Path(best.document).stem)
-        return not is_decision(best.document), not best.is_subject, not is_namesake, -len(group)
+        return not is_decision(best.document), -best.emphasis, not is_namesake, -len(group)
 
     return sorted(groups.values(), key=rank)

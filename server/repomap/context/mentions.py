@@ -1,8 +1,9 @@
 """The files and symbols that documents name. A name that could mean several things links to none."""
 
+import bisect
+import itertools
 import posixpath
 import re
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
@@ -31,19 +32,21 @@ class Mention(NamedTuple):
     section: Symbol | None
     path: str  # a folder's ends with "/"
     symbol: Symbol | None
-    is_subject: bool  # named by a heading or a directive, so the text is about it
+    emphasis: int  # 2 in a directive that documents it, 1 in a heading, else 0
 
 
 class _Name(NamedTuple):
     line: int
     parts: tuple[str, ...]
     is_marked: bool  # by parentheses or a role, as a plain word in backticks is not
-    is_subject: bool
+    emphasis: int
 
 
 def mentions_in(snapshot: Snapshot, document: str) -> list[Mention]:
     reader = snapshot.memo(_Readers)[document]
-    found = [*reader.paths, *(mention for name in reader.names for mention in reader.symbols_called(name))]
+    words = dict.fromkeys(name.parts[-1] for number in reader.prose for name in reader.names_on(number))
+    found = [mention for number in reader.prose for mention in reader.paths_on(number)]
+    found += [mention for word in words for mention in reader.symbols_called(word)]
     return sorted(found, key=lambda mention: mention.line)
 
 
@@ -58,7 +61,7 @@ def mentions_of_symbols(snapshot: Snapshot, path: str, symbols: Iterable[Symbol]
 
 def mentions_of_path(snapshot: Snapshot, path: str) -> list[Mention]:
     readers = _readers_with(snapshot, posixpath.basename(path.rstrip("/")))
-    return [mention for reader in readers for mention in reader.paths if mention.path == path]
+    return [mention for reader in readers for mention in reader.naming(path)]
 
 
 def _readers_with(snapshot: Snapshot, name: str) -> Iterator["_Reader"]:
@@ -84,54 +87,56 @@ class _Reader:
         self._snapshot = snapshot
         self._document = document
         self.text = "" if is_map(snapshot, document) else snapshot.text(document)
+        self._names: dict[int, list[_Name]] = {}
+        self._endings: dict[str, list[_Name]] = {"": []}
 
-    @cached_property
-    def names(self) -> dict[str, list[_Name]]:
-        headings = {section.name_line for section in self._sections}
-        names = defaultdict(list)
-        for number, line in self._prose:
-            for name in _names_in(line, number, number in headings):
-                names[name.parts[-1]].append(name)
-        return dict(names)
+    def names_on(self, number: int) -> list[_Name]:
+        if number not in self._names:
+            self._names[number] = list(_names_in(self.prose.get(number, ""), number, number in self._headings))
+        return self._names[number]
 
-    @cached_property
-    def paths(self) -> list[Mention]:
-        found = []
-        for number, line in self._prose:
-            words = (word.rstrip(".") for word in _PATH.findall(_URL.sub("", line)) if "." in word or "/" in word)
-            for path in dict.fromkeys(filter(None, map(self._path_meant, words))):
-                section = self._section_at(number)
-                is_heading = section is not None and section.name_line == number
-                found.append(Mention(self._document, number, section, path, None, is_heading))
-        return found
+    def names_ending(self, word: str) -> list[_Name]:
+        if word not in self._endings:
+            names = (name for number in self._lines_with(word) for name in self.names_on(number))
+            self._endings[word] = [name for name in names if name.parts[-1] == word]
+        return self._endings[word]
+
+    def paths_on(self, number: int) -> Iterator[Mention]:
+        words = _PATH.findall(_URL.sub("", self.prose.get(number, "")))
+        paths = (self._path_meant(word.rstrip(".")) for word in words if "." in word.rstrip(".") or "/" in word)
+        for path in dict.fromkeys(filter(None, paths)):
+            yield Mention(self._document, number, self._section_at(number), path, None, int(number in self._headings))
+
+    def naming(self, path: str) -> list[Mention]:
+        numbers = self._lines_with(posixpath.basename(path.rstrip("/")))
+        return [mention for number in numbers for mention in self.paths_on(number) if mention.path == path]
 
     def symbols_called(self, word: str) -> Iterator[Mention]:
-        definitions = self._snapshot.memo(_Definitions)[word] if word in self.names else []
-        for name in self.names[word] if definitions else ():
-            for path, symbol in self._meant(name, definitions):
-                yield Mention(self._document, name.line, self._section_at(name.line), path, symbol, name.is_subject)
+        for name in self.names_ending(word):
+            for path, symbol in self._meant(name, self._snapshot.memo(_Definitions)[word]):
+                yield Mention(self._document, name.line, self._section_at(name.line), path, symbol, name.emphasis)
 
     def _meant(self, name: _Name, definitions: list[tuple[str, Symbol]]) -> list[tuple[str, Symbol]]:
         *owners, word = name.parts
         if owners:
             fitting = [(path, symbol) for path, symbol in definitions if _has_owners(path, symbol, owners)]
-        elif word.isalpha() and word.islower() and not name.is_marked and not name.is_subject:
+        elif word.isalpha() and word.islower() and not name.is_marked and not name.emphasis:
             return []  # as likely a parameter or a value
         else:
             is_telling = bool(_CODE_SHAPE.search(word))
             fitting = [
                 (path, symbol)
                 for path, symbol in definitions
-                if not (owner := self._owner(path, symbol)) or owner in self.names or is_telling
+                if not (owner := self._owner(path, symbol)) or is_telling or self.names_ending(owner)
             ]
         narrowings: tuple[Callable[[str, Symbol], bool], ...] = (
-            lambda path, symbol: self._owner(path, symbol) in (owners[-1:] or [""]),
-            lambda path, symbol: self._owner(path, symbol) in self._subject_before(name.line),
-            lambda path, symbol: self._owner(path, symbol) in self.names,
-            lambda path, symbol: any(mention.path == path for mention in self.paths),
+            lambda path, symbol: self._owner(path, symbol) in (owners[-1:] or self._subject_before(name.line)),
+            lambda path, symbol: not self._owner(path, symbol),
+            lambda path, symbol: bool(self.names_ending(self._owner(path, symbol))),
+            lambda path, symbol: bool(self.naming(path)),
         )
         for keeps in narrowings:
-            if not _is_one_thing(fitting):
+            if fitting and not _is_one_thing(fitting):
                 fitting = [definition for definition in fitting if keeps(*definition)] or fitting
         return fitting if _is_one_thing(fitting) else []
 
@@ -157,21 +162,33 @@ class _Reader:
         endings = [path for path in places.by_name.get(posixpath.basename(word), ()) if f"/{path}".endswith(f"/{word}")]
         return endings[0] if len(endings) == 1 and self._snapshot.files[endings[0]].role == "code" else ""
 
+    def _lines_with(self, word: str) -> Iterable[int]:
+        found = re.finditer(rf"{re.escape(word)}(?!\w)", self.text)
+        return dict.fromkeys(bisect.bisect(self._line_starts, match.start()) for match in found)
+
     def _section_at(self, line: int) -> Symbol | None:
         return next((section for section in reversed(self._sections) if section.start_line <= line), None)
 
     @cached_property
     def _types(self) -> list[_Name]:
-        names = (name for word, names in self.names.items() if word[0].isupper() for name in names)
-        return sorted(name for name in names if name.is_subject)
+        numbers = (number for number, line in self.prose.items() if number in self._headings or "::" in line)
+        return [name for n in numbers for name in self.names_on(n) if name.emphasis and name.parts[-1][0].isupper()]
+
+    @cached_property
+    def _headings(self) -> set[int]:
+        return {section.name_line for section in self._sections}
+
+    @cached_property
+    def _line_starts(self) -> list[int]:
+        return list(itertools.accumulate((len(line) + 1 for line in self.text.split("\n")), initial=0))
 
     @cached_property
     def _sections(self) -> list[Symbol]:
         return list(self._snapshot.symbols(self._document))
 
     @cached_property
-    def _prose(self) -> list[tuple[int, str]]:
-        return list(prose_lines(self._snapshot, self._document)) if self.text else []
+    def prose(self) -> dict[int, str]:
+        return dict(prose_lines(self._snapshot, self._document)) if self.text else {}
 
 
 class _Places:
@@ -221,7 +238,7 @@ def _names_in(line: str, number: int, is_heading: bool) -> Iterator[_Name]:
     for text, has_role in written:
         if name := _NAME.fullmatch(text):
             parts = tuple(_QUALIFIER.split(name[1]))
-            yield _Name(number, parts, has_role or bool(name[2]), is_heading or bool(directive))
+            yield _Name(number, parts, has_role or bool(name[2]), 2 if directive else int(is_heading))
 
 
 def _has_owners(path: str, symbol: Symbol, owners: list[str]) -> bool:

@@ -55,20 +55,21 @@ def viewers_of(snapshot: Snapshot, path: str) -> list[Viewer]:
     return list(found.values())
 
 
-def used(symbols: Sequence[Symbol], viewer: Viewer, in_file: Words, in_part: Words | None = None) -> Iterator[int]:
-    """The positions of the symbols that the viewer, or a part of it, uses. A member counts only with its type."""
-    words = in_part or in_file
+def used(symbols: Sequence[Symbol], viewer: Viewer, words: Words) -> Iterator[int]:
+    """The positions of the symbols that the viewer uses. A member counts only if its type is in sight."""
     for at, symbol in enumerate(symbols):
-        name = symbol.name.rstrip("?!")
-        if name not in words.every or symbol.kind in ("impl", "constructor"):
+        if not is_spelled(symbol, symbols, words) or symbol.kind in ("impl", "constructor"):
             continue
-        owner = owner_of(symbol, symbols)
-        if owner:
-            is_in_sight = owner in in_file.every or (viewer.is_direct and not name.islower())
-            if is_in_sight and name in words.members:
+        if owner := owner_of(symbol, symbols):
+            if owner in words.every or (viewer.is_direct and not symbol.name.islower()):
                 yield at
-        elif viewer.names is None or name in viewer.names or _scope_of(symbol) in viewer.names:
+        elif viewer.names is None or symbol.name in viewer.names or _scope_of(symbol) in viewer.names:
             yield at
+
+
+def is_spelled(symbol: Symbol, symbols: Sequence[Symbol], words: Words) -> bool:
+    name = symbol.name.rstrip("?!")
+    return name in words.members or (name in words.every and not owner_of(symbol, symbols))
 
 
 def owner_of(symbol: Symbol, symbols: Sequence[Symbol]) -> str:

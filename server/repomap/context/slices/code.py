@@ -106,7 +106,7 @@ class Code:
     @cached_property
     def _uses(self) -> dict[str, list[Use]]:
         files, sources = self._snapshot.files, source_files(self._snapshot)
-        users = {*sources, *self._snapshot.memo(outside_users)}
+        users = files if self._subject.folder is None else {*sources, *self._snapshot.memo(outside_users)}
         return {
             path: uses_of(self._snapshot, path, users if path in sources else files) for path in self._subject.files
         }

@@ -14,12 +14,14 @@ from repomap.context.packing import Line
 from repomap.context.requirements import Requirement, cited_in
 from repomap.context.slices.sections import Section
 from repomap.context.slices.subjects import Subject
+from repomap.context.uses import owner_of
 from repomap.context.wording import clipped, first_sentence
 from repomap.graph.wording import listed
 from repomap.index.snapshot import Snapshot
+from repomap.languages.model import Symbol
 from repomap.languages.workspace import folders_above, join
 
-_MAIN_FILES = 12  # of a module; documents and tests are looked up for these
+_MAIN_FILES = 8  # of a module; documents and tests are looked up for these
 _FEW_TESTS = 10
 _RULE_CHARS = 260
 _SUMMARY_CHARS = 140
@@ -32,6 +34,8 @@ class Guardrails:
     def __init__(self, snapshot: Snapshot, subject: Subject) -> None:
         self._snapshot, self._subject = snapshot, subject
         self._main = dict(itertools.islice(subject.files.items(), _MAIN_FILES))
+        if subject.folder is not None and len(subject.files) > _MAIN_FILES:  # single members would be too fine
+            self._main = {path: _outermost(snapshot.symbols(path)) for path in self._main}
 
     def rules(self) -> list[Line]:
         texts = [self._rule(rule) for rule in self._rules]
@@ -81,7 +85,9 @@ class Guardrails:
         found = [
             mention for path, wanted in self._main.items() for mention in mentions_of(self._snapshot, path, wanted)
         ]
-        found += mentions_of_path(self._snapshot, f"{self._subject.folder}/") if self._subject.folder else []
+        named = [path for path, wanted in self._main.items() if wanted is not None]
+        named += [f"{self._subject.folder}/"] if self._subject.folder else []
+        found += [mention for path in named for mention in mentions_of_path(self._snapshot, path)]
         return [mention for mention in found if mention.document != mention.path]
 
     @cached_property
@@ -115,6 +121,10 @@ class Guardrails:
         paragraph = " ".join(line.strip() for line in lines[first - 1 : last] if not line.startswith(("#", "==", "--")))
         name = mention.symbol.name if mention.symbol else mention.path.rstrip("/").rpartition("/")[2]
         return (sentence for sentence in _SENTENCE_BREAK.split(paragraph.lstrip("-*+> ")) if name in sentence)
+
+
+def _outermost(symbols: Sequence[Symbol]) -> list[Symbol]:
+    return [symbol for symbol in symbols if not owner_of(symbol, symbols)]
 
 
 def _starts_block(line: str) -> bool:
