@@ -4,12 +4,11 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-import pynvim
 import pytest
 
-from editors.neovim import PLUGIN, Neovim
+from editors.neovim import PLUGIN, Neovim, connect
 from editors.shop import SHOP
-from support import PATIENCE_SECONDS, REPOMAP, eventually, write_files
+from support import PATIENCE_SECONDS, REPOMAP, write_files
 
 
 @pytest.fixture
@@ -17,21 +16,20 @@ def start_neovim(settings, isolated, root):
     """start_neovim() opens headless Neovim, with the plugin and no other configuration, in a small project."""
     with contextlib.ExitStack() as stack:
 
-        def start_neovim(*arguments, files=SHOP, cwd=root, plugin=PLUGIN):
+        def start_neovim(*arguments, files=SHOP, cwd=root):
             write_files(root, files)
             socket = Path(stack.enter_context(tempfile.TemporaryDirectory())) / "nvim"
             folders = {f"XDG_{name}_HOME": str(isolated / name.lower()) for name in ("DATA", "STATE", "CACHE")}
             path = os.pathsep.join([str(Path(REPOMAP).parent), os.environ["PATH"]])
             process = subprocess.Popen(
-                ["nvim", "--headless", "-n", "--listen", socket, "--cmd", f"set rtp^={plugin}", *arguments],
+                ["nvim", "--headless", "-n", "--listen", socket, "--cmd", f"set rtp^={PLUGIN}", *arguments],
                 cwd=cwd,
                 env=os.environ | folders | {"PATH": path},
                 stdin=subprocess.DEVNULL,
             )
             stack.callback(process.wait, PATIENCE_SECONDS)
             stack.callback(process.terminate)
-            eventually(socket.exists)
-            return Neovim(stack.enter_context(pynvim.attach("socket", path=str(socket))), root)
+            return Neovim(stack.enter_context(connect(socket)), root)
 
         yield start_neovim
 

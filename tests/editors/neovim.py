@@ -1,10 +1,23 @@
 """Drive a real Neovim as its user does: type, wait, and look."""
 
+import re
+import socket
 from pathlib import Path
+
+import pynvim
 
 from support import eventually
 
 PLUGIN = Path(__file__).parents[2] / "editors" / "neovim"
+
+
+def connect(path):
+    def is_listening():
+        with socket.socket(socket.AF_UNIX) as probe:
+            return probe.connect_ex(str(path)) == 0
+
+    eventually(is_listening)
+    return pynvim.attach("socket", path=str(path))
 
 
 class Neovim:
@@ -41,10 +54,11 @@ class Neovim:
         return eventually(lambda: part in (text := "\n".join(self.api.current.buffer[:])) and text)
 
     def press(self, keys, *, on):
-        """Type `keys` on the first line that holds `on`."""
-        lines = self.text(on).split("\n")
-        row = next(row for row, line in enumerate(lines) if on in line)
-        self.api.current.window.cursor = (row + 1, lines[row].encode().index(on.encode()))
+        """Wait for a line that matches the pattern `on`, and type `keys` there."""
+        row = eventually(
+            lambda: next((at for at, line in enumerate(self.api.current.buffer[:], 1) if re.search(on, line)), 0)
+        )
+        self.api.current.window.cursor = (row, 0)
         self.type(keys)
 
     def _relative(self, name):

@@ -26,6 +26,7 @@ function registerCommands(server: Server, context: vscode.ExtensionContext): vsc
     explain: () => explainer.explain(),
     showDiagram: (focus) => diagram.show(focus), // not "diagram": the client registers the server's command as that
     showImpact: (clicked, explorerSelection) => impact.show(Array.isArray(explorerSelection) ? clicked : undefined),
+    widenImpact: () => impact.lookFurther(),
     closeImpact: () => impact.close(),
     showPath: () => showPath(server),
     copyContext: (file) => copyContext(server, file),

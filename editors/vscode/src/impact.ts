@@ -1,63 +1,108 @@
-/** What a change reaches, as a tree: each row hangs under the file that it is reached through. */
+/** What a change reaches, as a tree: each file, with its symbols, hangs under the one that it is reached through. */
 import * as path from "node:path";
 import * as vscode from "vscode";
-import type { Impact, ImpactRow } from "./protocol";
+import type { Impact, ImpactRow, Location, Requests } from "./protocol";
 import type { Server } from "./server";
 import { activeEditor, cursorOf, toLocation } from "./workspace";
 
 const VIEW = "repomap.impact";
-const { Collapsed, Expanded, None } = vscode.TreeItemCollapsibleState;
+const FEW_ROWS = 12;
+const { Collapsed, Expanded } = vscode.TreeItemCollapsibleState;
 
+type Params = Requests["repomap/impact"][0];
 type Node = vscode.TreeItem & { children: Node[] };
 
-function rowNode(row: ImpactRow): Node {
-  const { uri, range } = toLocation(row.location);
+function opener(location: Location): vscode.Command {
+  const { uri, range } = toLocation(location);
   const selection = new vscode.Range(range.start, range.start);
-  const doubt = row.confirmed ? "" : "by name only · ";
+  return { title: "Open", command: "vscode.open", arguments: [uri, { selection }] };
+}
+
+function tooltipOf({ location, line, text }: ImpactRow): string {
+  return `${vscode.workspace.asRelativePath(toLocation(location).uri)}:${line}\n${text.trim()}`;
+}
+
+function described(words: string, { confirmed }: ImpactRow): string {
+  return [words, confirmed ? "" : "by name only"].filter(Boolean).join(" · ");
+}
+
+function symbolNode(row: ImpactRow): Node {
+  const dot = row.symbol.includes(" ") ? -1 : row.symbol.lastIndexOf("."); // a title is no qualified name
   return {
-    label: path.posix.basename(row.path),
-    description: doubt + (row.symbol || row.text.trim()),
-    tooltip: `${row.path}\n${doubt}${vscode.workspace.asRelativePath(uri)}:${range.start.line + 1}\n${row.text.trim()}`,
-    resourceUri: vscode.Uri.from({ scheme: "repomap", path: `/${row.path}` }), // only chooses the icon
+    label: row.symbol.slice(dot + 1),
+    description: described(row.symbol.slice(0, Math.max(0, dot)), row),
+    tooltip: tooltipOf(row),
+    iconPath: new vscode.ThemeIcon("symbol-method"),
+    command: opener(row.location),
+    children: [],
+  };
+}
+
+function fileNode(nearest: ImpactRow): Node {
+  const { dir, base } = path.posix.parse(nearest.path);
+  return {
+    label: base,
+    description: described(dir, nearest),
+    tooltip: tooltipOf(nearest),
+    resourceUri: vscode.Uri.from({ scheme: "repomap", path: `/${nearest.path}` }), // only chooses the icon
     iconPath: vscode.ThemeIcon.File,
-    command: { title: "Open", command: "vscode.open", arguments: [uri, { selection }] },
-    collapsibleState: None,
+    command: opener(nearest.location),
     children: [],
   };
 }
 
 function groupNode(label: string, rows: ImpactRow[]): Node {
   const group: Node = { label, description: String(rows.length), children: [] };
-  group.collapsibleState = rows.length > 0 ? Expanded : None;
-  const nearest = new Map<string, Node>();
-  for (const row of rows.toSorted((a, b) => a.distance - b.distance)) {
-    const node = rowNode(row);
-    const parent = row.distance > 1 ? nearest.get(row.via) : undefined;
-    if (parent) parent.collapsibleState = Collapsed;
-    (parent ?? group).children.push(node);
-    if (!nearest.has(row.path)) nearest.set(row.path, node);
+  const files = new Map<string, Node>();
+  const nearestFirst = rows.toSorted((a, b) => a.distance - b.distance);
+  for (const row of nearestFirst) {
+    if (files.has(row.path)) continue;
+    const file = fileNode(row);
+    file.children = nearestFirst.filter(({ path, symbol }) => path === row.path && symbol).map(symbolNode);
+    ((row.distance > 1 && files.get(row.via)) || group).children.push(file);
+    files.set(row.path, file);
   }
+  for (const file of files.values()) {
+    const hasRoom = rows.length <= FEW_ROWS || (group.children.length <= 2 && group.children.includes(file));
+    if (file.children.length > 0) file.collapsibleState = hasRoom ? Expanded : Collapsed;
+  }
+  if (rows.length > 0) group.collapsibleState = Expanded;
   return group;
 }
 
-function groupsOf({ dependents, tests, documents = [], dependencies }: Impact): Node[] {
-  return [
-    groupNode("Dependents", dependents),
+function targetNode({ path: file, symbol, location }: Impact["target"]): Node {
+  return {
+    label: symbol || file,
+    description: symbol && file,
+    iconPath: new vscode.ThemeIcon("target"),
+    command: opener(location),
+    children: [],
+  };
+}
+
+function groupsOf({ dependents, tests, documents, dependencies }: Impact): Node[] {
+  const others = [
     groupNode("Tests", tests),
-    ...(documents.length > 0 ? [groupNode("Documents", documents)] : []),
+    groupNode("Documents", documents),
     groupNode("Dependencies", dependencies),
   ];
+  for (const group of others) {
+    if (group.children.length > FEW_ROWS) group.collapsibleState = Collapsed; // or it pushes the next out of sight
+  }
+  return [groupNode("Dependents", dependents), ...others.filter((group) => group.children.length > 0)];
 }
 
 export class ImpactView implements vscode.Disposable {
-  private groups: Node[] = [];
+  private roots: Node[] = [];
+  private further: Params | undefined;
+  private turns = 0;
   private readonly changes = new vscode.EventEmitter<undefined>();
   private readonly view = vscode.window.createTreeView<Node>(VIEW, {
     showCollapseAll: true,
     treeDataProvider: {
       onDidChangeTreeData: this.changes.event,
       getTreeItem: (node) => node,
-      getChildren: (node) => node?.children ?? this.groups,
+      getChildren: (node) => node?.children ?? this.roots,
     },
   });
 
@@ -66,14 +111,11 @@ export class ImpactView implements vscode.Disposable {
   /** For a whole file or folder; without one, for the symbol at the cursor. */
   async show(whole?: vscode.Uri): Promise<void> {
     const uri = (whole ?? activeEditor().document.uri).toString();
-    const params = { textDocument: { uri }, position: whole ? undefined : cursorOf(activeEditor()) };
-    const impact = await this.server.ask("Tracing the impact", "repomap/impact", params);
-    const { symbol, path: file } = impact.target;
-    this.groups = groupsOf(impact);
-    this.view.message = `${symbol ? `${symbol} in ${file}` : file}. ${impact.notice}`.trim().replace(/\.$/, "");
-    this.changes.fire(undefined);
-    await vscode.commands.executeCommand("setContext", "repomap.hasImpact", true);
-    await vscode.commands.executeCommand(`${VIEW}.focus`);
+    await this.trace({ textDocument: { uri }, position: whole ? undefined : cursorOf(activeEditor()) });
+  }
+
+  async lookFurther(): Promise<void> {
+    if (this.further) await this.trace(this.further);
   }
 
   async close(): Promise<void> {
@@ -82,5 +124,19 @@ export class ImpactView implements vscode.Disposable {
 
   dispose(): void {
     this.view.dispose();
+  }
+
+  private async trace(params: Params): Promise<void> {
+    const turn = ++this.turns;
+    const impact = await this.server.ask("Tracing the impact", "repomap/impact", params);
+    if (turn !== this.turns) return;
+    const { target, dependents, tests, dependencies, notice } = impact;
+    const reached = [...dependents, ...tests, ...dependencies].reduce((most, row) => Math.max(most, row.distance), 0);
+    this.further = { ...params, depth: reached + 1 };
+    this.roots = [targetNode(target), ...groupsOf(impact)];
+    this.view.message = notice;
+    this.changes.fire(undefined);
+    await vscode.commands.executeCommand("setContext", "repomap.hasImpact", true);
+    await vscode.commands.executeCommand(`${VIEW}.focus`);
   }
 }

@@ -103,7 +103,7 @@ export interface Impact {
   dependents: ImpactRow[];
   dependencies: ImpactRow[];
   tests: ImpactRow[];
-  documents?: ImpactRow[];
+  documents: ImpactRow[];
   notice: string;
 }
 
@@ -114,7 +114,7 @@ export interface Requests {
   "repomap/where": [{ query: string; limit: number; uri?: string; path?: string }, Answer];
   "repomap/similar": [Document & { position: Position; limit: number }, Answer];
   "repomap/explain": [{ query: string; uri: string }, Explanation];
-  "repomap/impact": [Document & { position?: Position }, Impact];
+  "repomap/impact": [Document & { position?: Position; depth?: number }, Impact];
   "repomap/path": [
     { uri: string; from: string; to: string },
     { found: boolean; hops: (Import & { text: string })[]; notice: string },

@@ -5,7 +5,7 @@ import * as vscode from "vscode";
 import { PlacePicker, pickPlace, type Row } from "./placePicker";
 import type { Answer, Hit } from "./protocol";
 import type { Server } from "./server";
-import { citation, messageOf } from "./text";
+import { citation, messageOf, shortName } from "./text";
 import { activeEditor, chooseFolder, cursorOf, pathIn, selectedText } from "./workspace";
 
 const TYPING_MILLISECONDS = 120;
@@ -26,7 +26,7 @@ function hitRow(hit: Hit): Row {
   const shownPath = vscode.workspace.asRelativePath(vscode.Uri.parse(hit.location.uri)); // names the folder, if several
   return {
     icon: ICONS[hit.kind] ?? `symbol-${hit.kind}`,
-    label: hit.symbol || path.posix.basename(hit.path),
+    label: shortName(hit.symbol) || path.posix.basename(hit.path),
     description: citation({ ...hit, path: shownPath }),
     detail: hit.why,
     location: hit.location,

@@ -64,6 +64,7 @@ export class Server {
   }
 
   private async launch(): Promise<LanguageClient> {
+    this.statuses.fire({ state: "indexing", message: "Starting the server", notices: [], folders: [] });
     await this.stopping; // two clients at once would both register the server's commands
     const client: LanguageClient = new LanguageClient("repomap", "Repo Map", await findExecutable(), {
       documentSelector: [{ scheme: "file" }],

@@ -45,7 +45,7 @@ function showCrumbs(folder: string, focus: string): void {
 async function show(message: ToWebview): Promise<void> {
   shown = message;
   const { folder, diagram, options } = message;
-  const drawing = await draw(diagram, {
+  const drawing = await draw(diagram, element("viewport"), {
     module: ({ kind, path, id }) => (kind === "folder" ? openUp(path) : send({ type: "openFile", id })),
     edge: ({ id }) => send({ type: "listImports", id }),
   }).catch((error) => `Mermaid could not draw this: ${messageOf(error)}`);

@@ -3,6 +3,7 @@ import { flowchart } from "@mermaid-js/diagram-flowchart";
 import mermaid from "mermaid/slim";
 import type { Diagram } from "../src/protocol";
 import { count } from "../src/text";
+import { LARGEST_FIT } from "./viewport";
 
 export interface Clicks {
   module(module: Diagram["modules"][number]): void;
@@ -10,7 +11,22 @@ export interface Clicks {
 }
 
 await mermaid.registerPlugins([flowchart]);
-mermaid.initialize({ theme: "base", securityLevel: "strict" }); // diagram.css gives the colours
+mermaid.initialize({
+  theme: "base", // diagram.css gives the colours
+  securityLevel: "strict",
+  flowchart: { minNodeWidth: 40, wrappingWidth: 400, padding: 8, nodeSpacing: 16, rankSpacing: 24 },
+  themeVariables: { fontSize: "22px" }, // large against the gaps, so that names can be read when zoomed out
+});
+
+/** Left to right or top to bottom, whichever can be shown larger in `frame`. */
+async function render(diagram: Diagram, frame: HTMLElement): Promise<string> {
+  const source = diagram.mermaid.replaceAll("|1|", ""); // these labels say little, and take a fifth of the room
+  const across = await mermaid.render("diagram", source);
+  const down = await mermaid.render("diagram", source.replace(/^flowchart LR/, "flowchart TB"));
+  const scale = ({ width, height }: typeof across) =>
+    Math.min(frame.clientWidth / width, frame.clientHeight / height, LARGEST_FIT);
+  return scale(down) > scale(across) ? down.svg : across.svg;
+}
 
 function makeButton(element: SVGElement, tooltip: string, press: () => void): void {
   const title = document.createElementNS(element.namespaceURI, "title");
@@ -30,9 +46,9 @@ function widen(edge: SVGElement): void {
   edge.append(target);
 }
 
-export async function draw(diagram: Diagram, clicks: Clicks): Promise<SVGSVGElement> {
+export async function draw(diagram: Diagram, frame: HTMLElement, clicks: Clicks): Promise<SVGSVGElement> {
   const holder = document.createElement("div");
-  holder.innerHTML = (await mermaid.render("diagram", diagram.mermaid)).svg;
+  holder.innerHTML = await render(diagram, frame);
   const svg = holder.firstElementChild as SVGSVGElement;
   svg.setAttribute("width", String(svg.viewBox.baseVal.width));
   svg.setAttribute("height", String(svg.viewBox.baseVal.height));

@@ -1,10 +1,10 @@
 /** Pan by dragging or the arrow keys; zoom by the wheel, a pinch, or + and -. */
 
 const MARGIN = 24;
-const LARGEST_FIT = 1.1;
 const SCALES = { least: 0.05, most: 4 };
 const DRAG_PIXELS = 4;
 const KEY_PIXELS = 60;
+export const LARGEST_FIT = 0.75;
 export const ZOOM_STEP = 1.25;
 
 export class Viewport {

@@ -19,7 +19,8 @@ def dot_of(diagram: Diagram) -> str:
     for edge in diagram.edges:
         tail, head = ids[edge.from_], ids[edge.to]
         classes = _classes({"type-only": edge.type_only, "cycle": edge.red, f"of-{tail} of-{head}": True})
-        lines.append(f'  {tail} -> {head} [id={edge.id}, class="{classes}", label=" {edge.count} "]')
+        label = f" {edge.count} " if edge.count > 1 else ""
+        lines.append(f'  {tail} -> {head} [id={edge.id}, class="{classes}", label="{label}"]')
     return "\n".join([*lines, "}"])
 
 

@@ -1,0 +1,52 @@
+import re
+
+import psutil
+
+from editors.neovim import PLUGIN
+from support import eventually
+
+
+def test_status_follows_the_index_until_it_is_ready_and_health_reports_it(nvim, root):
+    nvim.command("RepoMapReindex")
+    nvim.message("Rebuilding")
+    nvim.command("RepoMapStatus")
+    assert re.search(r"Files +11 +9 \.py", nvim.text("State     ready"))
+    nvim.command("checkhealth repomap")
+    report = nvim.text(f"{root}: ready")
+    assert "ERROR" not in report
+
+
+def test_a_missing_server_and_a_bad_option_give_the_remedy(nvim):
+    nvim.lua("vim.lsp.config('repomap', { cmd = { 'no-such-repomap', 'lsp' } })")
+    nvim.lua("require('repomap').setup({ results = 'popup' })")
+    nvim.command("RepoMapWhere anything")
+    assert "Install it" in nvim.message("`no-such-repomap` was not found")
+    nvim.command("checkhealth repomap")
+    assert "`results` must be" in nvim.text("`no-such-repomap` was not found")
+
+
+def test_a_crash_fails_the_open_request_and_the_next_command_recovers(nvim):
+    nvim.command("RepoMapWhere log_in")
+    nvim.quickfix("log_in")
+    (server,) = psutil.Process(nvim.api.funcs.getpid()).children()
+    server.suspend()
+    nvim.command("RepoMapWhere hash_password")
+    server.kill()
+    assert "starts it again" in nvim.message("The server stopped")
+    nvim.command("RepoMapWhere check_password")
+    assert nvim.quickfix("check_password")[0][:2] == ("shop/auth/passwords.py", 9)
+
+
+def test_once_enabled_it_starts_with_a_file_and_commands_share_that_server(start_neovim):
+    nvim = start_neovim("--cmd", "lua vim.lsp.enable('repomap')", "shop/web/views.py", "-c", "RepoMapWhere log_in")
+    nvim.quickfix("log_in")
+    nvim.command("wincmd p | edit shop/net/retry.py")
+    eventually(lambda: nvim.lua("return #vim.lsp.get_clients({ bufnr = 0 })"))
+    assert len(psutil.Process(nvim.api.funcs.getpid()).children()) == 1
+
+
+def test_the_help_covers_every_command_and_function(nvim):
+    tags = set(re.findall(r"\*(\S+)\*", (PLUGIN / "doc" / "repomap.txt").read_text()))
+    commands = {f":{name}" for name in nvim.api.api.get_commands({}) if name.startswith("RepoMap")}
+    functions = {f"repomap.{name}()" for name in nvim.lua("return vim.tbl_keys(require('repomap'))")}
+    assert {":RepoMapWhere", "repomap.where()"} <= commands | functions <= tags

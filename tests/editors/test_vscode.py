@@ -1,0 +1,227 @@
+"""The packaged extension in one window with two folders."""
+
+import json
+import re
+import shutil
+from xml.etree import ElementTree
+
+import psutil
+import pytest
+from playwright.sync_api import expect
+
+from editors.browser import chromium_page
+from editors.chat import chat_settings
+from editors.shop import SHOP
+from editors.vscode import VSCode, code_server, package, write_settings
+from repomap import Settings
+from repomap.semantic import stop_worker
+from support import eventually, write_files
+
+pytestmark = [pytest.mark.xdist_group("vscode"), pytest.mark.timeout(600)]
+
+MARKUP = "<img src=x onerror=alert(1)>"
+TOOLS = {
+    "core/invoice.js": "export function printInvoice() {}\n",
+    f"{MARKUP}/main.js": "import '../core/invoice.js'\n",
+    "chosen-by-workspace": "#!/bin/sh\ntouch \"$0.ran\"\n",
+}
+
+
+@pytest.fixture(scope="module")
+def home(tmp_path_factory):
+    return tmp_path_factory.mktemp("vscode")
+
+
+@pytest.fixture(scope="module")
+def user_settings(home, compiled_models):
+    shutil.copytree(compiled_models, home / "cache" / "models")
+    with chat_settings(home / "config.toml", "They stop after three attempts [1]."):
+        yield {"repomap.server.cacheDir": str(home / "cache"), "repomap.server.configFile": str(home / "config.toml")}
+    stop_worker(Settings(cache_dir=home / "cache"))
+
+
+@pytest.fixture(scope="module")
+def backend(home, user_settings):
+    write_settings(home, user_settings)
+    with code_server(home, package()) as started:
+        yield started
+
+
+@pytest.fixture(scope="module")
+def window(home, backend):
+    write_files(home / "store", SHOP)
+    write_files(home / "tools", TOOLS)
+    (home / "tools" / "chosen-by-workspace").chmod(0o755)
+    workspace = {
+        "folders": [{"path": "store"}, {"path": "tools"}],
+        "settings": {"repomap.server.path": str(home / "tools" / "chosen-by-workspace")},
+    }
+    (home / "both.code-workspace").write_text(json.dumps(workspace))
+    options = {"viewport": {"width": 1280, "height": 800}, "permissions": ["clipboard-read", "clipboard-write"]}
+    with chromium_page(**options) as page:
+        window = VSCode(page, backend.address, workspace=home / "both.code-workspace")
+        expect(window.status).to_have_text("Repo Map")  # ready, so the order of hits has settled
+        yield window
+
+
+@pytest.fixture
+def code(window):
+    yield window
+    window.reset()
+
+
+def test_ask_pick_and_land_on_the_line(code):
+    code.page.keyboard.press("Control+k")
+    code.page.keyboard.press("q")
+    code.input.fill("how are retries limited")
+    expect(code.rows.first).to_contain_text("limit_retries")
+    expect(code.rows.first).to_contain_text("store/shop/net/retry.py:4-9")
+    code.input.press("Enter")
+    code.expect_cursor("retry.py", 4, 5)
+
+
+def test_enter_waits_for_the_last_question_and_the_second_folder_answers(code):
+    code.ask("check_password")
+    expect(code.rows.first).to_contain_text("check_password")
+    code.input.fill("printInvoice")
+    code.input.press("Enter")
+    code.expect_cursor("invoice.js", 1, 17)
+    expect(code.tabs).to_have_count(1)
+    expect(code.notifications).to_be_hidden()
+
+
+def test_it_starts_from_the_selection_previews_and_escape_restores(code):
+    code.open("sessions.py", 7, 12)
+    code.page.keyboard.press("Control+d")
+    code.run("Repo Map: Where Is…")
+    expect(code.input).to_have_value("limit_retries")
+    expect(code.active_tab).to_contain_text("retry.py")
+    code.input.press("Escape")
+    code.expect_cursor("sessions.py", 7, 25)
+    expect(code.tabs).to_have_count(1)
+
+
+def test_not_found_is_said_and_odd_names_open(code):
+    code.ask("launch_rocket_now")
+    expect(code.rows.first).to_contain_text("Not found")
+    code.input.fill("refundPayment")
+    code.row("支払 #1.js").click()
+    code.expect_cursor("支払 #1.js", 1, 15)  # VS Code shows the emoji, two units of UTF-16, as one column
+
+
+def test_the_symbol_picker_takes_an_abbreviation(code):
+    code.quick_open("#chkpass")
+    code.row("check_password").click()
+    code.expect_cursor("passwords.py", 9, 5)
+
+
+def test_code_like_this(code):
+    code.open("passwords.py", 11, 9)
+    code.run("Repo Map: Find Code Like This")
+    code.row("shop/auth/passwords.py:4").click()
+    code.expect_cursor("passwords.py", 4, 5)
+
+
+def test_the_diagram_opens_folders_edges_and_files_and_exports(code, home):
+    code.run("Repo Map: Show Dependency Diagram")
+    code.row("store").click()
+    box = code.node("auth").locator("rect")
+    expect(box).to_be_visible()
+    expect(box).not_to_have_css("fill", "rgb(0, 0, 0)")
+    canvas = code.diagram.locator("#canvas")
+    fitted = canvas.bounding_box()
+    code.diagram.locator("#zoom-out").click()
+    assert canvas.bounding_box()["width"] < fitted["width"]
+
+    code.node("auth").click()
+    expect(code.node("passwords.py")).to_be_visible()
+    code.diagram.locator("#copy").click()
+    eventually(lambda: "passwords.py" in code.clipboard())
+    code.diagram.locator("#save").click()
+    expect(code.input).to_have_value(re.compile("dependencies.svg"))
+    code.input.press("Enter")
+    saved = eventually(lambda: (file := home / "store" / "dependencies.svg").exists() and file.read_text())
+    assert "passwords.py" in "".join(ElementTree.fromstring(saved).itertext())
+    assert "var(" not in saved
+
+    code.click_edge("shop/auth/sessions.py → shop/net")
+    code.row("shop/auth/sessions.py:2").click()
+    code.expect_cursor("sessions.py", 2, 1)
+    code.node("passwords.py").click()
+    code.expect_cursor("passwords.py", 1, 1)
+
+
+def test_names_in_the_diagram_stay_text(code):
+    code.explorer_menu("tools", "Show Dependency Diagram")
+    expect(code.node(MARKUP).locator("text")).to_have_text(MARKUP)
+    assert code.diagram.locator("img").count() == 0
+
+
+def test_impact_is_a_tree_whose_rows_jump(code):
+    code.open("passwords.py", 9, 7)
+    code.run("Repo Map: Show Impact")
+    pane = code.page.locator(".pane", has_text="Dependents")
+    expect(pane.get_by_role("treeitem").first).to_contain_text("check_password")
+    expect(pane).to_contain_text("test_passwords.py")
+    pane.get_by_role("treeitem").filter(has_text="log_in").first.click()
+    code.expect_cursor("sessions.py", 7, 34)
+
+
+def test_the_import_path_to_another_file(code):
+    code.open("views.py")
+    code.run("Repo Map: Show Import Path To…")
+    code.row("shop/net/retry.py").click()
+    code.row("from shop.net.retry import").click()
+    code.expect_cursor("sessions.py", 2, 1)
+
+
+def test_an_explanation_links_to_what_it_cites(code):
+    code.open("views.py")
+    code.run("Repo Map: Explain…")
+    expect(code.picker).to_contain_text("narrow the search")
+    code.input.fill("how are retries limited")
+    code.input.press("Enter")
+    expect(code.page.locator(".view-line", has_text=re.compile(r"three\sattempts"))).to_be_visible()
+    code.page.locator(".detected-link", has_text="retry.py").first.click(modifiers=["Control"])
+    code.expect_cursor("retry.py", 4, 5)
+
+
+def test_the_context_is_copied_and_the_map_replaces_a_file_only_after_asking(code, home):
+    file = home / "store" / "repo-map.md"
+    file.write_text("Mine.\n")
+    code.open("retry.py")
+    code.run("Repo Map: Copy Context for This File")
+    eventually(lambda: "limit_retries(send)" in code.clipboard())
+    code.run("Repo Map: Write repo-map.md")
+    replace = code.page.locator(".monaco-dialog-box").get_by_role("button", name="Replace")
+    expect(replace).to_be_visible()
+    assert file.read_text() == "Mine.\n"
+    replace.click()
+    expect(code.active_tab).to_contain_text("repo-map.md")
+    assert "```mermaid" in file.read_text()
+
+
+def test_status_covers_both_folders_and_the_workspace_did_not_choose_the_server(code, home):
+    code.status.click()
+    expect(code.row("3 files")).to_be_visible()
+    expect(code.row(str(home / "cache"))).to_be_visible()
+    code.input.fill("Rebuild Index")
+    code.row("Rebuild Index").click()
+    expect(code.page.locator(".statusbar")).to_contain_text("Rebuilding the index")
+    assert not (home / "tools" / "chosen-by-workspace.ran").exists()
+
+
+def test_a_crashed_or_missing_server_gives_the_remedy(code, home, backend, user_settings):
+    (server,) = [each for each in psutil.Process(backend.pid).children(recursive=True) if each.cmdline()[-1:] == ["lsp"]]
+    server.kill()
+    expect(code.notifications).to_contain_text("The server stopped unexpectedly. Restart it")
+    expect(code.status).to_contain_text("failed")
+    code.ask("log_in")
+    expect(code.rows.first).to_contain_text("sessions.py")
+    code.input.press("Escape")
+
+    write_settings(home, user_settings | {"repomap.server.path": "no-such-repomap"})
+    expect(code.notifications).to_contain_text("“no-such-repomap” was not found. Install it")
+    write_settings(home, user_settings)
+    expect(code.status).not_to_contain_text("failed")
+    code.run("Notifications: Clear All Notifications")
