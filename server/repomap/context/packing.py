@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from repomap.context.tokens import hundredths
 
-_USABLE_PERCENT = 92  # the rest absorbs the estimate's error
+_USABLE_PERCENT = 88  # the rest absorbs the estimate's error
 _MISSES = 8  # lines in a row that do not fit, after which none is tried
 
 
