@@ -11,6 +11,7 @@ _LONGEST_WORD = 80
 _CACHE_ENTRIES = 200_000
 _IDEOGRAPHS = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 _UNSPACED = re.compile(f"([{_IDEOGRAPHS}]+)")
+_ACCENTS = re.compile("[\u0300-\u036f]")
 _PART = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![^\W\d_A-Z])|[A-Z]?[^\W\d_A-Z]+|\d+")
 
 _stemmer = Stemmer.Stemmer("english", 0)
@@ -19,6 +20,8 @@ _stemmer_lock = threading.Lock()
 
 def parts(word: str) -> list[str]:
     """`parseHTTPHeader2` gives parse, http, header, 2. Scripts without spaces give overlapping pairs."""
+    if word.isalpha() and word.islower() and word.isascii():
+        return [word]
     if word.isascii():
         return [part.lower() for part in _PART.findall(word)]
     found: list[str] = []
@@ -26,12 +29,14 @@ def parts(word: str) -> list[str]:
         if at % 2:
             found += [run[start : start + 2] for start in range(max(1, len(run) - 1))]
         else:
-            plain = "".join(char for char in unicodedata.normalize("NFKD", run) if not unicodedata.combining(char))
+            plain = _ACCENTS.sub("", unicodedata.normalize("NFKD", run))
             found += [part.casefold() for part in _PART.findall(plain)]
     return found
 
 
 def stem(word: str) -> str:
+    if not word.isascii():  # not English
+        return word
     with _stemmer_lock:
         return str(_stemmer.stemWord(word))
 
@@ -46,9 +51,9 @@ class _TermsOfWord(dict[str, str]):
         if len(self) > _CACHE_ENTRIES:
             self.clear()
         pieces = parts(word) if len(word) <= _LONGEST_WORD or not word.isascii() else []
-        if len(pieces) > 1 and not _UNSPACED.search(word):
+        if len(pieces) > 1 and (word.isascii() or not _UNSPACED.search(word)):
             pieces.append("".join(pieces))
-        terms = self[word] = "".join(stem(piece) + " " for piece in pieces)
+        terms = self[word] = " ".join(map(stem, pieces)) + " " if pieces else ""
         return terms
 
 
