@@ -93,6 +93,28 @@ def test_a_package_whose_manifest_cannot_be_read_goes_by_its_folder():
     )
 
 
+def test_export_conditions_follow_the_importer():
+    check_links(
+        """
+        === package.json
+        {"name": "kit", "exports": {"types": "./kit.d.ts", "require": "./kit.cjs", "import": "./kit.mjs"}}
+        === a.js
+        import "kit";
+        require("kit");
+        === b.ts
+        import "kit";
+        === kit.d.ts
+        === kit.cjs
+        === kit.mjs
+        """,
+        """
+        a.js:1 import kit.mjs
+        a.js:2 import kit.cjs
+        b.ts:1 import kit.d.ts
+        """,
+    )
+
+
 def test_type_only_imports_are_marked():
     check_links(
         """

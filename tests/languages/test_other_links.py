@@ -180,6 +180,31 @@ def test_java_kotlin_and_scala_share_packages():
     )
 
 
+def test_a_kotlin_extension_counts_only_through_an_import():
+    check_links(
+        """
+        === a/main.kt
+        package a
+        import b.*
+        import c.Job
+        fun main() = "x".shout().near()
+        === a/near.kt
+        package a
+        fun Int.near() = 1
+        === b/text.kt
+        package b
+        fun String.shout() = this
+        === c/job.kt
+        package c
+        typealias Job = kotlinx.Job
+        """,
+        """
+        a/main.kt:2 import b/text.kt [shout]
+        a/main.kt:3 import c/job.kt [Job]
+        """,
+    )
+
+
 def test_csharp_follows_namespaces_within_referenced_projects():
     check_links(
         r"""

@@ -19,6 +19,7 @@ class _Import(NamedTuple):
     names: list[str]
     is_type_only: int = 0
     is_reexport: int = 0
+    is_require: int = 0
 
 
 def import_facts(reading: Reading) -> Facts:
@@ -54,7 +55,8 @@ def _statement(node: Node, source: Source, exported: set[str]) -> _Import:
     )
     is_reexport = node.type == "export_statement" or not exported.isdisjoint(local_names)
     specifier = source.field(holder, "source")[1:-1]
-    return _Import(line_of(node), specifier, [] if is_whole else names, int(is_type_only), int(is_reexport))
+    flags = map(int, (is_type_only, is_reexport, holder != node))
+    return _Import(line_of(node), specifier, [] if is_whole else names, *flags)
 
 
 def _call(node: Node, source: Source) -> _Import | None:
@@ -77,7 +79,8 @@ def _call(node: Node, source: Source) -> _Import | None:
         names = [source.field(parent, "property")]
     is_reexport = parent.type == "assignment_expression" and source.field(parent, "left") == "module.exports"
     is_type_only = function == "import" and _is_in_type(parent)
-    return _Import(line_of(node), source.text(literal)[1:-1], names, int(is_type_only), int(is_reexport))
+    flags = map(int, (is_type_only, is_reexport, function == "require"))
+    return _Import(line_of(node), source.text(literal)[1:-1], names, *flags)
 
 
 def _is_in_type(node: Node | None) -> bool:

@@ -8,7 +8,7 @@ from typing import Any
 from repomap.languages.manifests import match_star, read_json, string, strings, table
 from repomap.languages.workspace import Workspace, folder_of, folders_above, join, name_of, only_closest
 
-_CONDITIONS = ("source", "types", "import", "require", "node", "module", "svelte", "development", "default")
+_CONDITIONS = ("source", "node", "module", "svelte", "development", "default")
 _DEPENDENCIES = ("dependencies", "devDependencies", "peerDependencies", "optionalDependencies")
 _LOCAL_VERSIONS = ("workspace:", "file:", "link:", "portal:", "*")
 

@@ -32,15 +32,17 @@ class Resolver:
 
     def links(self, path: str, facts: dict[str, Any]) -> Iterator[Link]:
         config = self._configs.of(path)
-        for line, specifier, names, is_type_only, is_reexport in facts.get("imports", ()):
+        for line, specifier, names, is_type_only, is_reexport, is_require in facts.get("imports", ()):
             kind = "type-import" if is_type_only else "import"
             wanted = specifier.partition("?")[0]
-            if target := self._file(path, self._places(path, wanted, config), wanted.endswith(("/", "."))):
+            conditions = [*config.conditions, "require" if is_require or path.endswith(".cts") else "import"]
+            conditions += [] if self._workspace.language(path) == "javascript" else ["types"]
+            if target := self._file(path, self._places(path, wanted, config, conditions), wanted.endswith(("/", "."))):
                 yield internal(line, specifier, target, kind, names, bool(is_reexport))
             else:
                 yield missing(line, specifier, kind, is_external=not self._is_own(path, wanted, config))
 
-    def _places(self, path: str, specifier: str, config: Config) -> Iterator[str]:
+    def _places(self, path: str, specifier: str, config: Config, conditions: list[str]) -> Iterator[str]:
         if _is_relative(specifier):
             yield (place := join(folder_of(path), specifier))
             roots = config.places("rootDirs")
@@ -52,9 +54,9 @@ class Resolver:
         owner = self._packages.owner(path)
         name, subpath = split_package(specifier)
         if specifier.startswith("#") and owner is not None:
-            yield from self._with_sources(owner, self._packages.private_entries(owner, specifier, config.conditions))
+            yield from self._with_sources(owner, self._packages.private_entries(owner, specifier, conditions))
         elif (folder := self._packages.folder(path, name)) is not None:
-            yield from self._with_sources(folder, self._packages.entries(folder, subpath, config.conditions))
+            yield from self._with_sources(folder, self._packages.entries(folder, subpath, conditions))
         elif not config.mapped(specifier)[0]:
             alias, _, rest = specifier.partition("/")
             yield from (join(owner or "", base, rest) for base in _CUSTOMARY_ALIASES.get(alias + "/", ()))

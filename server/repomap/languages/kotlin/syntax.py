@@ -45,8 +45,10 @@ def _facts(reading: Reading) -> Facts:
             else:
                 members.setdefault(name, line_of(node))
     public = [symbol for symbol in symbols if symbol.parent < 0 and not symbol.signature.startswith("private ")]
-    extensions = {s.name for s in public if f".{s.name}" in s.signature and s.kind in ("function", "variable")}
-    plain = {symbol.name for symbol in public if f".{symbol.name}" not in symbol.signature}
+    lines = source.between(0, len(source.data)).split("\n")
+    with_receiver = {symbol for symbol in public if lines[symbol.name_line - 1].endswith(".", 0, symbol.name_column)}
+    extensions = {symbol.name for symbol in with_receiver}
+    plain = {symbol.name for symbol in public if symbol not in with_receiver}
     nested = declared_types([symbol for symbol in symbols if symbol.parent >= 0])
     return {
         "packages": [source.text(child_of_type(node, "qualified_identifier")) for node in captures["package"]],
