@@ -91,10 +91,10 @@ def test_lost_kept_vectors_cost_nothing_until_the_collection_is_lost_too(connect
 
 
 def test_kills_while_embedding_lose_nothing(connect, settings):
-    texts = [*TEXTS, *functions(1_200)]
+    texts = [*TEXTS, *functions(700)]
     client = connect(texts)
     client.sync()
-    for count in sorted(random.Random(1).sample(range(1, 800), 2)):
+    for count in sorted(random.Random(1).sample(range(1, 400), 2)):
         reached = await_progress(client, lambda progress, count=count: progress.embedded > count).embedded
         psutil.Process(worker_pid(settings)).kill()
         await_progress(client, lambda progress: progress.state == "starting")

@@ -6,14 +6,13 @@ import numpy as np
 import psutil
 import pytest
 
-from repomap.base.settings import DEFAULT_MODEL
 from repomap.semantic import worker_pid
 from repomap.semantic.models import source
 from repomap.semantic.models.compiled import CompiledEmbedder
 from repomap.semantic.models.manifest import Manifest, model_folder, read_manifest
 from repomap.semantic.models.original import encode, load_original
 from repomap.semantic.scheduler import Scheduler
-from semantic.passage_index import LOGIN, LOGIN_QUESTION, TEXTS, answers, best, key, ready, settle
+from semantic.passage_index import LOGIN, LOGIN_QUESTION, RETRY, TEXTS, answers, best, key, ready, settle
 
 MODELS = [
     "sentence-transformers/all-MiniLM-L6-v2",
@@ -30,7 +29,7 @@ def silent_hub(serve, settings, monkeypatch):
     return requests
 
 
-def original_files(name=DEFAULT_MODEL):
+def original_files(name=MODELS[0]):
     return source.locate(name, announce=print)
 
 
@@ -66,7 +65,7 @@ def test_damage_to_any_compiled_file_is_noticed(settings):
 
 
 def test_a_damaged_model_is_compiled_again_without_the_hub_and_gives_the_same_vectors(connect, settings, request):
-    original_files()
+    original_files(settings.model)
     folder = model_folder(settings.cache_dir, settings.model)
     identity = read_manifest(folder).identity
     (folder / "model.onnx").write_bytes(b"")
@@ -81,7 +80,7 @@ def test_a_damaged_model_is_compiled_again_without_the_hub_and_gives_the_same_ve
 def test_a_model_of_the_same_width_gets_its_own_vectors_and_uses_its_prompts(connect, tmp_path):
     folder = Path(shutil.copytree(original_files(), tmp_path / "model"))
     assert source.digest(folder) == source.digest(original_files())
-    prompts = {"prompts": {"query": "question: ", "document": "code: "}}
+    prompts = {"prompts": {"query": "a security question: ", "document": "security code: "}}
     (folder / "config_sentence_transformers.json").write_text(json.dumps(prompts))
     plain, prompted = connect(TEXTS), connect(model=str(folder))
     ready(plain)
@@ -89,9 +88,11 @@ def test_a_model_of_the_same_width_gets_its_own_vectors_and_uses_its_prompts(con
     assert ready(prompted).computed == 3
 
     model = load_original(original_files(), threads=1)
-    question, passage = encode(model, [f"question: {LOGIN_QUESTION}", f"code: {LOGIN}"], as_passage=False)
-    assert answers(prompted)[1][key(LOGIN)] == pytest.approx(question @ passage, abs=0.02)
-    assert answers(prompted) != before == answers(plain)
+    questions = encode(model, [f"a security question: {LOGIN_QUESTION}", LOGIN_QUESTION], as_passage=False)
+    passages = encode(model, [f"security code: {RETRY}", RETRY], as_passage=False)
+    errors = abs(questions @ passages.T - answers(prompted)[1][key(RETRY)])
+    assert (errors < 0.02).tolist() == [[True, False], [False, False]], errors
+    assert answers(plain) == before
 
     (folder / "model.safetensors").unlink()
     assert f"There is no model in {folder}" in settle(prompted).message

@@ -48,6 +48,13 @@ class Scheduler:
         return bool(self._questions) or time.monotonic() - self._last_question < seconds
 
 
+def return_freed_memory() -> None:
+    """glibc holds on to it otherwise: tens of megabytes after loading a model or closing a collection."""
+    if sys.platform == "linux":
+        with suppress(AttributeError):
+            ctypes.CDLL(None).malloc_trim(0)
+
+
 def _lower_thread_priority() -> None:
     with suppress(OSError, AttributeError):
         if sys.platform == "linux":

@@ -10,6 +10,7 @@ from repomap.base.errors import RepoMapError
 from repomap.semantic.models.embedder import ModelError
 from repomap.semantic.order import Order
 from repomap.semantic.progress import Progress, State, store_snapshot
+from repomap.semantic.scheduler import return_freed_memory
 from repomap.semantic.worker.vectors import Vectors
 
 _log = logging.getLogger(__name__)
@@ -105,6 +106,7 @@ class Workspace:
             self.put_away()
         finally:
             self._on_closed()
+            return_freed_memory()
 
     def _next_sync(self) -> int | None:
         with self._changed:
@@ -133,6 +135,7 @@ class Workspace:
         else:
             self._failures = 0
             self._conclude(serial, "", retry_in=None)
+            return_freed_memory()
 
     def _fail(self, serial: int, error: Exception) -> None:
         expected = isinstance(error, RepoMapError)
