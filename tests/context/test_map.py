@@ -74,6 +74,12 @@ def test_links_work_from_where_the_map_is_written(root):
     assert all((root / "site/maps" / unquote(link)).exists() for link in links)
 
 
+def test_a_folder_that_nothing_imports_is_still_a_module(open_repo):
+    files = {f"shop/web/page{n}.py": "import shop.auth\n" for n in range(9)}
+    files |= {"tools/sync/README.md": "Copies rows to a mirror.\n", "tools/sync/src/main.go": "package main\n"}
+    assert re.search(r"tools/sync.* 1 . Copies rows to a mirror", open_repo({**SHOP, **files}).map().markdown)
+
+
 def test_many_documents_fold_into_folders(open_repo):
     files = {f"docs/{folder}/page{n}.md": f"# Page {n}\n" for folder in ("api", "howto") for n in range(50)}
     markdown = open_repo(files).map().markdown

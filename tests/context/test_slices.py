@@ -84,10 +84,26 @@ def test_a_task_leads_to_code_rules_and_tests(open_repo, task):
         assert expected in markdown
 
 
-@pytest.mark.parametrize("task", ["calibrate the zebra telescope", "", "?!"])
+@pytest.mark.parametrize("task", ["calibrate the zebra telescope", "add support for zebras", "", "?!"])
 def test_a_task_that_matches_nothing_says_so(open_repo, task):
-    result = open_repo(SHOP).context(task=task)
+    result = open_repo({**SHOP, "shop/cart.py": "def add(): ...\n"}).context(task=task)
     assert (result.found, result.markdown) == (False, "Nothing in the index matches this task.\n")
+
+
+@pytest.mark.parametrize(
+    ("path", "code"),
+    [
+        ("a.rb", "class A\n  def shown\n  end\n\n  private\n\n  def hidden\n  end\nend\n"),
+        ("a.hpp", "class A {\n private:\n  void hidden();\n public:\n  void shown();\n};\n"),
+        ("a.ts", "export function shown() {}\nfunction hidden() {}\n"),
+        ("a.rs", "pub fn shown() {}\nfn hidden() {}\n"),
+        ("a.go", "package a\nfunc Is_shown() {}\nfunc hidden() {}\n"),
+        ("A.java", "public class A {\n  public void shown() {}\n  void hidden() {}\n}\n"),
+    ],
+)
+def test_what_is_private_is_internal(open_repo, path, code):
+    public, _, internal = open_repo({path: code}).context(file=path, tier="deep").markdown.partition("## Internals")
+    assert ("shown" in public, "hidden" in public, "hidden" in internal) == (True, False, True)
 
 
 def test_a_slice_follows_the_unsaved_buffer(open_repo):

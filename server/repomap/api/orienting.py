@@ -46,10 +46,12 @@ class Orienting(Explaining, Documenting):
                 return render(shared.snapshot())
 
         markdown, unparsed = self._answer(compute, lambda _: ())
-        notice = f"The map lacks the imports of files that could not be parsed: {listed(unparsed)}." if unparsed else ""
-        return Map(
-            markdown, inside or str(file), file.as_uri(), os.path.lexists(file), read_map(file) == markdown, notice
+        notices = [f"The map lacks the imports of files that could not be parsed: {listed(unparsed)}."] * bool(unparsed)
+        notices += ["Outside the workspace, the map's links will not open: they start at its top folder."] * (
+            not inside
         )
+        is_current = read_map(file) == markdown
+        return Map(markdown, inside or str(file), file.as_uri(), os.path.lexists(file), is_current, " ".join(notices))
 
     def outline(self, *, max_tokens: int = 1500, focus: PathArgument | Sequence[PathArgument] | None = None) -> Outline:
         """The most important files with their signatures. `focus` names files, modules or symbols to stay near."""

@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import NamedTuple
 
 from repomap.context.uses import Viewer, Words, used, viewers_of, words_of
+from repomap.index.analysis import File
 from repomap.index.snapshot import Snapshot
 from repomap.languages import DOCUMENT_LANGUAGES
 
@@ -22,6 +23,10 @@ _MOST_FILES_READ = 4_000  # in a larger workspace, only the names that imports s
 class Use(NamedTuple):
     viewer: Viewer
     symbols: tuple[int, ...]  # positions in the used file
+
+
+def code_files(snapshot: Snapshot) -> list[File]:
+    return [file for file in snapshot.files.values() if file.language not in ("", *DOCUMENT_LANGUAGES)]
 
 
 def source_files(snapshot: Snapshot) -> Collection[str]:
@@ -102,7 +107,7 @@ def _page_rank(restarts: Mapping[str, float], weights: Mapping[str, Mapping[str,
 
 
 def _source_files(snapshot: Snapshot) -> dict[str, None]:
-    code = [file for file in snapshot.files.values() if file.language not in ("", *DOCUMENT_LANGUAGES)]
+    code = code_files(snapshot)
     return dict.fromkeys([file.path for file in code if file.role == "code"] or [file.path for file in code])
 
 

@@ -2,19 +2,19 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from repomap.context.importance import source_uses
+from repomap.context.importance import code_files, source_files, source_uses
 from repomap.context.purpose import purpose_of
 from repomap.context.uses import owner_of
 from repomap.graph.diagram import Module
 from repomap.index.snapshot import Snapshot
-from repomap.languages import DOCUMENT_LANGUAGES
 from repomap.languages.workspace import folder_of, folders_above
 
 _TELLING = re.compile(r"[^_].")  # neither private nor a type variable
 _MOST_NAMES = 3
+_MOST_UNDRAWN = 20
 _MOST_TEST_FOLDERS = 6
 
 
@@ -26,10 +26,11 @@ class ModuleEntry(NamedTuple):
 
 
 def module_entries(snapshot: Snapshot, modules: Sequence[Module]) -> list[ModuleEntry]:
-    """Those of the diagram, then the folders of tests."""
+    """Those of the diagram and those that it leaves out, then the folders of tests."""
     sizes: Counter[str] = Counter()
     for module in modules:
         sizes["" if module.path == "." else module.path] += module.files
+    sizes.update(_undrawn(snapshot, sizes))
     names = _most_used(snapshot, set(sizes))
     entries, said = [], {purpose_of(snapshot, "")}
     for path in sorted(sizes, key=lambda path: path.split("/")):
@@ -37,6 +38,21 @@ def module_entries(snapshot: Snapshot, modules: Sequence[Module]) -> list[Module
         entries.append(ModuleEntry(path, sizes[path], "" if purpose in said else purpose, names[path]))
         said.add(purpose)
     return [*entries, *_test_folders(snapshot)]
+
+
+def _undrawn(snapshot: Snapshot, drawn: Mapping[str, int]) -> dict[str, int]:
+    """The largest folders of implementation that have no box, as happens when nothing imports them."""
+    code = [file.path for file in code_files(snapshot) if file.role != "test"]
+    if drawn.get("", 0) > sum("/" not in path for path in code):  # the top folder's box has taken in others
+        return {}
+    parents = {folder for path in drawn for folder in folders_above(path)} | {""}
+    sizes: Counter[str] = Counter()
+    for path in code:
+        folders = [folder for folder in folders_above(path) if folder]
+        if path in source_files(snapshot) and not path.startswith(".") and drawn.keys().isdisjoint([path, *folders]):
+            own = [folder for folder in reversed(folders) if folder not in parents]
+            sizes.update([next((folder for folder in own if purpose_of(snapshot, folder)), own[0])] if own else [])
+    return dict(sorted(sizes.items(), key=lambda entry: (-entry[1], entry[0]))[:_MOST_UNDRAWN])
 
 
 def _most_used(snapshot: Snapshot, modules: set[str]) -> dict[str, list[tuple[str, str]]]:
@@ -62,7 +78,7 @@ def _most_used(snapshot: Snapshot, modules: set[str]) -> dict[str, list[tuple[st
 
 
 def _test_folders(snapshot: Snapshot) -> Iterator[ModuleEntry]:
-    code = [file for file in snapshot.files.values() if file.language not in ("", *DOCUMENT_LANGUAGES)]
+    code = code_files(snapshot)
     mixed = {folder for file in code if file.role != "test" for folder in folders_above(file.path)} | {""}
     sizes = Counter(
         folder

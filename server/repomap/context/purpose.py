@@ -19,7 +19,8 @@ _MANIFESTS = ("package.json", "composer.json", "pyproject.toml", "Cargo.toml")
 _SOURCE_FOLDERS = ("src", "lib")
 _DECORATION = re.compile(r"^> |(?::\w+)+:`[~!.]*|\[(?=`)|(?<=`)\](?:\([^()]*\))?|`")
 _NO_PURPOSE = re.compile(
-    r"(todo|fixme|note|hack|warning|this (document|page|guide))\b|[^ ]*( [^ ]*)?$|https?:|.*:$|[-*>] ", re.IGNORECASE
+    r"(todo|fixme|please|see|note|hack|warning|this (document|page|guide))\b|[^ ]*( [^ ]*)?$|https?:|.*:$|[-*>] ",
+    re.IGNORECASE,
 )
 
 

@@ -8,6 +8,7 @@ from urllib.parse import quote
 
 from repomap.context.bindings import untested_ids
 from repomap.context.documents import MAP_HEADER, documents, is_history, is_map
+from repomap.context.importance import code_files
 from repomap.context.modules import module_entries
 from repomap.context.purpose import purpose_of
 from repomap.context.requirements import requirements
@@ -123,7 +124,7 @@ class _Writer:
             yield f"These are the first {_MOST_RULES} of {len(rules):,}."
 
     def coverage(self, diagram: Diagram) -> Iterator[str]:
-        code = [file for file in self._snapshot.files.values() if file.language not in ("", *DOCUMENT_LANGUAGES)]
+        code = code_files(self._snapshot)
         tests, imports = sum(file.role == "test" for file in code), diagram.coverage
         yield "## Coverage"
         yield (

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from repomap.context.bindings import is_local
+from repomap.context.documents import innermost
 from repomap.context.packing import Line
 from repomap.context.wording import clipped, one_line
 from repomap.index.snapshot import Snapshot
@@ -19,6 +20,7 @@ _KIND_WEIGHTS = {"type": 0.6, "macro": 0.6, "constant": 0.3, "variable": 0.3, "p
 _VALUES = ("constant", "variable", "property")
 FRAMES = ("impl", "module")  # shown only around their members
 _HIDDEN = re.compile(r"\b(?:private|fileprivate|defp|defmacrop)\b|^local ")
+_LABEL = re.compile(r"\s*(private|protected|public):?\s*")
 _SCRIPTS = ("javascript", "typescript", "tsx")
 _INNER_SPACE = re.compile(r"(?<=[(\[<]) |,? (?=[)\]])")
 
@@ -41,6 +43,7 @@ def signatures_of(
     """`demand` says how much other files use the symbol at each position."""
     symbols, most = snapshot.symbols(path), max(demand.values(), default=0) or 1
     has_exports = any(symbol.signature.startswith("export") for symbol in symbols)
+    hidden = _labelled_private(snapshot, path, symbols)
     entries: dict[int, Signature] = {}
     depths: dict[int, int] = {-1: -1}
     for at, symbol in enumerate(symbols):
@@ -51,7 +54,7 @@ def signatures_of(
         text = f"{symbol.name_line} {'  ' * depths[at]}{_shortened(symbol, width)}"
         line = Line((*place, at), text, (parent.line,) if parent else needs)
         is_public = _is_offered(symbol, symbols, snapshot.files[path].language, has_exports)
-        is_public &= parent is None or parent.is_public
+        is_public &= parent is None or (parent.is_public and at not in hidden)
         weight = _weight(symbol, is_public) * (0.4 + math.sqrt(demand.get(at, 0) / most))
         entries[at] = Signature(symbol, line, is_public, round(weight, 6))
     distinct: dict[str, Signature] = {}  # of overloads, the weightiest stands for all
@@ -84,6 +87,17 @@ def _weight(symbol: Symbol, is_public: bool) -> float:
     size = min(symbol.end_line - symbol.lead_line + 1, 300)
     weight: float = _KIND_WEIGHTS.get(symbol.kind, 1) * size**0.3
     return weight * (1 if is_public else 0.2) * (0.5 if symbol.name.startswith("__") else 1)
+
+
+def _labelled_private(snapshot: Snapshot, path: str, symbols: Sequence[Symbol]) -> set[int]:
+    """The positions of the members below a `private` or `private:` that stands on its own line."""
+    hidden: set[int] = set()
+    for number, line in enumerate(snapshot.lines(path) if snapshot.files[path].language in ("ruby", "cpp") else (), 1):
+        if (label := _LABEL.fullmatch(line)) and (owner := innermost(symbols, number)):
+            position = symbols.index(owner)
+            below = {at for at, s in enumerate(symbols) if s.parent == position and s.start_line > number}
+            hidden = hidden | below if label[1] == "private" else hidden - below
+    return hidden
 
 
 def _is_offered(symbol: Symbol, symbols: Sequence[Symbol], language: str, has_exports: bool) -> bool:

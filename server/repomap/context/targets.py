@@ -4,20 +4,20 @@ import posixpath
 from collections.abc import Iterable
 
 from repomap.base.errors import UnknownTargetError
-from repomap.context.importance import source_files
+from repomap.context.importance import code_files, source_files
 from repomap.graph.wording import listed
 from repomap.index.lookup import indexed_file, nearest, suggestion
 from repomap.index.snapshot import Snapshot
-from repomap.languages import DOCUMENT_LANGUAGES
 from repomap.languages.model import Symbol
 from repomap.languages.workspace import folders_above, is_within
 
 
 def code_within(snapshot: Snapshot, folder: str) -> list[str]:
     """The implementation below a folder; where it has none, its other code; where it has none, all its files."""
-    inside = [file for path, file in snapshot.files.items() if is_within(path, folder)]
-    code = [file.path for file in inside if file.language not in ("", *DOCUMENT_LANGUAGES)]
-    return [path for path in code if path in source_files(snapshot)] or code or [file.path for file in inside]
+    for paths in (source_files(snapshot), [file.path for file in code_files(snapshot)], snapshot.files):
+        if inside := [path for path in paths if is_within(path, folder)]:
+            return inside
+    return []
 
 
 def module_named(snapshot: Snapshot, name: str) -> str:

@@ -99,7 +99,7 @@ class Code:
             needs = (heading,) if names_files else fences
             demand, width = (
                 demand_of(self._uses[path], self._weight_of),
-                WIDE if self._subject.folder is None else NARROW,
+                NARROW if names_files else WIDE,
             )
             yield path, (heading, signatures_of(self._snapshot, path, demand, heading.place, needs, width))
 

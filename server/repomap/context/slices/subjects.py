@@ -1,5 +1,6 @@
 """What a slice of context is about: a file, a module, or the definitions that a task leads to."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -23,6 +24,12 @@ from repomap.search.where import search
 _TITLE_CHARS = 120
 _TASK_HITS = 8
 _TASK_FILES = 5
+# How a task begins says what to do, not where; and its words, such as "add" and "support", are in any code.
+_REQUEST = re.compile(
+    r"^\s*(?:(?:please|i|we|want|need|to|add|implement|fix|make|change|refactor|improve|support|for|a|an|the|new|bug)"
+    r"(?:\s+|$))+",
+    re.IGNORECASE,
+)
 
 
 class Lead(NamedTuple):
@@ -67,7 +74,7 @@ def of_task(snapshot: Snapshot, task: str) -> Subject | None:
     rules = cited_in(snapshot, task)
     places = [(c.path, c.line) for rule in rules for c in citations(snapshot).get(key_of(rule.id), ())]
     places = [place for place in places if place[0] in source_files(snapshot)]
-    findings = search(snapshot, None, task, 3 * _TASK_HITS, Scope())
+    findings = search(snapshot, None, _REQUEST.sub("", task) or task, 3 * _TASK_HITS, Scope())
     hits = [] if findings.absence else list(findings.hits)
     hits = ([hit for hit in hits if hit.path in source_files(snapshot)] or hits)[:_TASK_HITS]
     places += [(hit.path, hit.location.line) for hit in hits]
