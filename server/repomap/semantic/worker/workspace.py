@@ -97,7 +97,8 @@ class Workspace:
     def _store(self) -> None:
         with self._changed:
             progress, keys = self.progress(), self.vectors.keys()
-        store_snapshot(self._order, progress, keys)
+        if keys or not progress.total or progress.state == "degraded":  # else it has been put away already
+            store_snapshot(self._order, progress, keys)
 
     def _run(self) -> None:
         try:
