@@ -47,6 +47,7 @@ def test_once_enabled_it_starts_with_a_file_and_commands_share_that_server(start
 
 def test_the_help_covers_every_command_and_function(nvim):
     tags = set(re.findall(r"\*(\S+)\*", (PLUGIN / "doc" / "repomap.txt").read_text()))
+    assert tags == {line.split()[0] for line in (PLUGIN / "doc" / "tags").read_text().splitlines()}, "run :helptags"
     commands = {f":{name}" for name in nvim.api.api.get_commands({}) if name.startswith("RepoMap")}
     functions = {f"repomap.{name}()" for name in nvim.lua("return vim.tbl_keys(require('repomap'))")}
     assert {":RepoMapWhere", "repomap.where()"} <= commands | functions <= tags

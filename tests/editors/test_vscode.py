@@ -105,7 +105,8 @@ def test_not_found_is_said_and_odd_names_open(code):
     code.ask("launch_rocket_now")
     expect(code.rows.first).to_contain_text("Not found")
     code.input.fill("refundPayment")
-    code.row("支払 #1.js").click()
+    expect(code.rows.first).to_contain_text("refundPayment")
+    code.rows.first.click()
     code.expect_cursor("支払 #1.js", 1, 15)  # VS Code shows the emoji, two units of UTF-16, as one column
 
 

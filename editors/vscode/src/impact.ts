@@ -126,17 +126,26 @@ export class ImpactView implements vscode.Disposable {
     this.view.dispose();
   }
 
+  /** The view opens before its rows change: VS Code loses rows if it loads the same tree twice at once. */
   private async trace(params: Params): Promise<void> {
     const turn = ++this.turns;
-    const impact = await this.server.ask("Tracing the impact", "repomap/impact", params);
-    if (turn !== this.turns) return;
-    const { target, dependents, tests, dependencies, notice } = impact;
-    const reached = [...dependents, ...tests, ...dependencies].reduce((most, row) => Math.max(most, row.distance), 0);
-    this.further = { ...params, depth: reached + 1 };
-    this.roots = [targetNode(target), ...groupsOf(impact)];
-    this.view.message = notice;
-    this.changes.fire(undefined);
     await vscode.commands.executeCommand("setContext", "repomap.hasImpact", true);
     await vscode.commands.executeCommand(`${VIEW}.focus`);
+    try {
+      const ask = () => this.server.request("repomap/impact", params);
+      const impact = await vscode.window.withProgress({ location: { viewId: VIEW } }, ask);
+      if (turn === this.turns) this.display(impact, params);
+    } finally {
+      if (this.roots.length === 0 && turn === this.turns) await this.close();
+    }
+  }
+
+  private display(impact: Impact, params: Params): void {
+    const rows = [...impact.dependents, ...impact.tests, ...impact.dependencies];
+    this.further = { ...params, depth: 1 + rows.reduce((most, row) => Math.max(most, row.distance), 0) };
+    this.roots = [targetNode(impact.target), ...groupsOf(impact)];
+    for (const root of this.roots) root.id = `${this.turns} ${root.label}`; // so that no row stays folded as it was
+    this.view.message = impact.notice;
+    this.changes.fire(undefined);
   }
 }

@@ -24,7 +24,7 @@ export function importRow({ from, to, line, kind, location }: Import): Row {
 
 export class PlacePicker {
   readonly input = vscode.window.createQuickPick<Item>();
-  /** Enter waits for this, so that it never picks from the answer to an earlier question. */
+  /** Enter on the first row waits for this, so that fast typing never picks the answer to an earlier question. */
   settled: Promise<unknown> = Promise.resolve();
 
   constructor(
@@ -59,9 +59,10 @@ export class PlacePicker {
     });
     const chosen = await new Promise<Location | undefined>((resolve) => {
       input.onDidAccept(async () => {
-        const [items, picked] = [input.items, input.selectedItems[0]];
-        await this.settled;
-        const location = (items === input.items ? picked : input.items[0])?.row.location;
+        const picked = input.selectedItems[0];
+        const isDeliberate = picked !== undefined && input.items.indexOf(picked) > 0;
+        if (!isDeliberate) await this.settled;
+        const location = (isDeliberate ? picked : input.items[0])?.row.location;
         if (location) resolve(location);
       });
       input.onDidHide(() => resolve(undefined));
