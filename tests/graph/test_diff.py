@@ -1,6 +1,6 @@
 import pytest
 
-from repomap import InvalidRequestError, RepoMapError
+from repomap import InvalidRequestError, RepoMap, RepoMapError
 from support import git, write_files
 
 PRICES = "import math\n\nRATE = 2\n\ndef net():\n    return 1\n\ndef gross():\n    return RATE\n"
@@ -75,7 +75,7 @@ def test_a_workspace_below_the_repository_and_a_submodule(repo, root):
     commit(inner)
     commit(root)
     write_files(root, {"prices.py": "", "tests/lib/edited.py": "x = 2"})
-    with type(repo)(root / "tests") as below:
+    with RepoMap(root / "tests") as below:
         assert diff(below)[0] == ["lib/edited.py::x"]
 
 
@@ -97,6 +97,17 @@ def test_the_repository_cannot_make_git_run_anything(repo, root, tmp_path):
     write_files(root, {".git/info/attributes": "* diff=x filter=x", "prices.py": PRICES.replace("1", "5")})
     assert diff(repo)[0] == ["prices.py::net"]
     assert not marker.exists()
+
+
+def test_a_partial_clone_fetches_nothing(repo, root, tmp_path):
+    write_files(root, {"prices.py": PRICES.replace("1", "5")})
+    commit(root)
+    git(root, "config", "uploadpack.allowFilter", "true")
+    git(tmp_path, "clone", "--filter=blob:none", root.as_uri(), "clone")
+    git(tmp_path / "clone", "config", "remote.origin.uploadpack", f"touch '{tmp_path}/ran'; git-upload-pack")
+    with RepoMap(tmp_path / "clone") as clone:
+        assert diff(clone, "HEAD~1")[0] == ["prices.py"]
+    assert not (tmp_path / "ran").exists()
 
 
 @pytest.mark.parametrize("since", ["--output=x", "-p", "", "nowhere", "HEAD..main", "HEAD:prices.py", "a\nb"])

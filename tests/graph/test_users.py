@@ -46,6 +46,10 @@ def test_prose_and_namesakes_are_no_users(open_repo):
     assert users(repo, "a.py", "load_all") == []
 
 
+def test_a_name_without_letters(open_repo):
+    assert users(open_repo({"a.js": "export function $() {}"}), "a.js", "$") == []
+
+
 def test_a_few_users_and_unsaved_ones(open_repo):
     repo = open_repo({"a.py": "def ping(): ..."} | {f"m{i}.py": "from a import ping\nping()" for i in range(9)})
     repo.set_buffer("m0.py", "from a import ping\n\n\nping()")

@@ -13,17 +13,23 @@ from repomap.graph.names.scopes import module_name
 from repomap.graph.names.sightings import sightings
 from repomap.graph.wording import excerpt
 from repomap.index.snapshot import Snapshot
-from repomap.index.terms import terms_of
+from repomap.index.terms import parts, terms_of
 from repomap.languages.model import Reference
+from repomap.languages.workspace import folder_of, name_of
 
 _MOST_USERS = 4
 _MOST_TESTS = 1  # unless there is little else
 _MOST_FILES = 8
-_MOST_CHUNKS = 600
+_MOST_CHUNKS = 400
 _MOST_USES_IN_A_FILE = 8
+_NO_TERM = '""'
+_MENTIONS = (
+    "SELECT path, count(*) FROM (SELECT rowid FROM words WHERE words MATCH ? LIMIT ?) AS found "
+    "JOIN chunks ON chunks.id = found.rowid JOIN files ON files.id = file_id GROUP BY file_id"
+)
 _NO_USE = re.compile(r"\s*(?:(?:import|from|use|using|package|export\s*(?:type\s*)?\{)\s|\*|/\*|--|[\w$]+,?\s*$)")
 _STRING = re.compile(r""""[^"]*"|'[^']*'|`[^`]*`""")
-_OPEN_STRING_OR_COMMENT = re.compile(r"""["`]|(?<![&<])'|//|/\*|(?:^|\s)#\s|\s--\s""")
+_OPEN_STRING_OR_COMMENT = re.compile(r"""["`]|(?<![&<])'|//|/\*|(?:^|\s)#+\s|\s--\s""")
 
 
 def main_users(snapshot: Snapshot, path: str, qualified_name: str) -> tuple[Usage, ...]:
@@ -57,9 +63,15 @@ def _find(snapshot: Snapshot, path: str, qualified_name: str) -> tuple[Usage, ..
 def _candidates(snapshot: Snapshot, definition: Definition, matcher: Matcher) -> list[str]:
     """The files that mention it most and lie nearest, with room kept for a test."""
     name, owner = definition.symbol.name, definition.owner
-    mentions = _mentions(snapshot, name)
-    if sum(mentions.values()) == _MOST_CHUNKS and not matcher.is_distinctive:  # the word is everywhere
-        mentions = _mentions(snapshot, name, owner or module_name(definition.path))
+    query = _any_of(name)
+    if _is_everywhere(snapshot, query) and not matcher.is_distinctive:
+        homes = (
+            [owner, *parts(owner)[-1:]]
+            if owner
+            else [module_name(definition.path), name_of(folder_of(definition.path))]
+        )
+        query = f"{query} AND {_any_of(*homes)}"
+    mentions = dict(snapshot.stored.rows(_MENTIONS, query, _MOST_CHUNKS))
     mentions = {path: count for path, count in mentions.items() if path not in snapshot.buffers}
     mentions |= {path: 1 for path, buffer in snapshot.buffers.items() if buffer and name in buffer.text}
     mentions.setdefault(definition.path, 1)
@@ -77,25 +89,26 @@ def _candidates(snapshot: Snapshot, definition: Definition, matcher: Matcher) ->
     return code[: _MOST_FILES - 2] + paths[len(code) :][:2]
 
 
-def _mentions(snapshot: Snapshot, *names: str) -> dict[str, int]:
-    """For each stored file, how many of its chunks hold all of `names`."""
+def _any_of(*names: str) -> str:
     terms = [f'"{term}"' for name in names for term in terms_of(name).split()[-1:]]
-    query = (
-        "SELECT path, count(*) FROM (SELECT rowid FROM words WHERE words MATCH ? LIMIT ?) AS found "
-        "JOIN chunks ON chunks.id = found.rowid JOIN files ON files.id = file_id GROUP BY file_id"
-    )
-    return dict(snapshot.stored.rows(query, f"body : ({' AND '.join(terms)})", _MOST_CHUNKS)) if terms else {}
+    return f"body : ({' OR '.join(terms or [_NO_TERM])})"
+
+
+def _is_everywhere(snapshot: Snapshot, query: str) -> bool:
+    return bool(snapshot.stored.rows("SELECT 1 FROM words WHERE words MATCH ? LIMIT 1 OFFSET ?", query, _MOST_CHUNKS))
 
 
 def _first_use(snapshot: Snapshot, path: str, definition: Definition, matcher: Matcher) -> Usage | None:
-    """A call if there is one."""
+    """A call if there is one, and never the definition itself or a namesake's."""
     uses = itertools.islice(_uses(snapshot.text(path), definition.symbol.name, matcher.dialect), _MOST_USES_IN_A_FILE)
     for use, text in sorted(uses, key=lambda found: not found[0].is_call):
-        if matcher.match(path, use) >= Match.LIKELY:
-            unit = outline_of(snapshot, path).unit_at(use.line)
-            name = unit.qualified_name if unit else ""
-            is_itself = path == definition.path and f"{name}.".startswith(f"{definition.symbol.qualified_name}.")
-            if not is_itself and not (unit and (unit.name_line, unit.name) == (use.line, use.name)):
+        if matcher.may_be_likely(path, use, text) and matcher.match(path, use) >= Match.LIKELY:
+            outline = outline_of(snapshot, path)
+            if not any(
+                holder.name == use.name and (path == definition.path or holder.name_line == use.line)
+                for holder in outline.around(use.line)
+            ):
+                name = unit.qualified_name if (unit := outline.unit_at(use.line)) else ""
                 location = Location(path, use.line, use.column, len(use.name), text)
                 return Usage(path, use.line, location, name, excerpt(text), is_test(snapshot, path, name), False)
     return None
@@ -108,8 +121,9 @@ def _uses(text: str, name: str, dialect: str) -> Iterator[tuple[Reference, str]]
         quotes, counted_to = quotes + text.count('"""', counted_to, start), start
         after = line[use.column + len(name) :]
         is_key = after.startswith(("=", ": ")) and not after.startswith("==")
+        is_longer = dialect in ("ruby", "elixir") and after.startswith(("!", "?"))
         is_prose = quotes % 2 or _OPEN_STRING_OR_COMMENT.search(_STRING.sub("", line[: use.column].replace('"""', '"')))
-        if not (is_key or is_prose or _NO_USE.match(line)):
+        if not (is_key or is_longer or is_prose or _NO_USE.match(line)):
             yield use, line
 
 

@@ -38,7 +38,9 @@ def is_framed(node: Node, frame: str) -> bool:
 
 
 def _relative(node: Node, frame: str) -> str:
-    path = f"{node.path or '.'}/*" if node.kind == "rest" else node.path
+    if not node.path:
+        return "top folder"
+    path = f"{node.path}/*" if node.kind == "rest" else node.path
     if node == (frame, "rest") and frame:
         return f"{frame.rpartition('/')[2]}/*"
     return path[len(frame) + 1 :] if is_framed(node, frame) else path

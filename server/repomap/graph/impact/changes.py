@@ -16,6 +16,7 @@ from repomap.graph.targets import Place
 from repomap.index.analysis import Analysis, analyse
 from repomap.index.snapshot import Snapshot
 
+_MOST_SYMBOLS = 200  # a larger change is followed file by file, which is far quicker
 _SUBMODULE, _LINK = "160000", "120000"
 
 
@@ -42,6 +43,8 @@ def changes_since(snapshot: Snapshot, root: Path, revision: str) -> Changes:
             content = reading.judge(reading.Candidate(path, "", 0, False, False), old or "")
             deleted[path] = analyse(path, content)
             gone.add(Place(path))
+    if sum(place.symbol is not None for place in places) > _MOST_SYMBOLS:
+        places, gone = list({Place(place.path) for place in places}), set(map(Place, deleted))
     places += [Place(path) for path in (*deleted, *snapshot.files.keys() - known)]
     return Changes(tuple(sorted(places, key=_in_order)), frozenset(gone), deleted)
 

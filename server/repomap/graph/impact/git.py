@@ -56,8 +56,11 @@ class Git:
         return {os.fsdecode(entry[2:]) for entry in entries if entry.startswith(b"S ")}
 
     def blobs(self, names: Sequence[str]) -> Iterator[bytes | None]:
-        """None for one that a partial clone lacks."""
-        output, at = self._run("cat-file", "--batch", stdin="".join(f"{name}\n" for name in names).encode()), 0
+        """None for those that cannot be had, as in a partial clone."""
+        try:
+            output, at = self._run("cat-file", "--batch", stdin="".join(f"{name}\n" for name in names).encode()), 0
+        except GitError:  # an older git gives up at the first
+            output, at = b"missing\n" * len(names), 0
         for _ in names:
             start = output.index(b"\n", at) + 1
             size = output[at:start].split()[-1]

@@ -32,6 +32,13 @@ def offered_names(snapshot: Snapshot, path: str) -> set[str]:
 
 def members_used(snapshot: Snapshot, path: str, binding: Binding) -> dict[str, int]:
     """For a file that is imported whole: each name that may be taken from it, with the line of its first use."""
+    known, key = snapshot.memo(_nothing_known), (path, binding.local)
+    if key not in known:
+        known[key] = _members_used(snapshot, path, binding)
+    return known[key]
+
+
+def _members_used(snapshot: Snapshot, path: str, binding: Binding) -> dict[str, int]:
     pattern = IDENTIFIER if binding.local == WHOLE else re.compile(rf"\b{re.escape(binding.local)}(?:\.|::)([\w$]+)")
     used: dict[str, int] = {}
     for number, line in enumerate(snapshot.lines(path), 1):
@@ -71,6 +78,10 @@ def words_behind(snapshot: Snapshot, hub: str, names: Iterable[str]) -> set[str]
         words |= found
         fresh = (outline.importable.keys() & found) - fresh
     return words
+
+
+def _nothing_known(snapshot: Snapshot) -> dict[tuple[str, str], dict[str, int]]:
+    return {}
 
 
 def _runs_code(line: str) -> bool:

@@ -44,6 +44,12 @@ def is_common(name: str) -> bool:
     return fold(name) in _EVERYWHERE
 
 
+def _last_word_of_receiver(use: Reference, line: str) -> str:
+    if use.receiver != "?":
+        return use.receiver
+    return match[1] if (match := _LAST_WORD.search(line[max(0, use.column - 60) : use.column])) else ""
+
+
 class Matcher:
     def __init__(self, snapshot: Snapshot, definition: Definition) -> None:
         self._snapshot = snapshot
@@ -65,6 +71,16 @@ class Matcher:
         if receiver and receiver in self._symbol.qualified_name.split("."):
             return Match.LIKELY if self._sees(path) else Match.REMOTE
         return Match.REMOTE
+
+    def may_be_likely(self, path: str, use: Reference, line: str) -> bool:
+        """Judged by the line alone, which spares resolving the file's imports. It forgoes aliases of the type."""
+        if not self._owner or (self._is_unique and not is_common(use.name)):
+            return True
+        if not use.receiver:
+            return self.dialect not in EXPLICIT_RECEIVERS or (use.is_call and path == self._path)
+        if use.receiver in OWN_OBJECT:
+            return self._owner in self._snapshot.text(path)
+        return self.dialect == "lua" or self._is_named_like_owner(_last_word_of_receiver(use, line))
 
     @cached_property
     def is_distinctive(self) -> bool:
@@ -95,7 +111,7 @@ class Matcher:
         if is_other_type:
             return Match.REMOTE
         is_alone = self._is_unique and not is_common(use.name)
-        is_hinted = self._is_named_like_owner(self._last_word_of_receiver(path, use))
+        is_hinted = self._is_named_like_owner(_last_word_of_receiver(use, self._snapshot.lines(path)[use.line - 1]))
         if self._sees(path):
             return Match.LIKELY if is_alone or is_hinted else Match.POSSIBLE
         if is_hinted and not is_common(use.name):
@@ -142,17 +158,13 @@ class Matcher:
         wholes = [to for to, bindings in targets.items() if to in files and any(b.original == WHOLE for b in bindings)]
         return any(wanted in trail(self._snapshot, file, wanted[1]) for file in (path, *wholes))
 
-    def _last_word_of_receiver(self, path: str, use: Reference) -> str:
-        if use.receiver != "?":
-            return use.receiver
-        before = self._snapshot.lines(path)[use.line - 1][max(0, use.column - 60) : use.column]
-        return match[1] if (match := _LAST_WORD.search(before)) else ""
-
     def _is_named_like_owner(self, receiver: str) -> bool:
         """As `store` is like Storage, and `self._session` like Session."""
         words, owner = parts(receiver), parts(self._owner)
         if not words or not owner:
             return False
+        if is_common(self._symbol.name):  # a `reader` with a Read is rarely the GridReader
+            return words[-len(owner) :] == owner
         size = max(_SHORTEST_ABBREVIATION, len(words[-1]) - 1)
         return words[-1] == owner[-1] or (len(words[-1]) >= size and words[-1][:size] == owner[-1][:size])
 

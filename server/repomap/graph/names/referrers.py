@@ -2,7 +2,7 @@
 
 import functools
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from repomap import languages
@@ -19,6 +19,7 @@ from repomap.languages.model import Reference
 from repomap.languages.workspace import folder_of
 
 _PARSED_FILES = 512
+_AUDIENCES = 32
 
 
 class Referrer(NamedTuple):
@@ -65,7 +66,7 @@ def candidate_files(snapshot: Snapshot, definition: Definition) -> dict[str, lis
     names, importers = _names_and_importers(snapshot, definition)
     paths = importers.union(*map(snapshot.files_mentioning, names))
     if dialect not in GLOBAL_NAMES:
-        paths &= _files_that_can_see(snapshot, definition)
+        paths &= snapshot.memo(_audiences)(definition.path, definition.owner)
     candidates = {}
     for path in sorted(paths):
         if dialect and dialect_of(snapshot.files[path].language) == dialect:
@@ -125,16 +126,18 @@ def _passed_on(snapshot: Snapshot, path: str, name: str) -> Iterator[tuple[str, 
                     yield edge.from_, name if binding.local == WHOLE else binding.local
 
 
-def _files_that_can_see(snapshot: Snapshot, definition: Definition) -> set[str]:
-    """Those from which a chain of imports leads to it: a value can come from anywhere along the chain."""
-    incoming, home = file_graph(snapshot).incoming, folder_of(definition.path)
-    seen = {definition.path}
-    if snapshot.files[definition.path].language != "python":  # the member's type may be declared in another file
-        seen.update(
-            path for path, symbol in snapshot.symbols_named(definition.owner) if symbol.name == definition.owner
-        )
-    if snapshot.files[definition.path].language == "go":
-        seen = {path for path in seen if folder_of(path) == home}
+def _audiences(snapshot: Snapshot) -> Callable[[str, str], set[str]]:
+    return functools.lru_cache(_AUDIENCES)(functools.partial(_files_that_can_see, snapshot))
+
+
+def _files_that_can_see(snapshot: Snapshot, home: str, owner: str) -> set[str]:
+    """Those from which a chain of imports leads to `home`: a value can come from anywhere along the chain."""
+    incoming, language = file_graph(snapshot).incoming, snapshot.files[home].language
+    seen = {home}
+    if owner and language != "python":  # the member's type may be declared in another file
+        seen.update(path for path, symbol in snapshot.symbols_named(owner) if symbol.name == owner)
+    if language == "go":
+        seen = {path for path in seen if folder_of(path) == folder_of(home)}
     ahead = list(seen)
     while ahead:
         fresh = {edge.from_ for edge in incoming.get(ahead.pop(), ()) if edge.kind != DOCUMENT_LINK} - seen
