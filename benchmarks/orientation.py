@@ -4,7 +4,6 @@ python benchmarks/orientation.py CORPORA --set DIR [NAMES]
 """
 
 import argparse
-import csv
 import functools
 import re
 import statistics
@@ -13,10 +12,11 @@ import sys
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import NamedTuple
 
+from questions import Question, Span, add_arguments, cited, load
 from repomap import Hit, RepoMap
 from repomap.base.limits import MAX_HITS
+from repomap.base.wire import to_wire
 from repomap.files.text import decode, split_lines
 from repomap.mcp.answers import hit_text
 from repomap.search.question import read_question
@@ -24,24 +24,8 @@ from token_estimate import counter
 
 MISS = 32_000
 PAGE = 8  # hits in a default answer
-_LONGEST_HIT = 80  # lines of a hit that can earn credit
 
 Step = tuple[int, bool]  # tokens read, and whether they held the answer
-
-
-class Target(NamedTuple):
-    path: str
-    first: int = 1
-    last: int = sys.maxsize
-
-    @classmethod
-    def read(cls, label: str) -> "Target":
-        match = re.fullmatch(r"(.+):(\d+)-(\d+)", label)
-        return cls(match[1], int(match[2]), int(match[3])) if match else cls(label)
-
-    def is_in(self, hit: Hit) -> bool:
-        end = min(hit.end_line, hit.start_line + _LONGEST_HIT - 1)
-        return hit.path == self.path and hit.start_line <= self.last and self.first <= end
 
 
 class Reader:
@@ -51,16 +35,16 @@ class Reader:
         self._root, self._count = root, count
         self.size = functools.cache(lambda path: count(self._text(path)))
 
-    def hits(self, hits: Sequence[Hit], targets: Sequence[Target]) -> Iterator[Step]:
+    def hits(self, hits: Sequence[Hit], targets: Sequence[Span]) -> Iterator[Step]:
         """A page of the MCP tool's answer, then each hit's lines, then the next page."""
         for start in range(0, len(hits), PAGE):
             page = hits[start : start + PAGE]
             yield self._count("\n".join(map(hit_text, page))), False
             for hit in page:
                 lines = split_lines(self._text(hit.path))[hit.start_line - 1 : hit.end_line]
-                yield self._count("\n".join(lines)), any(target.is_in(hit) for target in targets)
+                yield self._count("\n".join(lines)), any(map(cited(to_wire(hit, self._root)).overlaps, targets))
 
-    def grepped(self, question: str, targets: Sequence[Target]) -> Iterator[Step]:
+    def grepped(self, question: str, targets: Sequence[Span]) -> Iterator[Step]:
         """Whole files: those with most keywords first, then those with most matching lines. The list itself is free."""
         keywords, lines = Counter(), Counter()
         for word in read_question(question).words:
@@ -88,22 +72,19 @@ def cost_of(steps: Iterable[Step]) -> int:
     return MISS
 
 
-def costs_of(repo: RepoMap, reader: Reader, questions: Path) -> Iterator[dict[str, int]]:
-    for row in questions.read_text(encoding="utf-8").splitlines():
-        category, question, labels = row.split("\t")
-        if category != "absent":
-            targets, hits = [*map(Target.read, labels.split())], repo.where(question, limit=MAX_HITS).hits
-            yield {
-                "ripgrep": cost_of(reader.grepped(question, targets)),
-                "repomap": cost_of(reader.hits(hits, targets)),
-                f"repomap, {PAGE} hits only": cost_of(reader.hits(repo.where(question).hits, targets)),
-            }
+def costs_of(repo: RepoMap, reader: Reader, question: Question) -> dict[str, int]:
+    text, targets = question.text, question.targets
+    return {
+        "ripgrep": cost_of(reader.grepped(text, targets)),
+        "repomap": cost_of(reader.hits(repo.where(text, limit=MAX_HITS).hits, targets)),
+        f"repomap, {PAGE} hits only": cost_of(reader.hits(repo.where(text).hits, targets)),
+    }
 
 
 def compression_of(repo: RepoMap, reader: Reader, count: Callable[[str], int]) -> dict[str, float]:
     """The tokens of the files that an outline shows, over its own."""
     ratios = {}
-    for name, budget in (("default outline", 1500), ("outline of every definition", 200_000)):
+    for name, budget in (("default outline", 1500), ("largest outline", 200_000)):
         text = repo.outline(max_tokens=budget).text
         paths = [line for line in text.splitlines() if not re.match(r"\d+ |Left out: ", line)]
         ratios[name] = sum(map(reader.size, paths)) / count(text)
@@ -112,25 +93,18 @@ def compression_of(repo: RepoMap, reader: Reader, count: Callable[[str], int]) -
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("corpora", type=Path, help="a folder of projects")
-    parser.add_argument("names", nargs="*", help="corpora or suites (files, lines) to run; default: all")
-    parser.add_argument("--set", type=Path, required=True, help="holds corpora.tsv and questions/")
+    add_arguments(parser)
     parser.add_argument("--tokenizer", default="o200k_base")
     args = parser.parse_intermixed_args()
 
-    with (args.set / "corpora.tsv").open(encoding="utf-8") as table:
-        rows = list(csv.DictReader(table, delimiter="\t"))
-    rows = [row for row in rows if not args.names or {row["name"], row["suite"]} & set(args.names)]
-    if not rows:
-        sys.exit(f"no corpus or suite is named {args.names}")
-
     count, costs, compressions = counter(args.tokenizer), defaultdict(list), []
-    for row in rows:
-        with RepoMap(args.corpora / row["name"]) as repo:
+    for root, questions in load(args).items():
+        with RepoMap(root) as repo:
             if (status := repo.index()).state != "ready":
                 sys.exit(status.message)
             reader = Reader(repo.root, count)
-            costs[row["suite"]] += costs_of(repo, reader, args.set / "questions" / f"{row['name']}.tsv")
+            for question in (question for question in questions if question.targets):
+                costs[question.suite].append(costs_of(repo, reader, question))
             compressions.append(compression_of(repo, reader, count))
 
     costs["all"] = [cost for suite in costs.values() for cost in suite]

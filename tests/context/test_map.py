@@ -47,9 +47,14 @@ def test_a_purpose_comes_from_the_modules_own_docs(open_repo, files, purpose):
 
 def test_the_bytes_depend_on_nothing_but_the_project(open_repo, root, tmp_path, isolated):
     files = {**SHOP, "README.md": SHOP["README.md"] + "See [the map](repo-map.md).\n"}
+    files |= {
+        ".gitignore": "_version.py\n*_pb2.py\n",
+        "shop/web/about.py": "from shop._version import number\nimport shop.api_pb2\n",
+    }
     expected = open_repo(files).map().markdown
 
     other = write_files(tmp_path / "another name", {**files, "notes.log": "x", "logo.png": b"\0", ".env": "A=1"})
+    write_files(other, {"shop/_version.py": "number = 1\n", "shop/api_pb2.py": ""})
     git(other, "init")
     write_files(isolated, {"config/git/ignore": "views.py\nguide.md\n"})
     write_files(other, {"repo-map.md": "# Old\n", "docs/old-map.md": expected, ".repomap.toml": 'include = ["docs"]'})

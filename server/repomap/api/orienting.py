@@ -31,12 +31,8 @@ class Orienting(Explaining, Documenting):
         inside = file.relative_to(self.root).as_posix() if file.is_relative_to(self.root) else None
 
         def render(snapshot: Snapshot) -> tuple[str, list[str]]:
-            saved = Snapshot(snapshot.stored, {inside: None} if inside in snapshot.stored.files and inside else {})
-            try:
-                unparsed = snapshot.stored.rows("SELECT path FROM files WHERE problem != '' ORDER BY path")
-                return map_of(saved, inside or file.name), [path for (path,) in unparsed]
-            finally:
-                saved.forget()
+            unparsed = snapshot.stored.rows("SELECT path FROM files WHERE problem != '' ORDER BY path")
+            return map_of(snapshot.stored, inside), [path for (path,) in unparsed]
 
         def compute(snapshot: Snapshot) -> tuple[str, list[str]]:
             if IGNORED_BY_USER not in snapshot.skipped.values():
@@ -46,10 +42,11 @@ class Orienting(Explaining, Documenting):
                 return render(shared.snapshot())
 
         markdown, unparsed = self._answer(compute, lambda _: ())
-        notices = [f"The map lacks the imports of files that could not be parsed: {listed(unparsed)}."] * bool(unparsed)
-        notices += ["Outside the workspace, the map's links will not open: they start at its top folder."] * (
-            not inside
-        )
+        notices = []
+        if unparsed:
+            notices.append(f"The map lacks the imports of files that could not be parsed: {listed(unparsed)}.")
+        if not inside:
+            notices.append("Outside the workspace, the map's links will not open: they start at its top folder.")
         is_current = read_map(file) == markdown
         return Map(markdown, inside or str(file), file.as_uri(), os.path.lexists(file), is_current, " ".join(notices))
 
