@@ -19,9 +19,17 @@ def test_the_project_of_a_file_without_a_type_is_found_from_another_folder(start
     assert nvim.cursor() == ("données/支払 #1.js", 1, 17)
 
 
-def test_the_editor_is_free_while_the_server_starts(nvim):
-    state = nvim.lua("vim.cmd('RepoMapWhere check_password'); return vim.fn.getqflist()")
-    assert state == []
+def test_the_user_can_type_meanwhile_and_the_answer_waits_for_them(nvim):
+    nvim.lua("""
+        vim.api.nvim_create_autocmd("LspRequest", {
+          callback = function(event) _G.is_answered = event.data.request.type == "complete" end,
+        })
+    """)
+    nvim.api.input(":RepoMapWhere check_password<CR>istill typing")
+    nvim.text("still typing")
+    eventually(lambda: nvim.lua("return _G.is_answered"))
+    assert (nvim.api.funcs.mode(), nvim.api.funcs.getqflist()) == ("i", [])
+    nvim.api.input("<Esc>")
     assert nvim.quickfix("check_password")[0][:2] == ("shop/auth/passwords.py", 9)
 
 

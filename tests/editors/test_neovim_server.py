@@ -25,6 +25,12 @@ def test_a_missing_server_and_a_bad_option_give_the_remedy(nvim):
     assert "`results` must be" in nvim.text("`no-such-repomap` was not found")
 
 
+def test_a_server_that_dies_at_its_start_is_reported(nvim):
+    nvim.lua("vim.lsp.config('repomap', { cmd = { 'sh', '-c', 'exit 3' } })")
+    nvim.command("RepoMapDiagram")
+    assert ":checkhealth repomap" in nvim.message("The server stopped (exit code 3)")
+
+
 def test_a_crash_fails_the_open_request_and_the_next_command_recovers(nvim):
     nvim.command("RepoMapWhere log_in")
     nvim.quickfix("log_in")

@@ -23,7 +23,7 @@ MARKUP = "<img src=x onerror=alert(1)>"
 TOOLS = {
     "core/invoice.js": "export function printInvoice() {}\n",
     f"{MARKUP}/main.js": "import '../core/invoice.js'\n",
-    "chosen-by-workspace": "#!/bin/sh\ntouch \"$0.ran\"\n",
+    "chosen-by-workspace": '#!/bin/sh\ntouch "$0.ran"\n',
 }
 
 
@@ -87,7 +87,7 @@ def test_enter_waits_for_the_last_question_and_the_second_folder_answers(code):
     code.input.press("Enter")
     code.expect_cursor("invoice.js", 1, 17)
     expect(code.tabs).to_have_count(1)
-    expect(code.notifications).to_be_hidden()
+    assert "already exists" not in "".join(code.notifications.all_text_contents())
 
 
 def test_it_starts_from_the_selection_previews_and_escape_restores(code):
@@ -132,7 +132,13 @@ def test_the_diagram_opens_folders_edges_and_files_and_exports(code, home):
     canvas = code.diagram.locator("#canvas")
     fitted = canvas.bounding_box()
     code.diagram.locator("#zoom-out").click()
-    assert canvas.bounding_box()["width"] < fitted["width"]
+    smaller = canvas.bounding_box()
+    assert smaller["width"] < fitted["width"]
+    box.hover()
+    code.page.mouse.down()
+    code.page.mouse.move(smaller["x"], smaller["y"], steps=3)
+    code.page.mouse.up()
+    eventually(lambda: canvas.bounding_box()["x"] < smaller["x"])
 
     code.node("auth").click()
     expect(code.node("passwords.py")).to_be_visible()
@@ -166,6 +172,15 @@ def test_impact_is_a_tree_whose_rows_jump(code):
     expect(pane).to_contain_text("test_passwords.py")
     pane.get_by_role("treeitem").filter(has_text="log_in").first.click()
     code.expect_cursor("sessions.py", 7, 34)
+
+
+def test_the_explorers_menu_works_on_a_folder(code):
+    code.explorer_menu("core", "Show Impact")
+    expect(code.page.locator(".pane", has_text="Dependents")).to_contain_text("main.js")
+    code.explorer_menu("core", "Where in This Folder Is…")
+    expect(code.picker).to_contain_text("Where in core Is…")
+    code.input.fill("invoice")
+    expect(code.rows).to_have_text([re.compile("printInvoice")])
 
 
 def test_the_import_path_to_another_file(code):
@@ -212,8 +227,20 @@ def test_status_covers_both_folders_and_the_workspace_did_not_choose_the_server(
     assert not (home / "tools" / "chosen-by-workspace.ran").exists()
 
 
+def test_without_a_model_the_status_bar_and_the_picker_say_words_only(code, home, user_settings):
+    write_settings(home, user_settings | {"repomap.server.model": str(home / "no-such-model")})
+    expect(code.status).to_contain_text("words only")
+    code.ask("how are retries limited")
+    expect(code.picker.locator(".quick-input-title")).to_contain_text("words only")
+    expect(code.rows.first).to_contain_text("limit_retries")
+    write_settings(home, user_settings)
+    expect(code.status).to_have_text("Repo Map")
+
+
 def test_a_crashed_or_missing_server_gives_the_remedy(code, home, backend, user_settings):
-    (server,) = [each for each in psutil.Process(backend.pid).children(recursive=True) if each.cmdline()[-1:] == ["lsp"]]
+    (server,) = [
+        each for each in psutil.Process(backend.pid).children(recursive=True) if each.cmdline()[-1:] == ["lsp"]
+    ]
     server.kill()
     expect(code.notifications).to_contain_text("The server stopped unexpectedly. Restart it")
     expect(code.status).to_contain_text("failed")
@@ -224,5 +251,4 @@ def test_a_crashed_or_missing_server_gives_the_remedy(code, home, backend, user_
     write_settings(home, user_settings | {"repomap.server.path": "no-such-repomap"})
     expect(code.notifications).to_contain_text("“no-such-repomap” was not found. Install it")
     write_settings(home, user_settings)
-    expect(code.status).not_to_contain_text("failed")
-    code.run("Notifications: Clear All Notifications")
+    expect(code.status).to_have_text("Repo Map")

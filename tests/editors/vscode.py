@@ -150,5 +150,7 @@ class VSCode:
 
     def reset(self):
         self.page.keyboard.press("Escape")
+        if self.notifications.is_visible():
+            self.run("Notifications: Clear All Notifications")
         self.run("View: Close All Editor Groups")
         expect(self.tabs).to_have_count(0)

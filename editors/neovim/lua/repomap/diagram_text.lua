@@ -31,7 +31,7 @@ local M = {}
 ---@field notice string
 ---@field modules repomap.Module[]
 ---@field edges repomap.Edge[]
----@field cycles { modules: string[], imports: repomap.Import[] }[]
+---@field cycles { modules: string[], imports: repomap.Import[], deferred: boolean }[]
 
 ---@class repomap.DiagramActions
 ---@field open fun(module: repomap.Module)
@@ -84,7 +84,7 @@ local function module_lines(diagram, actions)
           { "  → ", edge.inCycle and "RepoMapCycle" or "RepoMapFaint" },
           { names[edge.to] },
           { view.padding(names[edge.to], width + 2) .. amount, "RepoMapFaint" },
-          { edge.inCycle and "  cycle" or "", "RepoMapCycle" },
+          { edge.inCycle and view.padding(amount, #"10 imports") .. "  cycle" or "", "RepoMapCycle" },
           act = function()
             actions.list(("%s → %s"):format(name, names[edge.to]), edge.imports)
           end,
@@ -104,6 +104,7 @@ local function cycle_lines(diagram, actions)
     return {
       { "↻ ", "RepoMapCycle" },
       { text },
+      { cycle.deferred and "  not at load time" or "", "RepoMapFaint" },
       act = function()
         actions.list(text, cycle.imports)
       end,

@@ -31,9 +31,12 @@ local function lines_of(query, explanation, encoding)
     for _, place in ipairs(cited) do
       table.insert(lines, {
         { ("%s:%d-%d"):format(place.path, place.startLine, place.endLine), "RepoMapFile" },
-        { place.why and "  " .. search.describe(place) or "", "RepoMapFaint" },
+        { "  " .. (place.symbol or "") },
         act = jump_to(place),
       })
+      if place.why then
+        table.insert(lines, { { "  " .. place.why, "RepoMapFaint" }, act = jump_to(place) })
+      end
     end
   end
 

@@ -23,7 +23,7 @@ local GROUPS = {
 local function impact_list(impact)
   local found = {}
   for _, group in ipairs(GROUPS) do
-    for _, row in ipairs(impact[group[1]] or {}) do
+    for _, row in ipairs(impact[group[1]]) do
       local role = group[1] == "dependencies" and "depends on " .. row.path or group[2]
       local via = row.distance > 1 and " via " .. vim.fs.basename(row.via) or ""
       local text = ("%s%s%s · %s"):format(role, via, row.confirmed and "" or ", by name only", vim.trim(row.text))

@@ -55,6 +55,7 @@ local function fill_quickfix(list, encoding)
   vim.fn.setqflist({}, " ", { title = list.title, items = entries })
   if #entries > 0 then
     vim.cmd("botright copen " .. math.min(#entries, LIST_HEIGHT))
+    vim.wo[0][0].wrap = false
   end
 end
 

@@ -32,7 +32,7 @@ end
 
 ---@param hit repomap.Hit
 ---@return string
-function M.describe(hit)
+local function describe(hit)
   return hit.symbol == "" and hit.why or ("%s · %s"):format(hit.symbol, hit.why)
 end
 
@@ -46,7 +46,7 @@ local function shower(title, options)
       notice = answer.notice,
       is_doubtful = not answer.found,
       places = vim.tbl_map(function(hit)
-        return { location = hit.location, path = hit.path, text = M.describe(hit) }
+        return { location = hit.location, path = hit.path, text = describe(hit) }
       end, answer.hits),
     }
     places.show(list, client.offset_encoding, options.results)

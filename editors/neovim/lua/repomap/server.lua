@@ -5,6 +5,7 @@ local say = require("repomap.say")
 local M = {}
 
 local POLL_MS = 20
+local TYPING_POLL_MS = 100
 local SLOW_MS = 700
 
 M.REMEDY = "Install it with `uv tool install` or `pipx install` and the path of your clone of repomap, "
@@ -101,6 +102,18 @@ function M.request(root, method, params, callback)
   end
 end
 
+--- A result moves the cursor to another window, which must not happen under the user's fingers.
+---@param show fun()
+local function when_not_typing(show)
+  if vim.fn.mode():find("^[iRc]") or vim.fn.getcmdwintype() ~= "" then
+    vim.defer_fn(function()
+      when_not_typing(show)
+    end, TYPING_POLL_MS)
+  else
+    show()
+  end
+end
+
 --- A request for a command: it supersedes the last of its kind, and the user hears if it is slow or fails.
 ---@param root string
 ---@param method string
@@ -118,7 +131,9 @@ function M.ask(root, method, params, on_result)
       vim.cmd.redraw()
     end
     if client and not failure then
-      on_result(result, client)
+      when_not_typing(function()
+        on_result(result, client)
+      end)
     else
       say.trouble(failure or "")
     end

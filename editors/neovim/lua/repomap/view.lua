@@ -37,7 +37,21 @@ local function find(name)
   end)
 end
 
---- Enter the window of the view `name`, splitting one off if needed.
+--- The views share one window, so that they never crowd out the code.
+---@param buffer integer
+---@return integer window
+local function enter_window(buffer)
+  for _, window in ipairs(vim.api.nvim_tabpage_list_wins(0)) do
+    if vim.bo[vim.api.nvim_win_get_buf(window)].filetype == "repomap" then
+      vim.api.nvim_win_set_buf(window, buffer)
+      vim.api.nvim_set_current_win(window)
+      return window
+    end
+  end
+  return vim.api.nvim_open_win(buffer, true, { win = -1, split = vim.o.columns >= 140 and "right" or "below" })
+end
+
+--- Show the view `name`, and move there.
 ---@param name string
 ---@param root string
 ---@return integer buffer
@@ -57,7 +71,7 @@ function M.enter(name, root)
   if window then
     vim.api.nvim_set_current_win(window)
   else
-    window = vim.api.nvim_open_win(buffer, true, { win = -1, split = vim.o.columns >= 140 and "right" or "below" })
+    window = enter_window(buffer)
     local looks = { number = false, relativenumber = false, list = false, spell = false, foldenable = false }
     looks = vim.tbl_extend("error", looks, { wrap = true, linebreak = true, breakindent = true, cursorline = true })
     for option, value in pairs(looks) do

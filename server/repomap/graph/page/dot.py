@@ -11,6 +11,7 @@ _HEADER = """digraph {
 def dot_of(diagram: Diagram) -> str:
     ids = {module.path: module.id for module in diagram.modules}
     in_cycles = {path for edge in diagram.edges if edge.in_cycle for path in (edge.from_, edge.to)}
+    against_the_layering = {cycle.modules[:2] for cycle in diagram.cycles}
     lines = [_HEADER]
     for module in diagram.modules:
         marks = {"test": module.test, "cycle": module.path in in_cycles, "focus": module.path == diagram.focus}
@@ -20,7 +21,9 @@ def dot_of(diagram: Diagram) -> str:
         tail, head = ids[edge.from_], ids[edge.to]
         classes = _classes({"type-only": edge.type_only, "cycle": edge.red, f"of-{tail} of-{head}": True})
         label = f" {edge.count} " if edge.count > 1 else ""
-        lines.append(f'  {tail} -> {head} [id={edge.id}, class="{classes}", label="{label}"]')
+        is_backward = (edge.from_, edge.to) in against_the_layering
+        arrow = f"{head} -> {tail} [dir=back]" if is_backward else f"{tail} -> {head}"
+        lines.append(f'  {arrow} [id={edge.id}, class="{classes}", label="{label}"]')
     return "\n".join([*lines, "}"])
 
 
