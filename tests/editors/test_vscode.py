@@ -149,7 +149,7 @@ def test_the_diagram_opens_folders_edges_and_files_and_exports(code, home):
     code.input.press("Enter")
     saved = eventually(lambda: (file := home / "store" / "dependencies.svg").exists() and file.read_text())
     assert "passwords.py" in "".join(ElementTree.fromstring(saved).itertext())
-    assert "var(" not in saved
+    assert not re.search(r"(var|color)\(", saved)
 
     code.click_edge("shop/auth/sessions.py → shop/net")
     code.row("shop/auth/sessions.py:2").click()

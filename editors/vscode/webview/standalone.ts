@@ -1,5 +1,13 @@
 const PAINT = ["fill", "stroke", "stroke-width", "font-family", "font-size", "font-weight"];
 
+/** A mixed colour computes to `color(srgb …)`, which few programs but browsers read. */
+function asRgb(value: string): string {
+  return value.replace(/color\(srgb (\S+) (\S+) ([^\s)]+)[^)]*\)/, (_, ...channels: string[]) => {
+    const bytes = channels.slice(0, 3).map((channel) => Math.round(255 * Number(channel)));
+    return `rgb(${bytes.join(", ")})`;
+  });
+}
+
 /** The drawing as a file. The theme's variables mean nothing outside the editor, so their values are written in. */
 export function standaloneSvg(svg: SVGSVGElement): string {
   const copy = svg.cloneNode(true) as SVGSVGElement;
@@ -7,7 +15,7 @@ export function standaloneSvg(svg: SVGSVGElement): string {
   [svg, ...svg.querySelectorAll("*")].forEach((element, index) => {
     const style = getComputedStyle(element);
     for (const name of ["style", "tabindex", "role"]) copies[index]?.removeAttribute(name);
-    for (const name of PAINT) copies[index]?.setAttribute(name, style.getPropertyValue(name));
+    for (const name of PAINT) copies[index]?.setAttribute(name, asRgb(style.getPropertyValue(name)));
   });
   for (const target of copy.querySelectorAll(".target")) target.remove();
   const background = document.createElementNS(svg.namespaceURI, "rect");
