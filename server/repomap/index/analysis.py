@@ -1,6 +1,7 @@
 """From a file's content to its rows in the index. Pure, so the same content always gives the same rows."""
 
 import posixpath
+import re
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -14,6 +15,7 @@ from repomap.index.passage_text import passage_text
 from repomap.index.terms import terms_of
 from repomap.languages.model import ParsedFile, Symbol
 
+_RUST_TEST = re.compile(r"#\[(?:\w+::)?test\b|#\[cfg\(test\)")
 _LARGEST_CONFIG_BYTES = 30_000  # nobody writes more settings than this by hand
 
 
@@ -80,7 +82,7 @@ def analyse(path: str, content: Content, *, parse: bool = True) -> Analysis:
     for span in spans:
         body = lines[span.start_line - 1 : span.end_line]
         symbol = parsed.symbols[span.symbol] if span.symbol >= 0 else None
-        chunk_role = "test" if role == "code" and symbol and _is_inline_test(language, symbol) else role
+        chunk_role = "test" if role == "code" and symbol and _is_inline_test(language, symbol, lines) else role
         passage = passage_text(path, chunk_role, symbol, body)
         key = passage and digest_of(passage)
         terms = _name_terms(symbol), terms_of("\n".join(body))
@@ -90,8 +92,11 @@ def analyse(path: str, content: Content, *, parse: bool = True) -> Analysis:
     return Analysis(file, text, parsed, tuple(chunks), tuple(passages))
 
 
-def _is_inline_test(language: str, symbol: Symbol) -> bool:
-    return symbol.kind == "test" or (language == "rust" and symbol.qualified_name.split(".")[0] in ("test", "tests"))
+def _is_inline_test(language: str, symbol: Symbol, lines: list[str]) -> bool:
+    if language != "rust":
+        return symbol.kind == "test"
+    attributes = "".join(lines[symbol.lead_line - 1 : symbol.name_line - 1])
+    return symbol.qualified_name.split(".")[0] in ("test", "tests") or bool(_RUST_TEST.search(attributes))
 
 
 def _name_terms(symbol: Symbol | None) -> str:

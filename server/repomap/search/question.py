@@ -31,6 +31,7 @@ _ASKED_ROLES: dict[Role, re.Pattern[str]] = {
     "example": re.compile(r"\b(?:examples?|samples?) (?:of|for|that)\b|\bexamples\b", re.IGNORECASE),
 }
 _HOW_TO = re.compile(r"\bhow (?:to|(?:do|can|should) (?:i|you))\b", re.IGNORECASE)
+_POINTED = re.compile(r"\b(?:where|what|why|we|i|my)\b(?![/'])", re.IGNORECASE)
 QUALIFIER = re.compile(r"::|->|[.#\\]")
 
 
@@ -46,6 +47,7 @@ class Question:
     subject: str  # the one name that the question consists of, apart from filler; or ""
     asked_role: Role | None = None
     is_how_to: bool = False
+    is_pointed: bool = False  # about one place or behaviour, where others name a topic
 
 
 def read_question(text: str) -> Question:
@@ -75,6 +77,7 @@ def read_question(text: str) -> Question:
         subject=telling[0] if len(telling) == 1 else "",
         asked_role=role,
         is_how_to=bool(_HOW_TO.search(text)),
+        is_pointed=bool(_POINTED.search(text)) and len(words) > 2,
     )
 
 

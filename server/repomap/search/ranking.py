@@ -1,57 +1,59 @@
 """Weigh the signals. docs/benchmarks.md shows what each is worth."""
 
 from collections import Counter
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 
 from repomap.search.candidates import Candidate
 from repomap.search.question import Question
 
-WEIGHTS: Mapping[str, float] = {
+WEIGHTS = {
+    # What the question names outright outweighs all other evidence.
+    "route": 20.0,
+    "subject": 12.0,
+    "literal": 6.0,
+    "named": 1.0,
+    "identifier": 1.2,
     "meaning": 1.0,
     "words": 0.7,
-    "all terms": 0.3,
-    "compound": 1.4,
-    "size": 1.0,
-    "definition": 1.5,
-    "named": 1.3,
-    "subject": 4.0,
-    "literal": 6.0,
-    "route": 12.0,
-    "file name": 0.8,
-    "file words": 1.6,
-    "file size": 0.3,
-    "depth": -0.3,
-    "repeat": 1.4,
-    "breadth": 2.5,
+    "compound": 0.55,
+    "size": 0.7,
+    "definition": 0.65,
+    "neighbours": 0.4,
+    "bridge": 1.1,
+    "file meaning": 0.45,
+    "file name": 0.9,
+    "file words": 0.5,
+    "file size": 0.4,
+    "depth": -0.6,
+    "repeat": 2.0,
+    "pointed": 0.65,
     "role": 1.0,
 }
-FILE_SIGNALS = frozenset({"file name", "file words", "file size", "depth"})
-_ROLE_PENALTY = {"code": 0.0, "config": 0.3, "example": 1.0, "doc": 1.2, "data": 1.2, "test": 1.6}
-_ASKED_ROLE_BONUS = 2.0
+TOPIC_SIGNALS = frozenset({"file name", "file words", "file size", "depth", "repeat"})
+_ROLE_PENALTY = {"code": 0.0, "config": 0.3, "example": 0.9, "doc": 1.2, "data": 1.0, "test": 1.8}
+_ASKED_ROLE_BONUS = 2.5
 
 
 def rank(candidates: Collection[Candidate], question: Question) -> list[Candidate]:
     """Best first. Ties go by place, never by id, so an index that was updated ranks as a fresh one does."""
-    breadth = _breadth(candidates)
-    weights = {name: weight * breadth if name in FILE_SIGNALS else weight for name, weight in WEIGHTS.items()}
+    # Files have topics, and several serve one best. A pointed question wants one place, in whichever file.
+    breadth = 1 - WEIGHTS["pointed"] * question.is_pointed
+    weights = {name: weight * breadth if name in TOPIC_SIGNALS else weight for name, weight in WEIGHTS.items()}
     penalties = _role_penalties(question)
     for candidate in candidates:
         evidence = sum([weights[name] * value for name, value in candidate.signals.items()])
         candidate.score = evidence - weights["role"] * penalties[candidate.chunk.role]
 
-    # A broad question is best served by several files, so each further hit from one file counts for less.
     seen: Counter[str] = Counter()
-    for candidate in sorted(candidates, key=_order):
+    for candidate in sorted(candidates, key=by_score):
         if repeats := seen[candidate.chunk.path]:
-            candidate.score -= breadth * weights["repeat"] * (0.9 + 0.1 * min(repeats, 4))
+            candidate.score -= weights["repeat"] * (0.9 + 0.1 * min(repeats, 4))
         seen[candidate.chunk.path] += 1
-    return sorted(candidates, key=_order)
+    return sorted(candidates, key=by_score)
 
 
-def _breadth(candidates: Collection[Candidate]) -> float:
-    """A question that one chunk holds every word of names a topic, and files have topics. Others describe a detail."""
-    covered = max((c.signals["all terms"] for c in candidates if c.chunk.role == "code"), default=0.0) ** 0.5
-    return float(max(0.0, 1 + WEIGHTS["breadth"] * (covered - 0.7)))
+def by_score(candidate: Candidate) -> tuple[float, str, int]:
+    return -candidate.score, candidate.chunk.path, candidate.chunk.start_line
 
 
 def _role_penalties(question: Question) -> dict[str, float]:
@@ -61,7 +63,3 @@ def _role_penalties(question: Question) -> dict[str, float]:
     if question.asked_role:
         penalties[question.asked_role] = -_ASKED_ROLE_BONUS
     return penalties
-
-
-def _order(candidate: Candidate) -> tuple[float, str, int]:
-    return -candidate.score, candidate.chunk.path, candidate.chunk.start_line

@@ -10,6 +10,7 @@ from repomap.search import signals
 from repomap.search.candidates import by_words, keys_in
 from repomap.search.hits import hits_for
 from repomap.search.question import Question
+from repomap.search.ranking import by_score
 from repomap.search.scope import Scope
 from repomap.search.statistics import Statistics
 from repomap.search.where import NEIGHBOURS, Findings, neighbours
@@ -46,17 +47,16 @@ def search_like(
         or (candidate.chunk != source and not (symbol and candidate.chunk.symbol == source.symbol))
     ]
 
-    signals.measure_chunks(found, question, statistics)
-    if cosines:
-        ranked = list(cosines.values())
-        for candidate in found:
-            is_copy = source.key and candidate.chunk.key == source.key
-            candidate.cosine = ranked[0] if is_copy else cosines.get(candidate.chunk.key, ranked[-1])
-        signals.measure_meaning(found, ranked)
+    ranked = list(cosines.values())
+    for candidate in found if ranked else ():
+        is_copy = source.key and candidate.chunk.key == source.key
+        candidate.cosine = ranked[0] if is_copy else cosines.get(candidate.chunk.key, ranked[-1])
+    signals.measure_words(found, question, statistics)
+    signals.measure_meaning(found, ranked)
     for candidate in found:
-        likeness = candidate.signals.get("meaning", 0) + candidate.signals["words"] + candidate.signals["all terms"]
+        likeness = candidate.signals["meaning"] + 1.5 * candidate.signals["words"]
         candidate.score = likeness - _OTHER_ROLE_PENALTY * (candidate.chunk.role != source.role)
-    found.sort(key=lambda candidate: (-candidate.score, candidate.chunk.path, candidate.chunk.start_line))
+    found.sort(key=by_score)
     hits = hits_for(snapshot, found, question, statistics.weight, limit)
     return Findings(hits, bool(cosines), "" if hits else "Nothing in the index is like it.")
 

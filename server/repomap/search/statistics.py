@@ -39,6 +39,11 @@ class Statistics:
         """The ids of the chunks of implementation that hold `term`, in order."""
         return self._holding(term, True)
 
+    def foreign_share(self, terms: tuple[str, ...]) -> float:
+        """How much of the weight of `terms` lies in those that no implementation holds."""
+        foreign = sum(self.weight[term] for term in terms if not self.code_holding(term))
+        return foreign / (sum(self.weight[term] for term in terms) or 1)
+
     def files(self, paths: set[str]) -> dict[str, FileWords]:
         rows = self._stored.rows(
             "SELECT path, first_chunk, chunks, terms, path_terms FROM files "

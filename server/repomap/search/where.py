@@ -14,6 +14,7 @@ from repomap.search.ranking import rank
 from repomap.search.results import Hit
 from repomap.search.scope import Scope
 from repomap.search.statistics import Statistics
+from repomap.search.surroundings import measure_surroundings
 from repomap.semantic import SemanticClient
 
 NEIGHBOURS = 100
@@ -49,10 +50,11 @@ def search(
         _add_meaning(snapshot, meaning, question, scope, cosines, candidates)
 
     found = list(candidates.values())
-    signals.measure_chunks(found, question, statistics)
-    signals.measure_files(found, question, statistics)
+    signals.measure_words(found, question, statistics)
+    signals.measure_meaning(found, list(cosines.values()))
+    measure_surroundings(found, question, statistics)
     if cosines:
-        signals.measure_meaning(found, list(cosines.values()))
+        signals.discount_foreign_words(found, question, statistics)
     hits = hits_for(snapshot, rank(found, question), question, statistics.weight, limit)
     if missing:
         return Findings(hits, bool(cosines), f'Not found in the index: "{missing[0]}" occurs nowhere.')
