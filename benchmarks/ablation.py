@@ -5,7 +5,6 @@ from collections import defaultdict
 from unittest import mock
 
 import questions
-
 from repomap import RepoMap
 from repomap.base.wire import to_wire
 from repomap.search import ranking

@@ -35,21 +35,20 @@ def copy_a_tenth(whole: Path, target: Path) -> Path:
 
 def measure(root: Path, cache: Path) -> dict[str, float]:
     slowest_status = slowest_question = 0.0
-    with Server(root, cache) as server:
-        with PeakMemory(server.process.pid, children=True) as peak:
-            while True:
-                asked = server.age
-                status = server.request("repomap/status", {})
-                slowest_status = max(slowest_status, server.age - asked)
-                if status["state"] != "indexing":
-                    break
-                asked = server.age
-                server.where(QUESTIONS[0])
-                slowest_question = max(slowest_question, server.age - asked)
-            searchable = server.age
-            while not server.where(QUESTIONS[0])["coverage"]["embedded"]:
-                time.sleep(1)
-            question = median_ms(server.where, QUESTIONS)
+    with Server(root, cache) as server, PeakMemory(server.process.pid, children=True) as peak:
+        while True:
+            asked = server.age
+            status = server.request("repomap/status", {})
+            slowest_status = max(slowest_status, server.age - asked)
+            if status["state"] != "indexing":
+                break
+            asked = server.age
+            server.where(QUESTIONS[0])
+            slowest_question = max(slowest_question, server.age - asked)
+        searchable = server.age
+        while not server.where(QUESTIONS[0])["coverage"]["embedded"]:
+            time.sleep(1)
+        question = median_ms(server.where, QUESTIONS)
     stop_worker(cache)
     return {
         "files": status["files"],

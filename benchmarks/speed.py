@@ -11,7 +11,6 @@ from statistics import median
 
 from lsp_client import Server, stop_worker
 from measuring import PeakMemory, median_ms, resident_mb, worker_of
-
 from repomap import RepoMap, Settings
 
 QUESTIONS = [

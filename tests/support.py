@@ -79,7 +79,8 @@ class Editor:
         self.capabilities = (await self.client.initialize_session(params)).capabilities
 
     async def request(self, method, params=None):
-        return await self.client.protocol.send_request_async(method, {} if params is None else params)
+        async with asyncio.timeout(PATIENCE_SECONDS):
+            return await self.client.protocol.send_request_async(method, {} if params is None else params)
 
     async def where(self, query, **params):
         return await self.request("repomap/where", {"query": query, **params})
@@ -108,6 +109,12 @@ class Editor:
         self.client.text_document_did_close(types.DidCloseTextDocumentParams(document))
 
     async def quit(self):
-        if self.client._server.returncode is None:
-            await self.client.shutdown_session()
-        await self.client.stop()
+        server = self.client._server
+        try:
+            async with asyncio.timeout(30):
+                if server.returncode is None:
+                    await self.client.shutdown_session()
+                await self.client.stop()
+        finally:
+            if server.returncode is None:
+                server.kill()

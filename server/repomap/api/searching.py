@@ -1,6 +1,9 @@
 """Questions, code like this, and symbols."""
 
+import contextlib
 import dataclasses
+import sqlite3
+import threading
 import time
 from collections.abc import Callable, Sequence
 
@@ -16,7 +19,7 @@ from repomap.search.question import without_filters
 from repomap.search.results import Answer, Coverage, Hit, SymbolHit
 from repomap.search.scope import Scope, scope_of
 from repomap.search.similar import search_like
-from repomap.search.symbols import find_symbols
+from repomap.search.symbols import find_symbols, prepare
 from repomap.search.where import Findings, search
 from repomap.semantic import peek
 
@@ -25,9 +28,12 @@ Filter = str | Sequence[str] | None
 _PATIENCE_SECONDS = 3.0  # then a server answers from what it has indexed so far
 _WORKER_START_SECONDS = 15.0
 _HITS_WITH_USERS = 3
+_QUIET_SECONDS = 0.5  # lets the first answer, or a burst of saves, go first
 
 
 class Searching(Indexing):
+    _preparing: threading.Timer | None = None
+
     def where(
         self, query: str, *, limit: int = 8, path: Filter = None, language: Filter = None, wait: bool = False
     ) -> Answer:
@@ -73,6 +79,23 @@ class Searching(Indexing):
             lambda hits: (hit.path for hit in hits),
             _PATIENCE_SECONDS,
         )
+
+    def close(self) -> None:
+        if self._preparing:
+            self._preparing.cancel()
+        super().close()
+
+    def _on_change(self) -> None:
+        super()._on_change()
+        if self._preparing:
+            self._preparing.cancel()
+        self._preparing = threading.Timer(_QUIET_SECONDS, self._prepare_symbols)
+        self._preparing.daemon = True
+        self._preparing.start()
+
+    def _prepare_symbols(self) -> None:
+        with contextlib.suppress(sqlite3.Error):  # the next question mends a damaged index
+            prepare(self._index.snapshot())
 
     def _search(
         self, find: Callable[[Snapshot, Scope], Findings], path: Filter, language: Filter, wait: bool

@@ -62,7 +62,7 @@ class Session:
         self._meaning.close()
 
     def set_buffer(self, path: PathArgument, text: str | None) -> None:
-        """Answer from `text` in place of the file, which need not exist; None returns to the file. Nothing is stored."""
+        """Answer from `text`, which is never stored, in place of the file. None returns to the file."""
         if text is None:
             self._index.buffers.drop(self._relative(path))
         elif isinstance(text, str):

@@ -1,5 +1,6 @@
 """index, status, stop and lsp."""
 
+import gc
 from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -84,8 +85,12 @@ def _stop(invocation: Invocation) -> int:
 
 
 def _lsp(invocation: Invocation) -> int:
+    gc.disable()  # lsprotocol makes thousands of classes, none of them garbage
     from repomap.lsp.server import serve
 
+    gc.freeze()
+    gc.set_threshold(20_000)
+    gc.enable()
     serve(Path(invocation.arguments.root).absolute())
 
 

@@ -3,7 +3,7 @@
 import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from urllib.parse import quote
 
 from repomap.context.bindings import untested_ids
@@ -13,7 +13,6 @@ from repomap.context.modules import module_entries
 from repomap.context.purpose import purpose_of
 from repomap.context.requirements import requirements
 from repomap.context.wording import clipped, first_sentence, one_line
-from repomap.files.ignores import IGNORED
 from repomap.graph.diagram import Diagram, Module, draw
 from repomap.graph.wording import counted
 from repomap.index.snapshot import Snapshot
@@ -36,19 +35,11 @@ _MARKUP = re.compile(r"[\\`*\[\]<>|~$]|&(?=[\w#]+;)|(?<![^\W_])_|_(?![^\W_])")
 
 def map_of(stored: Stored, output: str | None) -> str:
     """`output` is the workspace path where the map will stand, if it has one."""
-    snapshot = _Checkout(stored, {output: None} if output and output in stored.files else {})
+    snapshot = Snapshot(stored, {output: None} if output and output in stored.files else {})
     try:
         return _text_of(snapshot, output or "")
     finally:
         snapshot.forget()
-
-
-class _Checkout(Snapshot):
-    """What a fresh clone would hold: an import of an ignored file, which a build may have left, leads nowhere."""
-
-    @property
-    def skipped(self) -> Mapping[str, str]:
-        return {path: reason for path, reason in self.stored.skipped.items() if reason != IGNORED}
 
 
 def _text_of(snapshot: Snapshot, output: str) -> str:

@@ -3,11 +3,12 @@
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 
-from repomap.files import skips
+from repomap.files import ignores, skips
 from repomap.index.snapshot import Snapshot
 from repomap.languages import Resolver
 from repomap.languages.model import Link
 
+_UNSEEN = (skips.EXCLUDED, ignores.IGNORED, ignores.IGNORED_BY_USER)  # what is ignored differs between machines
 _SINGLE_LOADS = 200  # whoever wants the facts of more files than this will want them all
 
 
@@ -28,7 +29,7 @@ class _Links(dict[str, Sequence[Link]]):
 class _Sources:
     def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot = snapshot
-        unread = (path for path, reason in snapshot.skipped.items() if reason != skips.EXCLUDED and path[-1] != "/")
+        unread = (path for path, reason in snapshot.skipped.items() if reason not in _UNSEEN and path[-1] != "/")
         self.paths = frozenset(snapshot.files).union(unread)
         self.facts = _Facts(snapshot)
 

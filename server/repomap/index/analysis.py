@@ -16,6 +16,7 @@ from repomap.index.terms import terms_of
 from repomap.languages.model import ParsedFile, Symbol
 
 _RUST_TEST = re.compile(r"#\[(?:\w+::)?test\b|#\[cfg\(test\)")
+_FARTHEST_NAME_COLUMN = 200
 _LARGEST_CONFIG_BYTES = 30_000  # nobody writes more settings than this by hand
 
 
@@ -47,6 +48,7 @@ class Analysis:
     parsed: ParsedFile
     chunks: tuple[Chunk, ...]
     passages: tuple[str, ...]  # one for each chunk
+    name_texts: tuple[str, ...]  # for each symbol, its line up to the end of its name, to locate it without the file
 
 
 class Outcome(NamedTuple):
@@ -76,7 +78,9 @@ def analyse(path: str, content: Content, *, parse: bool = True) -> Analysis:
     if language:
         parsed = languages.parse(language, text) if parse else ParsedFile(problem="the parser hung or crashed on it")
 
-    lines = [line[:MAX_LINE_CHARS] for line in split_lines(text)]
+    whole_lines = split_lines(text)
+    name_texts = tuple(_name_text(whole_lines[symbol.name_line - 1], symbol) for symbol in parsed.symbols)
+    lines = [line[:MAX_LINE_CHARS] for line in whole_lines]
     spans = chunking.along_definitions(lines, parsed.symbols) if parsed.symbols else chunking.windows(lines)
     chunks, passages = [], []
     for span in spans:
@@ -89,7 +93,12 @@ def analyse(path: str, content: Content, *, parse: bool = True) -> Analysis:
         chunks.append(Chunk(path, *span, *terms, key, chunk_role, symbol.kind if symbol else ""))
         passages.append(passage)
     file = File(path, language, role, len(lines), parsed.doc, content.digest)
-    return Analysis(file, text, parsed, tuple(chunks), tuple(passages))
+    return Analysis(file, text, parsed, tuple(chunks), tuple(passages), name_texts)
+
+
+def _name_text(line: str, symbol: Symbol) -> str:
+    """Empty far along a line, where many symbols would each store all that comes before them."""
+    return line[: symbol.name_column + len(symbol.name)] if symbol.name_column < _FARTHEST_NAME_COLUMN else ""
 
 
 def _is_inline_test(language: str, symbol: Symbol, lines: list[str]) -> bool:

@@ -8,7 +8,7 @@ from repomap import languages
 from repomap.base.errors import CacheError
 
 # Raise it with any change to the tables or to what is stored in them: chunking, terms, roles, passages, skips.
-SCHEMA_VERSION = 4
+SCHEMA_VERSION = 5
 # Chunks of implementation have the ids below this one, since a range of ids is the one cheap filter that FTS5 has.
 FIRST_OTHER_CHUNK = 1 << 40
 
@@ -24,7 +24,7 @@ CREATE TABLE contents (file_id INTEGER PRIMARY KEY, facts TEXT, text TEXT);
 CREATE TABLE symbols (
     file_id INTEGER, position INTEGER, name TEXT, qualified_name TEXT, kind TEXT, signature TEXT,
     start_line INTEGER, end_line INTEGER, lead_line INTEGER, name_line INTEGER, name_column INTEGER,
-    parent INTEGER, doc TEXT, route TEXT, folded_name TEXT, PRIMARY KEY (file_id, position)
+    parent INTEGER, doc TEXT, route TEXT, folded_name TEXT, name_text TEXT, PRIMARY KEY (file_id, position)
 ) WITHOUT ROWID;
 CREATE INDEX symbols_by_name ON symbols (folded_name, name);
 CREATE INDEX symbols_with_routes ON symbols (route) WHERE route != '';

@@ -78,6 +78,8 @@ class Keeper:
                 self.notice(paths)
 
     def _run(self) -> None:
+        with self._watcher_lock:
+            self._watcher.follow(self._index.remembered_folders())
         while not self._is_closed:
             self._collect_events()
             with self._state:
@@ -119,6 +121,7 @@ class Keeper:
         with self._watcher_lock:
             has_new_watches = self._watcher.follow(self._index.tree.folders)
         if has_new_watches:
+            self._index.remember_folders(self._index.tree.folders)
             self.notice(None)  # for what changed between the walk and the watch
         try:
             generation = self._index.generation()

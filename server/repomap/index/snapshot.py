@@ -71,8 +71,9 @@ class Snapshot:
     def location(self, path: str, line: int, column: int = 0, length: int = 0) -> Location:
         return Location(path, line, column, length, self.lines(path)[line - 1])
 
-    def symbol_location(self, path: str, symbol: Symbol) -> Location:
-        text = self.lines(path)[symbol.name_line - 1]
+    def symbol_location(self, path: str, symbol: Symbol, name_text: str = "") -> Location:
+        """With the `name_text` that the index holds for it, the file's text is not needed."""
+        text = name_text or self.lines(path)[symbol.name_line - 1]
         length = len(symbol.name) if text.startswith(symbol.name, symbol.name_column) else 0
         return Location(path, symbol.name_line, symbol.name_column, length, text)
 

@@ -77,6 +77,15 @@ class Stored:
         )
         return [(row[0], Symbol._make(row[1:])) for row in rows]
 
+    def symbols_folding_to(self, folded_names: Sequence[str]) -> list[tuple[str, Symbol, str]]:
+        """With each one's path and `name_text`."""
+        rows = self.rows(
+            f"SELECT files.path, name_text, {_SYMBOL_COLUMNS} FROM symbols JOIN files ON files.id = file_id "
+            "WHERE folded_name IN (SELECT value FROM json_each(?))",
+            json.dumps(folded_names),
+        )
+        return [(row[0], Symbol._make(row[2:]), row[1]) for row in rows]
+
     def chunks(self, condition: str, *arguments: object) -> list[Chunk]:
         return list(map(Chunk._make, self.rows(f"{_CHUNKS} WHERE {condition}", *arguments)))
 

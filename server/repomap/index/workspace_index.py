@@ -4,7 +4,7 @@ import os
 import sqlite3
 import threading
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 
 from filelock import FileLock, Timeout
 
@@ -19,6 +19,7 @@ from repomap.index.snapshot import Snapshot
 from repomap.index.stored import Stored
 from repomap.index.sync import OnProgress, apply_listing
 
+_FOLDERS_FILE = "folders"
 _SHARED_INDEX_FILE = "shared-rules.sqlite"
 
 
@@ -38,6 +39,7 @@ class WorkspaceIndex:
         self._snapshot: Snapshot | None = None
         self._snapshot_lock = threading.RLock()
         self._monitor: tuple[sqlite3.Connection, int] | None = None
+        self._verified: dict[str, tuple[str, str]] = {}  # the stamp and digest of cited files
         self._closed = False
 
     def sync(self, changed: Iterable[str] | None = None, on_progress: OnProgress | None = None) -> None:
@@ -95,22 +97,38 @@ class WorkspaceIndex:
 
     def outdated(self, snapshot: Snapshot, paths: Iterable[str]) -> set[str]:
         """Those of `paths` whose content on disk is no longer what `snapshot` holds."""
-        return {path for path in set(paths) if path not in self.buffers and not self._matches_disk(snapshot, path)}
+        files = snapshot.stored.files
+        saved = [path for path in set(paths) if path in files and path not in self.buffers]
+        return {path for path in saved if self._digest_on_disk(snapshot, path) != files[path].digest}
+
+    def remembered_folders(self) -> set[str]:
+        """Those that a server last watched. Watching them before the first walk saves a second one."""
+        try:
+            return set((self.folder / _FOLDERS_FILE).read_text("utf-8").split("\0"))
+        except (OSError, ValueError):
+            return set()
+
+    def remember_folders(self, folders: set[str]) -> None:
+        with suppress(OSError):
+            (self.folder / _FOLDERS_FILE).write_text("\0".join(folders), "utf-8")
 
     def close(self) -> None:
         self._closed = True
         self._disconnect()
 
-    def _matches_disk(self, snapshot: Snapshot, path: str) -> bool:
-        rows = snapshot.stored.rows("SELECT stamp, digest FROM entries JOIN files USING (path) WHERE path = ?", path)
-        if not rows:
-            return True
+    def _digest_on_disk(self, snapshot: Snapshot, path: str) -> str:
         try:
-            if reading.stamp_of(os.lstat(os.path.join(self.root, path))) == rows[0][0]:
-                return True
+            stamp = reading.stamp_of(os.lstat(f"{self.root}/{path}"))
         except OSError:
-            return False
-        return bool(reading.read(self.root, reading.Candidate(path, "", 0, True, True)).digest == rows[0][1])
+            return ""
+        if self._verified.get(path, ("",))[0] != stamp:
+            rows = snapshot.stored.rows(
+                "SELECT stamp, digest FROM entries JOIN files USING (path) WHERE path = ? AND stamp = ?", path, stamp
+            )
+            self._verified[path] = (
+                rows[0] if rows else reading.read(self.root, reading.Candidate(path, "", 0, True, True))[:2]
+            )
+        return self._verified[path][1]
 
     def _sync(self, changed: Iterable[str] | None, on_progress: OnProgress) -> None:
         is_usable = seal.is_intact(self.file) and database.is_current(self.file)

@@ -1,60 +1,52 @@
 """Fuzzy matching of a typed abbreviation against many names."""
 
-import heapq
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from collections.abc import Iterable, Sequence
+from itertools import compress, islice
 
 from repomap.index.terms import parts
 from repomap.index.writing import fold
 
-_MOST_SCORED = 300  # of the names that hold the letters in order; the shortest come first
 _BUCKETS = "abcdefghijklmnopqrstuvwxyz0123456789"
 
 
 class NameTable:
-    """For each letter, one big integer has a bit for each name that holds it: a few ANDs rule most names out."""
+    """For each letter, one big integer has a byte for each name that holds it: a few ANDs rule most names out."""
 
     def __init__(self, names: Iterable[str]) -> None:
-        self._names = sorted(set(names), key=lambda name: (len(name), name))
-        self._folded = [fold(name) for name in self._names]
+        self._names_and_folded = [(name, fold(name)) for name in sorted(sorted(set(names)), key=len)]
         self._holders: dict[str, int] = {}
 
-    def warm(self) -> None:
+    def prepare(self) -> None:
         for letter in _BUCKETS:
             self._holding(letter)
 
-    def best(self, query: str, limit: int) -> list[tuple[float, str]]:
-        needle = fold(query)
-        subsequence = re.compile("".join(f"[^{letter}]*+{letter}" for letter in map(re.escape, needle)))
-        folded = self._folded
-        substrings: list[int] = []
-        scattered: list[int] = []
-        for at in self._with_letters(needle):
-            if needle in folded[at]:
-                substrings.append(at)
-                if len(substrings) >= _MOST_SCORED:
-                    break
-            elif len(scattered) < _MOST_SCORED and subsequence.match(folded[at]):
-                scattered.append(at)
-        names = (self._names[at] for at in islice((*substrings, *scattered), _MOST_SCORED))
-        return heapq.nlargest(limit, ((score(query, name), name) for name in names), key=lambda pair: pair[0])
+    def best(self, query: str, limit: int) -> dict[str, float]:
+        """Names with their scores, best first. Short names are looked at first, and only so many."""
+        needle, most = fold(query), max(2 * limit, 80)
+        in_order = re.compile("".join(f"[^{letter}]*+{letter}" for letter in map(re.escape, needle)))
+        names = list(compress(self._names_and_folded, self._with_letters(needle)))
+        whole = list(islice((pair for pair in names if needle in pair[1]), most))
+        scattered = (pair for pair in names if in_order.match(pair[1]) and needle not in pair[1])
+        looked_at = [*whole, *(islice(scattered, most) if len(whole) < limit else ())]
+        scores = [(name, _score(query, needle, name, folded)) for name, folded in looked_at]
+        return dict(sorted(scores, key=lambda pair: -pair[1])[:limit])
 
     def _holding(self, letter: str) -> int:
         if letter not in self._holders:
-            self._holders[letter] = int("1" + "".join(["1" if letter in name else "0" for name in self._folded]), 2)
+            self._holders[letter] = int.from_bytes(bytes([letter in folded for _, folded in self._names_and_folded]))
         return self._holders[letter]
 
-    def _with_letters(self, needle: str) -> Iterator[int]:
-        mask = (1 << len(self._names) + 1) - 1
+    def _with_letters(self, needle: str) -> bytes:
+        count = len(self._names_and_folded)
+        mask = int.from_bytes(b"\1" * count)
         for letter in set(needle) & set(_BUCKETS):
             mask &= self._holding(letter)
-        return (match.start() for match in re.finditer("1", bin(mask)[3:]))
+        return mask.to_bytes(count)
 
 
-def score(query: str, name: str) -> float:
+def _score(query: str, needle: str, name: str, folded: str) -> float:
     """From 1 for the name itself down towards 0, for a name that holds the query's letters in order."""
-    needle, folded = fold(query), fold(name)
     share = len(needle) / max(1, len(folded))
     if needle == folded:
         return 1.0 if query == name else 0.95 if query.lower() == name.lower() else 0.9
@@ -64,7 +56,10 @@ def score(query: str, name: str) -> float:
     if needle in folded:
         at_word = any("".join(words[at:]).startswith(needle) for at in range(len(words)))
         return (0.6 if at_word else 0.4) + 0.1 * share
-    return 0.1 + 0.35 * _share_at_word_starts(needle, words) + 0.1 * share
+    if "".join(word[0] for word in words).startswith(needle):
+        return 0.5 + 0.1 * len(needle) / len(words)
+    unbroken = next(length for length in range(len(needle), 0, -1) if needle[-length:] in folded) / len(needle)
+    return 0.05 + 0.3 * _share_at_word_starts(needle, words) + 0.1 * unbroken + 0.1 * share
 
 
 def _share_at_word_starts(needle: str, words: Sequence[str]) -> float:

@@ -15,6 +15,7 @@ _WHOLE_DEFINITION_LINES = 60
 _SHORT_CHUNK_LINES = 8
 _PREVIEW_LINES = 5
 _PREVIEW_COLUMNS = 200
+_SEARCHED_COLUMNS = 500
 _WHY_COLUMNS = 160
 _CLOSE_IN_MEANING = 0.5
 _CALLABLES = frozenset({"function", "method", "constructor", "test"})
@@ -88,9 +89,12 @@ def _landing(snapshot: Snapshot, candidate: Candidate, symbol: Symbol | None, we
 
 def _best_line(lines: Sequence[str], weights: Mapping[str, float], name_at: int) -> int:
     """By the weight of the terms on it, and at half weight those near it."""
-    held = [
-        {term for term in weights if f" {term} " in terms} for terms in map(terms_of, (line[:500] for line in lines))
-    ]
+    beginnings = re.compile("|".join(re.escape(term[:3]) for term in weights) or "(?!)")
+    held: list[set[str]] = []
+    for line in lines:
+        is_promising = beginnings.search(line.lower()) or not line.isascii()  # spares splitting most lines
+        terms = terms_of(line[:_SEARCHED_COLUMNS]) if is_promising else ""
+        held.append({term for term in weights if f" {term} " in terms})
 
     def merit(at: int) -> float:
         if not held[at]:

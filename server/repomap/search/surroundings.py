@@ -81,15 +81,14 @@ def _measure_bridges(candidates: Collection[Candidate], question: Question) -> N
     if not support:
         return
     asked = set(question.terms)
+
+    def supported(terms: frozenset[str]) -> float:
+        return math.fsum([support[term] for term in terms if term in support]) / (1 + len(terms))
+
     for candidate in candidates:
         if candidate.chunk.role == "code":
-            new_terms = (title - asked for title in _titles(candidate))
-            candidate.signals["bridge"] = sum(
-                [
-                    math.fsum([support[term] for term in terms if term in support]) / (1 + len(terms))
-                    for terms in new_terms
-                ]
-            )
+            name, file = (title - asked for title in _titles(candidate))
+            candidate.signals["bridge"] = supported(name) + supported(file)
 
 
 def _titles(candidate: Candidate) -> tuple[frozenset[str], frozenset[str]]:

@@ -1,7 +1,8 @@
 """Find definitions by name, by an abbreviation of it, or by the route that they serve."""
 
 import re
-from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from repomap.index.snapshot import Snapshot
 from repomap.index.stored import Stored
@@ -14,47 +15,61 @@ from repomap.search.scope import Scope
 
 _QUALIFIER = re.compile(r"::|->|[.#:\\]")
 _ROLE_PENALTY = {"code": 0.0, "config": 0.0, "example": 0.03, "test": 0.04, "doc": 0.1, "data": 0.1}
-_MINOR_KINDS = frozenset({"impl", "module", "property", "variable", "test", "section"})
+_KIND_PENALTY = dict.fromkeys(("impl", "module", "property", "variable", "test", "section"), 0.02)
 _LONGEST_QUERY = 200
+
+
+class _Match(NamedTuple):
+    score: float
+    path: str
+    symbol: Symbol
+    name_text: str = ""
 
 
 def find_symbols(snapshot: Snapshot, query: str, limit: int, scope: Scope) -> list[SymbolHit]:
     query = query.strip().removesuffix("()")
     if len(query) > _LONGEST_QUERY:
         return []
-    found = [(1.0, path, symbol) for path, symbol in matching_routes(snapshot, query) if path in scope]
+    found = [_Match(1.0, path, symbol) for path, symbol in matching_routes(snapshot, query)]
     *owners, name = _QUALIFIER.split(query)
     # Names such as `it("works.")` and `operator->` hold separators themselves.
-    found += _by_name(snapshot, query, [], limit, scope)
-    if owners:
-        found += _by_name(snapshot, name, owners, limit, scope)
+    for typed, inside in dict.fromkeys([(query, ()), (name, tuple(owners))]):
+        if inside and not typed:  # "Session." lists the members
+            paths = {path for path, _ in snapshot.symbols_named(inside[-1])}
+            found += [_Match(0.9, path, s) for path in paths for s in snapshot.symbols(path) if _is_inside(s, inside)]
+        else:
+            typed = "".join(typed.split())
+            found += _stored(snapshot, typed, inside, limit, scope) + _unsaved(snapshot, typed, inside, limit)
 
-    def rank(entry: tuple[float, str, Symbol]) -> float:
-        score, path, symbol = entry
-        return score - _ROLE_PENALTY[snapshot.files[path].role] - 0.02 * (symbol.kind in _MINOR_KINDS)
+    files = snapshot.files
+    ranked = sorted(
+        (
+            _ROLE_PENALTY[files[path].role] + _KIND_PENALTY.get(symbol.kind, 0) - score,
+            path,
+            symbol.name_line,
+            symbol,
+            text,
+        )
+        for score, path, symbol, text in found
+        if path in scope
+    )
+    hits: dict[tuple[str, Symbol], SymbolHit] = {}
+    for cost, path, _, symbol, text in ranked:
+        if len(hits) < limit and (path, symbol) not in hits:
+            hits[path, symbol] = _hit(snapshot, _Match(-cost, path, symbol, text))
+    return list(hits.values())
 
-    best: dict[tuple[str, Symbol], float] = {}
-    for entry in sorted(found, key=lambda entry: (-rank(entry), entry[1], entry[2].name_line)):
-        best.setdefault(entry[1:], rank(entry))
-    return [_hit(snapshot, path, symbol, score) for (path, symbol), score in list(best.items())[:limit]]
 
-
-def warm(snapshot: Snapshot) -> None:
-    snapshot.stored.memo(_name_table).warm()
+def prepare(snapshot: Snapshot) -> None:
+    """Build the table of names ahead of the first keystroke."""
+    snapshot.stored.memo(_name_table).prepare()
 
 
 def _name_table(stored: Stored) -> fuzzy.NameTable:
     return fuzzy.NameTable(name for (name,) in stored.rows("SELECT name FROM symbols GROUP BY folded_name, name"))
 
 
-def _by_name(
-    snapshot: Snapshot, name: str, owners: list[str], limit: int, scope: Scope
-) -> list[tuple[float, str, Symbol]]:
-    query = "".join(name.split())
-    if owners and not query:  # "Session." lists the members
-        paths = {path for path, _ in snapshot.symbols_named(owners[-1]) if path in scope}
-        return [(0.9, path, s) for path in paths for s in snapshot.symbols(path) if _is_inside(s, owners)]
-    is_narrowed = bool(owners) or scope.paths is not None
+def _stored(snapshot: Snapshot, query: str, owners: Sequence[str], limit: int, scope: Scope) -> list[_Match]:
     if scope.paths is None:
         table = snapshot.stored.memo(_name_table)
     else:
@@ -62,31 +77,40 @@ def _by_name(
         rows = snapshot.stored.rows(f"SELECT name FROM symbols WHERE {in_scope}", scope.as_json())
         table = fuzzy.NameTable(name for (name,) in rows)
 
-    found = []
-    for score, candidate in table.best(query, 4 * limit if is_narrowed else limit):
-        for path, symbol in snapshot.stored.symbols("folded_name = ? AND name = ?", fold(candidate), candidate):
-            if path in scope and path not in snapshot.buffers and _is_inside(symbol, owners, path):
-                found.append((score, path, symbol))
-        if (len(found) >= limit and score < found[limit - 1][0] - max(_ROLE_PENALTY.values())) or len(
-            found
-        ) > 2 * limit:
-            break
-
-    unsaved = defaultdict(list)
-    for path, buffer in snapshot.buffers.items():
-        for symbol in buffer.parsed.symbols if buffer and path in scope else ():
-            if _is_inside(symbol, owners, path):
-                unsaved[symbol.name].append((path, symbol))
-    best = fuzzy.NameTable(unsaved).best(query, limit) if unsaved else []
-    return found + [(score, path, symbol) for score, candidate in best for path, symbol in unsaved[candidate]]
+    scores = table.best(query, 2 * limit if owners else limit)
+    names = list(scores)
+    found: list[_Match] = []
+    start = 0
+    while start < len(names) and len(found) < limit:  # a few at first, since one name can have hundreds of definitions
+        batch = set(names[start : 4 * start + 3])
+        found += [
+            _Match(scores[symbol.name], path, symbol, text)
+            for path, symbol, text in snapshot.stored.symbols_folding_to([fold(name) for name in batch])
+            if symbol.name in batch and path in scope and path not in snapshot.buffers
+            if not owners or _is_inside(symbol, owners, path)
+        ]
+        start += len(batch)
+    return found
 
 
-def _is_inside(symbol: Symbol, owners: list[str], path: str = "") -> bool:
+def _unsaved(snapshot: Snapshot, query: str, owners: Sequence[str], limit: int) -> list[_Match]:
+    symbols = [
+        (path, symbol)
+        for path, buffer in snapshot.buffers.items()
+        for symbol in (buffer.parsed.symbols if buffer else ())
+        if _is_inside(symbol, owners, path)
+    ]
+    scores = fuzzy.NameTable(symbol.name for _, symbol in symbols).best(query, limit) if symbols else {}
+    return [_Match(scores[symbol.name], path, symbol) for path, symbol in symbols if symbol.name in scores]
+
+
+def _is_inside(symbol: Symbol, owners: Sequence[str], path: str = "") -> bool:
     surroundings = fold(f"{path} {symbol.qualified_name.removesuffix(symbol.name)}") if owners else ""
     return all(fold(owner) in surroundings for owner in owners)
 
 
-def _hit(snapshot: Snapshot, path: str, symbol: Symbol, score: float) -> SymbolHit:
+def _hit(snapshot: Snapshot, match: _Match) -> SymbolHit:
+    score, path, symbol, name_text = match
     return SymbolHit(
         name=symbol.name,
         qualified_name=symbol.qualified_name,
@@ -98,6 +122,6 @@ def _hit(snapshot: Snapshot, path: str, symbol: Symbol, score: float) -> SymbolH
         path=path,
         start_line=symbol.start_line,
         end_line=symbol.end_line,
-        location=snapshot.symbol_location(path, symbol),
+        location=snapshot.symbol_location(path, symbol, name_text),
         score=round(score, 4),
     )

@@ -1,0 +1,146 @@
+"""Ranking rules, by words alone unless a test asks for `settings` and waits for the vectors."""
+
+import pytest
+
+from repomap import RepoMap
+
+SHOP = {
+    "shop/retry.py": '''
+        MAX_RETRIES = 3
+
+
+        def should_retry(attempt):
+            """Give up once the retries are used. Never sleeps."""
+            return attempt < MAX_RETRIES
+    ''',
+    "shop/client.py": """
+        from shop.retry import should_retry
+
+
+        class Client:
+            def send(self, request):
+                while should_retry(request.attempt):
+                    request.attempt += 1
+                raise Failure("Connection  refused by the gateway")
+    """,
+    "shop/views.py": """
+        @app.get("/users/<user_id>")
+        def show(user_id): ...
+
+
+        @app.post("/users/<user_id>")
+        def update(user_id): ...
+
+
+        @app.get("/users/me")
+        def myself(): ...
+    """,
+    "web/retry.ts": "export const backoff = (retries: number) => 2 ** retries\n",
+    "tests/test_retry.py": """
+        from shop.retry import should_retry
+
+
+        def test_retries_are_limited_and_we_give_up():
+            assert not should_retry(3)
+    """,
+    "docs/retries.md": "# Retries\n\nWe give up after three retries.\n",
+    "locale/de.po": 'msgid "Checkout"\nmsgstr "Zur Kasse"\n',
+}
+
+
+@pytest.fixture
+def by_words(monkeypatch, open_repo):
+    monkeypatch.setattr(RepoMap, "_start_embedding", lambda self, again=False: None)
+    return open_repo
+
+
+@pytest.mark.parametrize(
+    ("question", "path", "line", "why"),
+    [
+        (
+            "when do we give up retrying",
+            "shop/retry.py",
+            4,
+            "matches give, retrying · Give up once the retries are used.",
+        ),
+        ("should_retry", "shop/retry.py", 4, "defines should_retry · Give up once the retries are used."),
+        ("shouldRetry()", "shop/retry.py", 4, "defines should_retry · Give up once the retries are used."),
+        ("where is MAX_RETRIES defined?", "shop/retry.py", 1, "defines MAX_RETRIES"),
+        ("Client.send", "shop/client.py", 5, "defines send"),
+        ('retries "connection refused"', "shop/client.py", 8, 'contains "connection refused"'),
+        ('"nection  ref"', "shop/client.py", 8, 'contains "nection ref"'),
+        ("**", "web/retry.ts", 1, 'contains "**"'),
+        ("'Zur Kasse'", "locale/de.po", 2, 'contains "Zur Kasse"'),
+        ("POST /users/42", "shop/views.py", 6, "serves POST /users/<user_id>"),
+        ("what handles /users/me", "shop/views.py", 10, "serves GET /users/me"),
+        ("tests for retries", "tests/test_retry.py", 4, "matches retries"),
+        ("docs on giving up", "docs/retries.md", 1, "matches giving · We give up after three retries."),
+        ("retries lang:ts", "web/retry.ts", 1, "matches retries"),
+        ("giving up path:docs", "docs/retries.md", 1, "matches giving · We give up after three retries."),
+    ],
+)
+def test_the_first_hit(by_words, question, path, line, why):
+    answer = by_words(SHOP).where(question)
+    hit = answer.hits[0]
+    assert (answer.found, hit.path, hit.location.line, hit.why) == (True, path, line, why)
+
+
+@pytest.mark.parametrize("missing", ["retry_forever", "retryForever", "RetryPolicy", '"retry later"', "`max-retry`"])
+def test_an_identifier_or_quote_that_occurs_nowhere_is_not_found_but_has_leads(by_words, missing):
+    answer = by_words(SHOP).where(f"where is {missing} defined")
+    assert not answer.found
+    assert f'"{missing.strip(chr(34) + "`")}" occurs nowhere' in answer.notice
+    assert answer.hits
+
+
+@pytest.mark.parametrize(
+    ("filters", "paths"),
+    [
+        ({"path": "shop"}, {"shop/retry.py", "shop/client.py"}),
+        ({"path": ["*.ts", "./docs/"]}, {"web/retry.ts", "docs/retries.md"}),
+        ({"path": ["!shop", "!tests"], "language": ["python", "TypeScript"]}, {"web/retry.ts"}),
+        ({"path": "nowhere"}, set()),
+    ],
+)
+def test_filters(by_words, filters, paths):
+    repo = by_words(SHOP)
+    assert {hit.path for hit in repo.where("retry", **filters).hits} == paths
+    assert {hit.path for hit in repo.symbols("retr", **filters)} <= paths
+
+
+def test_a_name_or_a_path_outweighs_the_body(by_words):
+    files = {"a.py": "def other():\n    return invoice\n", "b.py": "def invoice_total():\n    return other\n"}
+    hits = by_words(files | {"invoice/c.py": "def third():\n    return other\n"}).where("invoices").hits
+    assert hits[0].path == "b.py"
+    assert {hit.path for hit in hits} == {"a.py", "b.py", "invoice/c.py"}
+
+
+def test_the_cursor_lands_on_the_best_line_of_a_long_function(by_words):
+    text = "def main():\n" + "    step()\n" * 30 + "    flush(broken_pipe)\n" + "    step()\n" * 15
+    (hit,) = by_words({"a.py": text}).where("what about a broken pipe").hits
+    assert (hit.start_line, hit.end_line, hit.location.line, hit.location.column) == (1, 47, 32, 4)
+    assert "flush(broken_pipe)" in hit.preview
+
+
+def test_tests_inside_a_rust_file_rank_as_tests(by_words):
+    text = "#[test]\nfn wraps_long_lines() {}\n\nfn fold() {\n    // wraps long lines\n}\n"
+    assert [hit.symbol for hit in by_words({"a.rs": text}).where("wrapping long lines").hits] == [
+        "fold",
+        "wraps_long_lines",
+    ]
+
+
+def test_with_vectors(open_repo, settings):
+    twin = "def may_try_again(count):\n    # Stop when the attempts are used.\n    return count < MAX_ATTEMPTS\n"
+    repo = open_repo(SHOP | {"shop/jobs.py": twin, "shop/tax.py": "def vat(price):\n    return price * RATE\n"})
+    status = repo.index()
+    assert status.chunks - status.embedded == 1  # the translation
+
+    assert repo.where("how much is owed to the government").hits[0].symbol == "vat"
+    assert repo.where("how much is owed to the government", path="web").hits[0].path == "web/retry.ts"
+    assert not repo.where("where do we pair with a Bluetooth device").found
+    assert not repo.where("rendering chess boards").found
+
+    similar = [hit.symbol for hit in repo.similar("shop/retry.py", 5, language="python").hits]
+    assert "should_retry" not in similar
+    assert similar.index("may_try_again") < similar.index("vat")
