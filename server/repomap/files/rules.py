@@ -42,7 +42,8 @@ class Rules:
 
     def after_listing(self, root: Path, folder: str, names: set[str]) -> "Rules | str":
         """The same, once the names in the folder are known."""
-        rules = replace(self, ignores=self.ignores.entering(root, folder, names))
+        ignores = self.ignores.entering(root, folder, names)
+        rules = self if ignores is self.ignores else replace(self, ignores=ignores)
         if not folder or self.included:
             return rules
         if ".git" in names and is_linked_worktree(root / folder):

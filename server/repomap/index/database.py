@@ -123,6 +123,7 @@ def create(file: Path) -> None:
         database.execute("PRAGMA journal_mode = WAL")
         database.executescript(f"BEGIN; {_SCHEMA} PRAGMA user_version = {SCHEMA_VERSION};")
         database.execute("INSERT INTO meta VALUES ('parser', ?)", (languages.parser_fingerprint(),))
+        database.execute("INSERT INTO words (words, rank) VALUES ('hashsize', 32000000)")  # fewer segments to merge
         mark_partial(database, True)
         mark_changed(database)
         database.execute("COMMIT")

@@ -15,6 +15,9 @@ _TICK_SECONDS = 0.05
 _POLL_SECONDS = 1.0
 _AUDIT_SECONDS = 60.0  # events can be lost: a full queue, a network drive, a changed global ignore file
 _RETRY_SECONDS = 5.0
+# Watching thousands of folders takes longer than walking them, so in a large project the first answer goes first.
+_MANY_FOLDERS = 500
+_FIRST_ANSWER_SECONDS = 0.3
 _LARGEST_SHARE_OF_TIME = 0.1  # that polling may take
 
 log = logging.getLogger(__name__)
@@ -33,6 +36,7 @@ class Keeper:
         self._changed: set[str] = set()
         self._wants_walk = True
         self._wants_rebuild = False
+        self._watches_later = False
         self._is_busy = False
         self._is_closed = False
         self._next_walk = 0.0
@@ -78,8 +82,6 @@ class Keeper:
                 self.notice(paths)
 
     def _run(self) -> None:
-        with self._watcher_lock:
-            self._watcher.follow(self._index.remembered_folders())
         while not self._is_closed:
             self._collect_events()
             with self._state:
@@ -109,7 +111,9 @@ class Keeper:
             self.has_synced = not self._wants_rebuild
             self._state.notify_all()
 
-        if changed is None or self.failure:
+        if self._watches_later and not self.failure:
+            self._next_walk = time.monotonic() + _FIRST_ANSWER_SECONDS
+        elif changed is None or self.failure:
             pause = _RETRY_SECONDS if self.failure else _POLL_SECONDS if self.problem else _AUDIT_SECONDS
             cost = time.monotonic() - started
             self._next_walk = time.monotonic() + max(pause, min(cost / _LARGEST_SHARE_OF_TIME, _AUDIT_SECONDS))
@@ -118,11 +122,12 @@ class Keeper:
         if rebuild:
             self._index.discard()
         self._index.sync(None if self.failure else changed, self._on_progress)
-        with self._watcher_lock:
-            has_new_watches = self._watcher.follow(self._index.tree.folders)
-        if has_new_watches:
-            self._index.remember_folders(self._index.tree.folders)
-            self.notice(None)  # for what changed between the walk and the watch
+        folders = self._index.tree.folders
+        self._watches_later = not self.has_synced and not self._generation and len(folders) > _MANY_FOLDERS
+        if not self._watches_later:
+            with self._watcher_lock:
+                if self._watcher.follow(folders):
+                    self.notice(None)  # for what changed between the walk and the watch
         try:
             generation = self._index.generation()
         except sqlite3.Error:

@@ -27,6 +27,7 @@ class Stored:
     def __init__(self, file: Path) -> None:
         self._lock = threading.Lock()
         self._memos: dict[object, Any] = {}
+        self._memo_locks: dict[object, threading.Lock] = {}
         self._connection = database.connect(file)
         self._connection.execute("PRAGMA cache_size = -24000")
         self._connection.execute("BEGIN")
@@ -43,8 +44,9 @@ class Stored:
 
     def memo(self, build: Callable[["Stored"], T]) -> T:
         """`build(self)`, computed once. The result must not refer to this object, or the transaction would linger."""
-        if build not in self._memos:
-            self._memos[build] = build(self)
+        with self._memo_locks.setdefault(build, threading.Lock()):
+            if build not in self._memos:
+                self._memos[build] = build(self)
         result: T = self._memos[build]
         return result
 

@@ -4,7 +4,7 @@ import os
 import sqlite3
 import threading
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager
 
 from filelock import FileLock, Timeout
 
@@ -19,7 +19,6 @@ from repomap.index.snapshot import Snapshot
 from repomap.index.stored import Stored
 from repomap.index.sync import OnProgress, apply_listing
 
-_FOLDERS_FILE = "folders"
 _SHARED_INDEX_FILE = "shared-rules.sqlite"
 
 
@@ -100,17 +99,6 @@ class WorkspaceIndex:
         files = snapshot.stored.files
         saved = [path for path in set(paths) if path in files and path not in self.buffers]
         return {path for path in saved if self._digest_on_disk(snapshot, path) != files[path].digest}
-
-    def remembered_folders(self) -> set[str]:
-        """Those that a server last watched. Watching them before the first walk saves a second one."""
-        try:
-            return set((self.folder / _FOLDERS_FILE).read_text("utf-8").split("\0"))
-        except (OSError, ValueError):
-            return set()
-
-    def remember_folders(self, folders: set[str]) -> None:
-        with suppress(OSError):
-            (self.folder / _FOLDERS_FILE).write_text("\0".join(folders), "utf-8")
 
     def close(self) -> None:
         self._closed = True

@@ -12,7 +12,7 @@ from repomap.search.results import Answer, SymbolHit
 Json = dict[str, Any]
 
 DEFAULT_HITS = 8
-SYMBOLS = 50
+SYMBOLS = 30
 _SENTENCE_WORDS = 3
 _STATES_BY_URGENCY = ("indexing", "embedding", "degraded", "ready", "failed")
 _SUMMED = ("cacheBytes", "files", "symbols", "chunks", "embeddable", "embedded", "computed")

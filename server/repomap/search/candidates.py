@@ -12,7 +12,7 @@ from repomap.search.statistics import Statistics
 
 CODE_CANDIDATES = 70
 _OTHER_CANDIDATES = 20
-_POSTINGS_BUDGET = 4000  # scoring costs by the chunk, so the commonest words are left to the second look
+_POSTINGS_BUDGET = 2500  # scoring costs by the chunk, so the commonest words are left to the second look
 _IN_SCOPE = (
     "AND +rowid IN (SELECT chunks.id FROM chunks JOIN files ON files.id = file_id "
     "WHERE path IN (SELECT value FROM json_each(?)))"

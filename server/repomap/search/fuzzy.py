@@ -1,5 +1,7 @@
 """Fuzzy matching of a typed abbreviation against many names."""
 
+import functools
+import operator
 import re
 from collections.abc import Iterable, Sequence
 from itertools import compress, islice
@@ -23,10 +25,11 @@ class NameTable:
 
     def best(self, query: str, limit: int) -> dict[str, float]:
         """Names with their scores, best first. Short names are looked at first, and only so many."""
-        needle, most = fold(query), max(2 * limit, 80)
+        needle, most = fold(query), max(limit + 20, 60)
         in_order = re.compile("".join(f"[^{letter}]*+{letter}" for letter in map(re.escape, needle)))
-        names = list(compress(self._names_and_folded, self._with_letters(needle)))
-        whole = list(islice((pair for pair in names if needle in pair[1]), most))
+        mask = self._with_letters(needle)
+        whole = list(islice((pair for pair in compress(self._names_and_folded, mask) if needle in pair[1]), most))
+        names = compress(self._names_and_folded, mask)
         scattered = (pair for pair in names if in_order.match(pair[1]) and needle not in pair[1])
         looked_at = [*whole, *(islice(scattered, most) if len(whole) < limit else ())]
         scores = [(name, _score(query, needle, name, folded)) for name, folded in looked_at]
@@ -39,10 +42,8 @@ class NameTable:
 
     def _with_letters(self, needle: str) -> bytes:
         count = len(self._names_and_folded)
-        mask = int.from_bytes(b"\1" * count)
-        for letter in set(needle) & set(_BUCKETS):
-            mask &= self._holding(letter)
-        return mask.to_bytes(count)
+        masks = [self._holding(letter) for letter in set(needle) & set(_BUCKETS)]
+        return functools.reduce(operator.and_, masks).to_bytes(count) if masks else b"\1" * count
 
 
 def _score(query: str, needle: str, name: str, folded: str) -> float:
