@@ -72,7 +72,8 @@ def signature_of(name, function):
     yield f"{name}({', '.join(each.name for each in parameters if each.default is each.empty)})"
     for position, each in enumerate(parameters):
         if each.default is not each.empty:
-            yield f"{name} {'keyword' if each.kind is each.KEYWORD_ONLY else position} {each.name}={each.default!r}"
+            default = "a function" if callable(each.default) else repr(each.default)
+            yield f"{name} {'keyword' if each.kind is each.KEYWORD_ONLY else position} {each.name}={default}"
 
 
 def results_within(hint, seen):

@@ -57,7 +57,10 @@ def test_when_the_editor_dies_mid_index_everything_follows(root, settings, monke
         children = eventually(psutil.Process(server.pid).children)
         editor.send_signal(signal.SIGKILL)
         editor.wait()
-        eventually(lambda: server.poll() is not None)
+        try:
+            eventually(lambda: server.poll() is not None)
+        finally:
+            server.kill()
     os.close(reading)
     os.close(writing)
     eventually(lambda: all(is_gone(child.pid) for child in children) and worker_pid(settings) is None)

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable
 
 from repomap.base.errors import RepoMapError
 from repomap.files.watcher import Watcher
+from repomap.index import seal
 from repomap.index.sync import OnProgress
 from repomap.index.workspace_index import WorkspaceIndex
 
@@ -64,6 +65,8 @@ class Keeper:
     def settle(self, timeout: float | None) -> bool:
         """Wait until every change made so far is in the index. With none, this costs a millisecond."""
         self._collect_events()
+        if self.is_settled and not self.failure and not seal.is_intact(self._index.file):
+            self.notice([""])  # it is damaged, or being written: taking the lock tells which
         with self._state:
             return self._state.wait_for(lambda: self.is_settled, timeout)
 

@@ -24,7 +24,7 @@ def _seal_of(file: Path) -> Path:
 def _recorded(file: Path) -> bytes:
     try:
         return _seal_of(file).read_bytes()
-    except FileNotFoundError:
+    except OSError:
         return b""
 
 
@@ -35,6 +35,6 @@ def _state(file: Path) -> bytes:
 def _stamp(path: str) -> str:
     try:
         status = os.stat(path)
-    except FileNotFoundError:
+    except OSError:
         return "-"
     return f"{status.st_size}:{status.st_mtime_ns}" if status.st_size else "-"  # a reader may leave an empty log

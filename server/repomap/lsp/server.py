@@ -11,6 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any, NoReturn, cast
 
+import psutil
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams
 from pygls.lsp.server import LanguageServer
@@ -109,9 +110,6 @@ class Server(LanguageServer):
 
     async def _follow_editor(self, process_id: int) -> None:
         """Exit with the editor, even if one of its other children keeps our input open."""
-        await asyncio.sleep(1)
-        import psutil
-
         if psutil.pid_exists(process_id):  # or it lives in another container
             while psutil.pid_exists(process_id):
                 await asyncio.sleep(1)
