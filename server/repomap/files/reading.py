@@ -51,7 +51,7 @@ def read(root: Path, candidate: Candidate) -> Content:
     file = os.path.join(root, candidate.path)
     try:
         # The file, or a folder above it, may have become a link or a pipe since it was listed.
-        if os.path.realpath(os.path.dirname(file)) != os.path.normpath(os.path.dirname(file)):
+        if _leads_through_link(root, candidate.path):
             return Content("", "", "", skips.LINK)
         with open(os.open(file, _OPEN_FLAGS), "rb") as stream:
             status = os.fstat(stream.fileno())
@@ -65,6 +65,11 @@ def read(root: Path, candidate: Candidate) -> Content:
         return Content(stamp, "", "", skips.TOO_LARGE)
     text = decode(data)
     return Content(stamp, "", "", skips.BINARY) if text is None else judge(candidate, text)._replace(stamp=stamp)
+
+
+def _leads_through_link(root: Path, path: str) -> bool:
+    folder = str(root)
+    return any(stat.S_ISLNK(os.lstat(folder := f"{folder}/{name}").st_mode) for name in path.split("/")[:-1])
 
 
 def judge(candidate: Candidate, text: str) -> Content:

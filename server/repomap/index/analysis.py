@@ -80,7 +80,8 @@ def analyse(path: str, content: Content, *, parse: bool = True) -> Analysis:
 
     whole_lines = split_lines(text)
     name_texts = tuple(_name_text(whole_lines[symbol.name_line - 1], symbol) for symbol in parsed.symbols)
-    lines = [line[:MAX_LINE_CHARS] for line in whole_lines]
+    is_wide = max(map(len, whole_lines)) > MAX_LINE_CHARS
+    lines = [line[:MAX_LINE_CHARS] for line in whole_lines] if is_wide else whole_lines
     spans = chunking.along_definitions(lines, parsed.symbols) if parsed.symbols else chunking.windows(lines)
     chunks, passages = [], []
     for span in spans:

@@ -8,6 +8,7 @@ import functools
 import posixpath
 import re
 from collections.abc import Sequence
+from itertools import islice
 
 from repomap.files.roles import Role
 from repomap.index.terms import WORD, parts
@@ -38,15 +39,20 @@ def passage_text(path: str, role: Role, symbol: Symbol | None, lines: Sequence[s
     if role not in PRIORITY:
         return ""
     if role == "doc":
-        words = _DOCUMENT_WORD.findall(" ".join(lines[bool(symbol) :])[:_MOST_CHARS])
-        return (f"{symbol.name}: " if symbol else "") + " ".join(words[:_DOCUMENT_WORDS])
-    place = _spoken(" ".join(posixpath.splitext(path)[0].split("/")[-2:]))
+        words = _DOCUMENT_WORD.finditer(" ".join(lines[bool(symbol) :])[:_MOST_CHARS])
+        return (f"{symbol.name}: " if symbol else "") + " ".join(word[0] for word in islice(words, _DOCUMENT_WORDS))
+    place = _place(path)
     if role in ("test", "example"):  # their names say what they are about
         return f"{_spoken(symbol.name) if symbol else ''} ({place})"
     name = _spoken(symbol.qualified_name) if symbol else ""
     prose, code = _prose_and_code("\n".join(lines)[:_MOST_CHARS])
     others = _new_words(code, set(f"{_spoken(' '.join(prose))} {name}".split()))
     return f"{name} ({place}): {' '.join(prose)}\n{' '.join(others[: _CODE_WORDS - len(prose)])}"
+
+
+@functools.lru_cache(maxsize=1)
+def _place(path: str) -> str:
+    return _spoken(" ".join(posixpath.splitext(path)[0].split("/")[-2:]))
 
 
 def _prose_and_code(text: str) -> tuple[list[str], str]:

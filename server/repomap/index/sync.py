@@ -15,7 +15,9 @@ from repomap.index.database import mark_changed, mark_partial, read_meta
 from repomap.index.parse_pool import run_jobs
 from repomap.index.parse_worker import Job
 
-_COMMIT_SECONDS = 1.0  # readers see a first build grow
+# Readers see a first build grow. Commits cost time, so they become rarer.
+_FIRST_COMMIT_SECONDS = 1.0
+_RAREST_COMMIT_SECONDS = 10.0
 
 OnProgress = Callable[[int, int], None]
 
@@ -49,7 +51,7 @@ def apply_listing(
 
     jobs.sort(key=_order)
     done = 0
-    committed = time.monotonic()
+    started = committed = time.monotonic()
     on_progress(done, len(jobs))
     with closing(run_jobs(root, jobs, cwd=cwd, processes=processes)) as batches:
         for outcomes in batches:
@@ -58,7 +60,9 @@ def apply_listing(
             secrets.update(outcome.candidate.path for outcome in outcomes if outcome.skip == skips.SECRET)
             done += len(outcomes)
             on_progress(done, len(jobs))
-            if time.monotonic() - committed > _COMMIT_SECONDS:
+            if time.monotonic() - committed > min(
+                max(_FIRST_COMMIT_SECONDS, committed - started), _RAREST_COMMIT_SECONDS
+            ):
                 _commit(database, changed, is_partial=True)
                 database.execute("BEGIN IMMEDIATE")
                 changed, was_partial, committed = False, True, time.monotonic()

@@ -11,6 +11,7 @@ _LONGEST_WORD = 80
 _CACHE_ENTRIES = 200_000
 _IDEOGRAPHS = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 _UNSPACED = re.compile(f"([{_IDEOGRAPHS}]+)")
+_PUNCTUATION_TO_SPACE = bytes(byte if byte > 127 or WORD.match(chr(byte)) else 32 for byte in range(256))
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _PART = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![^\W\d_A-Z])|[A-Z]?[^\W\d_A-Z]+|\d+")
 
@@ -46,20 +47,26 @@ def whole(word: str) -> str:
     return stem("".join(parts(word)))
 
 
-class _TermsOfWord(dict[str, str]):
-    def __missing__(self, word: str) -> str:
+def _terms_of_word(word: str) -> str:
+    pieces = parts(word) if len(word) <= _LONGEST_WORD or not word.isascii() else []
+    if len(pieces) > 1 and (word.isascii() or not _UNSPACED.search(word)):
+        pieces.append("".join(pieces))
+    return " ".join(map(stem, pieces)) + " " if pieces else ""
+
+
+class _TermsOfRun(dict[bytes, str]):
+    def __missing__(self, run: bytes) -> str:
         if len(self) > _CACHE_ENTRIES:
             self.clear()
-        pieces = parts(word) if len(word) <= _LONGEST_WORD or not word.isascii() else []
-        if len(pieces) > 1 and (word.isascii() or not _UNSPACED.search(word)):
-            pieces.append("".join(pieces))
-        terms = self[word] = " ".join(map(stem, pieces)) + " " if pieces else ""
+        text = run.decode(errors="replace")
+        terms = self[run] = _terms_of_word(text) if text.isalnum() else "".join(map(_terms_of_word, WORD.findall(text)))
         return terms
 
 
-_terms_of_word = _TermsOfWord()
+_terms_of_run = _TermsOfRun()
 
 
 def terms_of(text: str) -> str:
     """The stem of each part of each word, and of each compound as a whole, with a space on both sides of each."""
-    return " " + "".join(map(_terms_of_word.__getitem__, WORD.findall(text)))
+    runs = text.encode(errors="replace").translate(_PUNCTUATION_TO_SPACE).split()  # much faster than WORD.findall
+    return " " + "".join(map(_terms_of_run.__getitem__, runs))
