@@ -98,7 +98,8 @@ def fresh_cache(scratch: Path, compiled: Path) -> Path:
 def on_django(source: Path, scratch: Path, compiled: Path, baselines: str) -> None:
     root = shutil.copytree(source, scratch / "django")
     semble, their_cache = f"{baselines} semble", scratch / "semble"
-    with Server(root, their_cache, semble) as server, PeakMemory(server.process.pid, children=False) as peak:
+    server = Server(root, their_cache, semble)
+    with PeakMemory(server.process.pid, children=False) as peak, server:  # it indexes before its first reply
         their_cold = first_answer(server)
     their_reopened = median(reopened(root, their_cache, semble) for _ in range(_RUNS))
     with Server(root, their_cache, semble) as server:

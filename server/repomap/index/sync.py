@@ -60,9 +60,8 @@ def apply_listing(
             secrets.update(outcome.candidate.path for outcome in outcomes if outcome.skip == skips.SECRET)
             done += len(outcomes)
             on_progress(done, len(jobs))
-            if time.monotonic() - committed > min(
-                max(_FIRST_COMMIT_SECONDS, committed - started), _RAREST_COMMIT_SECONDS
-            ):
+            interval = min(max(_FIRST_COMMIT_SECONDS, committed - started), _RAREST_COMMIT_SECONDS)
+            if time.monotonic() - committed > interval:
                 _commit(database, changed, is_partial=True)
                 database.execute("BEGIN IMMEDIATE")
                 changed, was_partial, committed = False, True, time.monotonic()
