@@ -57,6 +57,9 @@ class Server:
     def where(self, query: str, limit: int = 10) -> Any:
         return self.request("repomap/where", {"query": query, "limit": limit})
 
+    def symbols(self, query: str) -> Any:
+        return self.request("workspace/symbol", {"query": query})
+
     def wait_for(self, *states: str) -> Any:
         while (status := self.request("repomap/status", {}))["state"] not in states:
             if status["state"] in ("degraded", "failed"):

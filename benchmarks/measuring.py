@@ -3,7 +3,7 @@
 import contextlib
 import threading
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from statistics import median
 from typing import Any, Self
@@ -13,14 +13,31 @@ import psutil
 from repomap import Settings
 from repomap.semantic import worker_pid
 
+_TURNS = 3
+_PAUSE_SECONDS = 0.3  # a numerical library's threads spin for a while after their work
 
-def median_ms(call: Callable[[Any], object], arguments: Iterable[Any]) -> float:
-    times = []
+Call = Callable[[Any], object]
+
+
+def median_ms(call: Call, arguments: Iterable[Any]) -> float:
+    return median(_times_ms(call, arguments))
+
+
+def in_turn_ms(*sides: tuple[Call, Sequence[Any]]) -> list[float]:
+    """The median of each side. They take turns, so that all meet the same load on the machine."""
+    times: list[list[float]] = [[] for _ in sides]
+    for turn in range(_TURNS):
+        for taken, (call, arguments) in zip(times, sides, strict=True):
+            time.sleep(_PAUSE_SECONDS)
+            taken += _times_ms(call, arguments[turn::_TURNS])
+    return [median(taken) for taken in times]
+
+
+def _times_ms(call: Call, arguments: Iterable[Any]) -> Iterator[float]:
     for argument in arguments:
         started = time.perf_counter()
         call(argument)
-        times.append(time.perf_counter() - started)
-    return median(times) * 1000
+        yield (time.perf_counter() - started) * 1000
 
 
 def resident_mb(pids: Iterable[int | None]) -> float:

@@ -10,7 +10,7 @@ from pathlib import Path
 from statistics import median
 
 from lsp_client import Server, stop_worker
-from measuring import PeakMemory, median_ms, resident_mb, worker_of
+from measuring import PeakMemory, in_turn_ms, median_ms, resident_mb, worker_of
 from repomap import RepoMap, Settings
 
 QUESTIONS = [
@@ -49,7 +49,7 @@ SYMBOLS = [
     "migex",
     "r",
 ]
-_RUNS = 3
+_RUNS = 7
 
 
 def row(name: str, ours: float, theirs: float, unit: str, target: float) -> None:
@@ -101,24 +101,23 @@ def on_django(source: Path, scratch: Path, compiled: Path, baselines: str) -> No
     server = Server(root, their_cache, semble)
     with PeakMemory(server.process.pid, children=False) as peak, server:  # it indexes before its first reply
         their_cold = first_answer(server)
-    their_reopened = median(reopened(root, their_cache, semble) for _ in range(_RUNS))
-    with Server(root, their_cache, semble) as server:
-        their_question = median_ms(server.where, QUESTIONS)
 
     cache = fresh_cache(scratch, compiled)
     with Server(root, cache) as server:
         row("cold start to first answer", first_answer(server), their_cold, "s", 0.6)
         while not server.where("vectors")["coverage"]["embedded"]:
             time.sleep(1)
-        row("a question while embedding runs", median_ms(server.where, QUESTIONS), their_question, "ms", 10)
+        while_embedding = median_ms(server.where, QUESTIONS)
         server.wait_for("ready")
         print(f"(ready after {server.age:.0f} s)")
-    row("reopened, to first answer", median(reopened(root, cache) for _ in range(_RUNS)), their_reopened, "s", 0.5)
-    with Server(root, cache) as server:
+    starts = [(reopened(root, cache), reopened(root, their_cache, semble)) for _ in range(_RUNS)]
+    row("reopened, to first answer", *map(median, zip(*starts, strict=True)), "s", 0.5)
+    with Server(root, their_cache, semble) as theirs, Server(root, cache) as server:
         server.wait_for("ready")
-        row("a question with words and meaning", median_ms(server.where, QUESTIONS), their_question, "ms", 3)
-        symbols = median_ms(lambda query: server.request("workspace/symbol", {"query": query}), SYMBOLS)
-        row("`workspace/symbol`", symbols, their_question, "ms", 0.5)
+        question, their_question = in_turn_ms((server.where, QUESTIONS), (theirs.where, QUESTIONS))
+        row("a question with words and meaning", question, their_question, "ms", 3)
+        row("a question while embedding runs", while_embedding, their_question, "ms", 10)
+        row("`workspace/symbol`", *in_turn_ms((server.symbols, SYMBOLS), (theirs.where, QUESTIONS)), "ms", 0.5)
         row("server plus worker, resident", resident_mb([server.process.pid, worker_of(cache)]), peak.mb, "MB", 1)
         saved = median_ms(lambda number: save_to_searchable(server, number), range(7))
         row("a saved file is searchable", saved / 1000, their_cold, "s", 0.01)

@@ -1,5 +1,6 @@
 """Whatever happens to the word index, the next use answers as a fresh index does, or says what is wrong."""
 
+import errno
 import os
 import resource
 import shutil
@@ -103,11 +104,11 @@ def test_killed_parse_children_cost_nothing(root, monkeypatch):
 
 def test_at_the_watch_limit_files_are_polled(open_repo, root, settings, monkeypatch):
     def refuse(*_):  # the real limit is the whole machine's, so no test may reach it
-        raise OSError("OS file watch limit reached")
+        raise OSError(errno.ENOSPC, "No space left on device")
 
-    monkeypatch.setattr("watchfiles._rust_notify.RustNotify", refuse)
+    monkeypatch.setattr("inotify_simple.INotify.add_watch", refuse)
     repo = open_repo({"a.py": "def before(): ..."}, watch=True)
-    assert any("polled" in notice and "max_user_watches" in notice for notice in repo.index().notices)
+    assert any("limit on watches" in notice and "max_user_watches" in notice for notice in repo.index().notices)
     write_files(root, {"new/b.py": "def after(): ..."})
     assert eventually(lambda: repo.symbols("after"))[0].path == "new/b.py"
 

@@ -64,4 +64,4 @@ def best(client: SemanticClient, question: str) -> str:
 def answers(client: SemanticClient) -> tuple[list[tuple[str, float]], dict[str, float]]:
     """What must not depend on how the collection came about."""
     keys = [key(text) for text in TEXTS]
-    return client.nearest(LOGIN_QUESTION, 3).result(), client.similarities(LOGIN_QUESTION, keys)
+    return client.nearest(LOGIN_QUESTION, 3).result(), client.similarities(LOGIN_QUESTION, keys).result()

@@ -37,7 +37,8 @@ def test_questions(connect):
     hits = client.nearest(LOGIN_QUESTION, 100).result()
     assert (hits[0][0], len(hits)) == (key(LOGIN), 43)
     assert hits == sorted(hits, key=lambda hit: -hit[1])
-    assert client.similarities(LOGIN_QUESTION, [*dict(hits), key("absent")]) == pytest.approx(dict(hits), abs=1e-4)
+    cosines = client.similarities(LOGIN_QUESTION, [*dict(hits), key("absent")]).result()
+    assert cosines == pytest.approx(dict(hits), abs=1e-4)
 
     for among in ([PAINT, RETRY], [PAINT, RETRY, *others], []):
         keys = [key(text) for text in among]

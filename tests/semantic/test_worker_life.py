@@ -126,7 +126,8 @@ def test_a_worker_that_keeps_crashing_is_reported_and_tried_again(connect, setti
         progress = settle(client)
     assert progress.state == "degraded"
     assert "worker.log" in progress.message
-    assert (client.nearest(LOGIN_QUESTION, 1).result(), client.similarities(LOGIN_QUESTION, [key(LOGIN)])) == ([], {})
+    assert client.nearest(LOGIN_QUESTION, 1).result() == []
+    assert client.similarities(LOGIN_QUESTION, [key(LOGIN)]).result() == {}
     await_progress(client, lambda progress: progress.state == "ready")
 
 

@@ -10,7 +10,7 @@ from repomap.api.searching import Filter, Searching
 from repomap.api.session import PathArgument
 from repomap.api.status import Status
 from repomap.base.checks import checked_flag, checked_text
-from repomap.graph.impact import Impact, impact_of
+from repomap.graph.impact import Impact
 from repomap.graph.names.inference import DEFAULT_SECONDS
 from repomap.index.snapshot import Snapshot
 from repomap.search.results import SymbolHit
@@ -51,6 +51,7 @@ class Documenting(Searching, Graphing):
         Without `depth` it goes as far as stays readable. jedi has `seconds` to confirm Python references.
         """
         from repomap.context.reach import impact_of_rule, rule_named, with_documents
+        from repomap.graph.impact.report import impact_of
 
         levels, find = checked_depth(depth), self._finder(target)
 

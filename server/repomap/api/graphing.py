@@ -9,10 +9,9 @@ from repomap.base.checks import checked_count, checked_flag, checked_text
 from repomap.base.errors import InvalidRequestError
 from repomap.base.limits import MAX_DEPTH
 from repomap.base.wire import Encoding, code_points
-from repomap.graph.diagram import Diagram, draw
+from repomap.graph.diagram import Diagram
 from repomap.graph.file_graph import file_graph
-from repomap.graph.impact import Impact, impact_of
-from repomap.graph.impact.changes import changes_since
+from repomap.graph.impact import Impact
 from repomap.graph.listing import Graph, list_graph
 from repomap.graph.names.inference import DEFAULT_SECONDS, MAX_SECONDS, Inference
 from repomap.graph.paths import Chain, shortest_chain
@@ -48,6 +47,8 @@ class Graphing(Session):
         self, *, depth: int | None = None, focus: PathArgument | None = None, tests: bool = True, type_only: bool = True
     ) -> Diagram:
         """How folders depend on each other, as Mermaid and as data. `focus` opens one folder or file."""
+        from repomap.graph.diagram.drawing import draw
+
         levels = checked_depth(depth)
         subject = None if focus is None or focus == "" else self._relative(focus, "focus")
         tests, type_only = checked_flag("tests", tests), checked_flag("typeOnly", type_only)
@@ -55,17 +56,11 @@ class Graphing(Session):
             lambda snapshot: draw(snapshot, levels, subject, tests=tests, type_only=type_only), _cited_by_diagram
         )
 
-    def impact(
-        self, target: PathArgument | Cursor, *, depth: int | None = None, seconds: int = DEFAULT_SECONDS
-    ) -> Impact:
-        """What depends on a file, a folder or a symbol, what it depends on, and the tests that it reaches.
-
-        Without `depth` it goes as far as stays readable. jedi has `seconds` to confirm Python references.
-        """
-        return self._impact_from(self._finder(target), depth, seconds)
-
     def impact_of_changes(self, since: str, *, depth: int | None = None, seconds: int = DEFAULT_SECONDS) -> Impact:
         """The impact of all that differs from a git revision: committed or not, tracked or not, saved or not."""
+        from repomap.graph.impact.changes import changes_since
+        from repomap.graph.impact.report import impact_of
+
         revision, levels = checked_text("diff", since), checked_depth(depth)
 
         def compute(snapshot: Snapshot) -> Impact:
@@ -112,15 +107,6 @@ class Graphing(Session):
                 return list_references(snapshot, path, symbol, inference)
 
         return self._answer(compute, lambda found: [found.target.path, *(each.path for each in found.references)])
-
-    def _impact_from(self, find: Finder, depth: int | None, seconds: int) -> Impact:
-        levels = checked_depth(depth)
-
-        def compute(snapshot: Snapshot) -> Impact:
-            with self._inference(snapshot, seconds) as inference:
-                return impact_of(snapshot, *find(snapshot, inference), levels, inference)
-
-        return self._answer(compute, cited_by_impact)
 
     def _finder(self, target: PathArgument | Cursor) -> Finder:
         def find(snapshot: Snapshot, inference: Inference) -> tuple[Target, Sequence[Place]]:

@@ -2,7 +2,6 @@
 
 import contextlib
 import os
-import posixpath
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -67,7 +66,7 @@ class Status:
 
 
 def take_inventory(stored: Stored) -> Inventory:
-    extensions = Counter(posixpath.splitext(path)[1].lower() or "(none)" for path in stored.files)
+    extensions = Counter(map(_extension, stored.files))
     by_reason: dict[str, list[str]] = {}
     for path, reason in stored.skipped.items():
         by_reason.setdefault(reason, []).append(path)
@@ -84,6 +83,11 @@ def take_inventory(stored: Stored) -> Inventory:
         chunks=chunks,
         embeddable=embeddable,
     )
+
+
+def _extension(path: str) -> str:
+    _, dot, ending = path.rpartition("/")[2].lstrip(".").rpartition(".")
+    return f".{ending.lower()}" if dot else "(none)"
 
 
 def folder_bytes(folder: Path) -> int:

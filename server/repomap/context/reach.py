@@ -13,7 +13,8 @@ from repomap.context.mentions import mentions_in, mentions_of_path
 from repomap.context.requirements import Requirement, citations, key_of, looks_like_id, requirements
 from repomap.context.targets import code_within
 from repomap.graph.file_graph import file_graph
-from repomap.graph.impact import Impact, ImpactRow, impact_of
+from repomap.graph.impact import Impact, ImpactRow
+from repomap.graph.impact.report import impact_of
 from repomap.graph.names.definitions import is_test
 from repomap.graph.names.inference import Inference
 from repomap.graph.targets import Place, Target, place_at, target_of

@@ -13,7 +13,8 @@ from repomap.context.modules import module_entries
 from repomap.context.purpose import purpose_of
 from repomap.context.requirements import requirements
 from repomap.context.wording import clipped, first_sentence, one_line
-from repomap.graph.diagram import Diagram, Module, draw
+from repomap.graph.diagram import Diagram, Module
+from repomap.graph.diagram.drawing import draw
 from repomap.graph.wording import counted
 from repomap.index.snapshot import Snapshot
 from repomap.index.stored import Stored

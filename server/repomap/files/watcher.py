@@ -1,13 +1,10 @@
-"""File events for exactly the folders that the walk entered, so that node_modules costs no watches."""
+"""Watch exactly the folders that the walk entered, so that node_modules costs no watches."""
 
-import os
+import errno
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+from repomap.files.events import ROOT, Events, open_events
 from repomap.files.skips import VERSION_CONTROL_FOLDERS
-
-if TYPE_CHECKING:
-    from watchfiles._rust_notify import RustNotify
 
 
 class Watcher:
@@ -17,22 +14,18 @@ class Watcher:
         self.problem = ""
         self._root = root
         self._folders: set[str] = set()
-        self._notify: RustNotify | None = None
+        self._events: Events | None = None
 
     def follow(self, folders: set[str]) -> bool:
         """Watch `folders`. True if they differ from before, in which case events may have been missed."""
         if folders == self._folders:
             return False
-        # The documented low-level class: `watchfiles.watch` cannot be asked for the events so far.
-        from watchfiles._rust_notify import RustNotify
-
         self.close()
         self._folders = folders
         try:
-            paths = [os.path.join(self._root, folder) for folder in folders]
-            self._notify = RustNotify(paths, False, False, 0, False, False)
+            self._events = open_events(self._root, folders)
             self.problem = ""
-        except FileNotFoundError:
+        except (FileNotFoundError, NotADirectoryError):
             self._folders = set()  # a folder went while this ran: try again after the next walk
         except (OSError, RuntimeError) as error:
             self._give_up(error)
@@ -40,28 +33,25 @@ class Watcher:
 
     def drain(self) -> set[str]:
         """The workspace paths touched since the last call."""
-        if self._notify is None:
-            return set()
         try:
-            events = self._notify.watch(0, 1, 1, None)
+            paths = self._events.drain() if self._events else set()
         except (OSError, RuntimeError) as error:
             self._give_up(error)
             return set()
-        if isinstance(events, str):
-            return set()
-        paths = {os.path.relpath(path, self._root).replace(os.sep, "/") for _, path in events}
-        if paths & self._folders or "." in paths:
+        if paths & self._folders or ROOT in paths:
             self._folders = set()  # a folder that was replaced has lost its watch
         return {path for path in paths if path.rpartition("/")[2] not in VERSION_CONTROL_FOLDERS}
 
     def close(self) -> None:
-        if self._notify is not None:
-            self._notify.close()
-        self._notify = None
+        if self._events:
+            self._events.close()
+        self._events = None
 
     def _give_up(self, error: Exception) -> None:
         self.close()
+        is_at_limit = isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EMFILE)
+        cause = "the limit on watches is reached" if is_at_limit else str(error).partition(" about ")[0]
         self.problem = (
-            f"Files are polled, not watched ({str(error).partition(' about ')[0]}). "
+            f"Files are polled, not watched ({cause}). "
             "On Linux, raise fs.inotify.max_user_watches and fs.inotify.max_user_instances."
         )

@@ -16,7 +16,7 @@ _TICK_SECONDS = 0.05
 _POLL_SECONDS = 1.0
 _AUDIT_SECONDS = 60.0  # events can be lost: a full queue, a network drive, a changed global ignore file
 _RETRY_SECONDS = 5.0
-# Watching thousands of folders takes longer than walking them, so in a large project the first answer goes first.
+# Watching thousands of folders and walking them again takes a while, so in a large project the first answer goes first.
 _MANY_FOLDERS = 500
 _FIRST_ANSWER_SECONDS = 0.3
 _LARGEST_SHARE_OF_TIME = 0.1  # that polling may take
@@ -63,7 +63,7 @@ class Keeper:
             self._state.notify_all()
 
     def settle(self, timeout: float | None) -> bool:
-        """Wait until every change made so far is in the index. With none, this costs a millisecond."""
+        """Wait until every change made so far is in the index."""
         self._collect_events()
         if self.is_settled and not self.failure and not seal.is_intact(self._index.file):
             self.notice([""])  # it is damaged, or being written: taking the lock tells which
@@ -124,13 +124,14 @@ class Keeper:
     def _sync(self, changed: set[str] | None, rebuild: bool) -> None:
         if rebuild:
             self._index.discard()
+        if self._watches_later:
+            self._follow()  # before the walk, which then finds what changed meanwhile
+            changed = None
         self._index.sync(None if self.failure else changed, self._on_progress)
-        folders = self._index.tree.folders
-        self._watches_later = not self.has_synced and not self._generation and len(folders) > _MANY_FOLDERS
-        if not self._watches_later:
-            with self._watcher_lock:
-                if self._watcher.follow(folders):
-                    self.notice(None)  # for what changed between the walk and the watch
+        is_first = not self.has_synced and not self._generation
+        self._watches_later = is_first and len(self._index.tree.folders) > _MANY_FOLDERS
+        if not self._watches_later and self._follow():
+            self.notice(None)  # for what changed between the walk and the watch
         try:
             generation = self._index.generation()
         except sqlite3.Error:
@@ -139,3 +140,7 @@ class Keeper:
         if generation != self._generation:
             self._generation = generation
             self._on_change()
+
+    def _follow(self) -> bool:
+        with self._watcher_lock:
+            return self._watcher.follow(self._index.tree.folders)

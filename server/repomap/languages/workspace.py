@@ -49,8 +49,11 @@ class Workspace:
 
     @cached_property
     def folders(self) -> frozenset[str]:
-        direct = self._by_folder.keys()
-        return frozenset(direct).union(*(folders_above(folder) for folder in direct))
+        found: set[str] = set()
+        level = self.paths
+        while level := frozenset(map(folder_of, level)) - found:
+            found |= level
+        return frozenset(found)
 
     @cached_property
     def _by_name(self) -> dict[str, list[str]]:

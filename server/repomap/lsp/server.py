@@ -6,14 +6,16 @@ import functools
 import logging
 import os
 import sys
+import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import Any, NoReturn, cast
+from typing import Any, BinaryIO, NoReturn, cast
 
 import psutil
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams
+from pygls.io_ import StdoutWriter, run_async
 from pygls.lsp.server import LanguageServer
 
 from repomap.api.facade import RepoMap
@@ -26,6 +28,7 @@ from repomap.lsp.folders import Folders
 from repomap.lsp.params import Handler, Params, path_of
 from repomap.lsp.protocol import Protocol
 from repomap.lsp.reporter import Reporter
+from repomap.lsp.stdio import StdinReader
 
 Merge = Callable[[list[Any], Params], Any]
 
@@ -46,6 +49,11 @@ class Server(LanguageServer):
         self._sends_status = False
         self._register_notifications()
         self._register_requests()
+
+    async def listen(self, output: BinaryIO) -> None:
+        self.protocol.set_writer(StdoutWriter(output))
+        reader = StdinReader(sys.stdin.fileno())
+        await run_async(threading.Event(), reader, self.protocol, logging.getLogger("pygls"), self.report_server_error)
 
     def close_folders(self) -> None:
         for task in self._tasks:
@@ -197,5 +205,6 @@ def serve(default_root: Path) -> NoReturn:
     output = sys.stdout.buffer
     sys.stdout = sys.stderr  # a stray print must not corrupt the protocol
     server = Server(default_root)
-    server.start_io(stdout=output)
+    with contextlib.suppress(BrokenPipeError, KeyboardInterrupt, asyncio.IncompleteReadError):
+        asyncio.run(server.listen(output))
     server.exit(1)

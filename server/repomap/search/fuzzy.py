@@ -3,8 +3,10 @@
 import functools
 import operator
 import re
-from collections.abc import Iterable, Sequence
-from itertools import compress, islice
+from array import array
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate, islice
 
 from repomap.index.terms import parts
 from repomap.index.writing import fold
@@ -13,10 +15,18 @@ _BUCKETS = "abcdefghijklmnopqrstuvwxyz0123456789"
 
 
 class NameTable:
-    """For each letter, one big integer has a byte for each name that holds it: a few ANDs rule most names out."""
+    """Names, shortest first.
+
+    One string of them all is searched for the query as it stands. For its letters apart, each letter has a big integer
+    with a byte for each name that holds it, and a few ANDs rule most names out.
+    """
 
     def __init__(self, names: Iterable[str]) -> None:
-        self._names_and_folded = [(name, fold(name)) for name in sorted(sorted(set(names)), key=len)]
+        self._names = sorted(sorted(set(names)), key=len)
+        self._folded = [fold(name) for name in self._names]
+        self._joined = "".join(f"{folded}\0" for folded in self._folded).encode(errors="replace")
+        sizes = (len(folded.encode(errors="replace")) + 1 for folded in self._folded)
+        self._ends = array("L", accumulate(sizes))
         self._holders: dict[str, int] = {}
 
     def prepare(self) -> None:
@@ -26,22 +36,33 @@ class NameTable:
     def best(self, query: str, limit: int) -> dict[str, float]:
         """Names with their scores, best first. Short names are looked at first, and only so many."""
         needle, most = fold(query), max(limit + 20, 60)
-        in_order = re.compile("".join(f"[^{letter}]*+{letter}" for letter in map(re.escape, needle)))
-        mask = self._with_letters(needle)
-        whole = list(islice((pair for pair in compress(self._names_and_folded, mask) if needle in pair[1]), most))
-        names = compress(self._names_and_folded, mask)
-        scattered = (pair for pair in names if in_order.match(pair[1]) and needle not in pair[1])
-        looked_at = [*whole, *(islice(scattered, most) if len(whole) < limit else ())]
-        scores = [(name, _score(query, needle, name, folded)) for name, folded in looked_at]
+        whole = list(islice(self._unbroken(needle), most))
+        looked_at = [*whole, *(islice(self._scattered(needle), most) if len(whole) < limit else ())]
+        scores = [(self._names[at], _score(query, needle, self._names[at], self._folded[at])) for at in looked_at]
         return dict(sorted(scores, key=lambda pair: -pair[1])[:limit])
+
+    def _unbroken(self, needle: str) -> Iterator[int]:
+        wanted, start = needle.encode(errors="replace"), 0
+        while 0 <= (offset := self._joined.find(wanted, start)) < len(self._joined):
+            at = bisect_right(self._ends, offset)
+            start = self._ends[at]
+            if needle in self._folded[at]:
+                yield at
+
+    def _scattered(self, needle: str) -> Iterator[int]:
+        in_order = re.compile("".join(f"[^{letter}]*+{letter}" for letter in map(re.escape, needle))).match
+        mask, at = self._with_letters(needle), -1
+        while (at := mask.find(1, at + 1)) >= 0:
+            if in_order(folded := self._folded[at]) and needle not in folded:
+                yield at
 
     def _holding(self, letter: str) -> int:
         if letter not in self._holders:
-            self._holders[letter] = int.from_bytes(bytes([letter in folded for _, folded in self._names_and_folded]))
+            self._holders[letter] = int.from_bytes(bytes([letter in folded for folded in self._folded]))
         return self._holders[letter]
 
     def _with_letters(self, needle: str) -> bytes:
-        count = len(self._names_and_folded)
+        count = len(self._names)
         masks = [self._holding(letter) for letter in set(needle) & set(_BUCKETS)]
         return functools.reduce(operator.and_, masks).to_bytes(count) if masks else b"\1" * count
 

@@ -39,6 +39,10 @@ def measure_words(candidates: Collection[Candidate], question: Question, statist
             signals["compound"] = held / total
         signals["size"] = math.log(chunk.end_line - chunk.start_line + 1) / 4
         signals["definition"] = _KIND_PROMINENCE.get(chunk.kind, 0.0)
+
+
+def scale_words(candidates: Collection[Candidate]) -> None:
+    """Once all candidates are measured."""
     best = max((candidate.signals["words"] for candidate in candidates), default=0) or 1.0
     for candidate in candidates:
         candidate.signals["words"] /= best

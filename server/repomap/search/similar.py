@@ -52,6 +52,7 @@ def search_like(
         is_copy = source.key and candidate.chunk.key == source.key
         candidate.cosine = ranked[0] if is_copy else cosines.get(candidate.chunk.key, ranked[-1])
     signals.measure_words(found, question, statistics)
+    signals.scale_words(found)
     signals.measure_meaning(found, ranked)
     for candidate in found:
         likeness = candidate.signals["meaning"] + 1.5 * candidate.signals["words"]

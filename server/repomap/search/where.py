@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from repomap.index.snapshot import Snapshot
 from repomap.search import signals
 from repomap.search.absence import absence
-from repomap.search.candidates import Candidates, by_words, keys_in
+from repomap.search.candidates import by_words, keys_in
 from repomap.search.exact import add_exact_matches
 from repomap.search.hits import hits_for
-from repomap.search.question import Question, read_question
+from repomap.search.question import read_question
 from repomap.search.ranking import rank
 from repomap.search.results import Hit
 from repomap.search.scope import Scope
@@ -45,12 +45,19 @@ def search(
     prefers_code = not (question.asked_role or question.is_how_to)
     candidates = by_words(snapshot, statistics, scope, limit, prefers_code=prefers_code)
     missing = add_exact_matches(snapshot, question, scope, candidates)
-    cosines = neighbours(nearest)
-    if meaning and cosines:
-        _add_meaning(snapshot, meaning, question, scope, cosines, candidates)
+    keys = sorted({candidate.chunk.key for candidate in candidates.values()} - {""})
+    of_word_matches = meaning.similarities(text, keys) if meaning and nearest else None
+    signals.measure_words(candidates.values(), question, statistics)
+    measured = len(candidates)
 
+    cosines = neighbours(nearest)
+    candidates.add_stored(snapshot, scope, snapshot.stored.chunks_with_keys(list(cosines)))
     found = list(candidates.values())
-    signals.measure_words(found, question, statistics)
+    signals.measure_words(found[measured:], question, statistics)
+    signals.scale_words(found)
+    known = neighbours(of_word_matches) | cosines if cosines else {}
+    for candidate in found:
+        candidate.cosine = known.get(candidate.chunk.key)
     signals.measure_meaning(found, list(cosines.values()))
     measure_surroundings(found, question, statistics)
     if cosines:
@@ -61,23 +68,8 @@ def search(
     return Findings(hits, bool(cosines), absence(found, question, statistics, model if cosines else ""))
 
 
-def neighbours(nearest: Future[list[tuple[str, float]]] | None) -> dict[str, float]:
+def neighbours(nearest: Future[list[tuple[str, float]]] | Future[dict[str, float]] | None) -> dict[str, float]:
     try:
         return dict(nearest.result(_MEANING_SECONDS)) if nearest else {}
     except TimeoutError:
         return {}
-
-
-def _add_meaning(
-    snapshot: Snapshot,
-    meaning: SemanticClient,
-    question: Question,
-    scope: Scope,
-    cosines: dict[str, float],
-    candidates: Candidates,
-) -> None:
-    keys = {candidate.chunk.key for candidate in candidates.values()}
-    known = cosines | meaning.similarities(question.text, sorted(keys - cosines.keys() - {""}))
-    candidates.add_stored(snapshot, scope, snapshot.stored.chunks_with_keys(list(cosines)))
-    for candidate in candidates.values():
-        candidate.cosine = known.get(candidate.chunk.key)

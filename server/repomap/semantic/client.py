@@ -3,12 +3,12 @@
 import math
 import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Future
 from contextlib import suppress
 from dataclasses import asdict, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from repomap.base.errors import CacheError, RepoMapError
 from repomap.base.settings import Settings, user_settings_path
@@ -18,6 +18,8 @@ from repomap.semantic.order import Order
 from repomap.semantic.progress import Progress, State, progress_from_json
 from repomap.semantic.records import unwritable
 from repomap.semantic.wire import CACHE_UNUSABLE, Message, connect
+
+T = TypeVar("T")
 
 _SOCKET_SECONDS = 2.0
 _QUESTION_SECONDS = 10.0
@@ -76,17 +78,12 @@ class SemanticClient:
         """(key, cosine), best first. Empty while the model is not up, and on any failure."""
         if not self._supervised:
             self.sync()
-        hits: Future[list[tuple[str, float]]] = Future()
-        hits.set_running_or_notify_cancel()
         keys = None if among is None else list(among)
-        reply = self._call("nearest", _QUESTION_SECONDS, text=text, limit=limit, among=keys, as_passage=as_passage)
-        reply.add_done_callback(lambda done: hits.set_result([tuple(hit) for hit in done.result().get("result", ())]))
-        return hits
+        return self._ask("nearest", _pairs, text=text, limit=limit, among=keys, as_passage=as_passage)
 
-    def similarities(self, text: str, keys: Sequence[str]) -> dict[str, float]:
+    def similarities(self, text: str, keys: Sequence[str]) -> Future[dict[str, float]]:
         """The cosine between a question and each key that has a vector. Empty on any failure."""
-        reply = self._call("similarities", _QUESTION_SECONDS, text=text, keys=list(keys))
-        return dict(reply.result().get("result", {}))
+        return self._ask("similarities", dict, text=text, keys=list(keys))
 
     def push(self) -> int:
         """Embed what is missing, upload the vectors that the team store lacks, and return how many those were."""
@@ -115,6 +112,13 @@ class SemanticClient:
             if self._link:
                 self._link.channel.hang_up()
             self._changed.notify_all()
+
+    def _ask(self, method: str, read: Callable[[Any], T], **params: Any) -> Future[T]:
+        answer: Future[T] = Future()
+        answer.set_running_or_notify_cancel()
+        reply = self._call(method, _QUESTION_SECONDS, **params)
+        reply.add_done_callback(lambda done: answer.set_result(read(done.result().get("result", ()))))
+        return answer
 
     def _call(self, method: str, timeout: float, **params: Any) -> Future[Message]:
         if link := self._link:
@@ -195,3 +199,7 @@ class SemanticClient:
         if progress != self._progress:
             self._progress = progress
         self._changed.notify_all()
+
+
+def _pairs(hits: Iterable[tuple[str, float]]) -> list[tuple[str, float]]:
+    return [(key, cosine) for key, cosine in hits]

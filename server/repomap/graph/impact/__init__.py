@@ -1,6 +1,5 @@
-"""What a change reaches, and what it rests on."""
+"""What a change reaches, and what it rests on: `report.impact_of`. Only its results load with a server."""
 
-from repomap.graph.impact.report import impact_of
 from repomap.graph.impact.results import Impact, ImpactRow
 
-__all__ = ["Impact", "ImpactRow", "impact_of"]
+__all__ = ["Impact", "ImpactRow"]

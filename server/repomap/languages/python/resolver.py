@@ -26,6 +26,7 @@ class Resolver:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
         self._places: dict[tuple[str, str], list[str]] = {}
+        self._files: dict[str, str | None] = {}
 
     def links(self, path: str, facts: dict[str, Any]) -> Iterator[Link]:
         is_package = name_of(path).startswith("__init__.")
@@ -50,7 +51,12 @@ class Resolver:
         return any(file.endswith(".py") for file in self._workspace.files_in(folder))
 
     def _module(self, places: Iterable[str]) -> str | None:
-        return self._workspace.first((place + ending).lstrip("/") for place in places for ending in _MODULE_ENDINGS)
+        return next(filter(None, map(self._file_at, places)), None)
+
+    def _file_at(self, place: str) -> str | None:
+        if place not in self._files:
+            self._files[place] = self._workspace.first((place + ending).lstrip("/") for ending in _MODULE_ENDINGS)
+        return self._files[place]
 
     def _candidates(self, path: str, module: str) -> list[str]:
         """Where the module may be, as paths without an ending."""
@@ -116,9 +122,11 @@ class Resolver:
     def _roots_by_name(self) -> dict[str, list[str]]:
         """For each top-level name, the folders from which an installation would offer it."""
         roots: defaultdict[str, set[str]] = defaultdict(set)
-        for path in self._workspace.paths:
-            if not path.endswith((".py", ".pyi")):
-                continue
-            for folder in self._roots.intersection(folders_above(path)):
-                roots[path[len(folder) :].lstrip("/").partition("/")[0].partition(".")[0]].add(folder)
+        level = {path for path in self._workspace.paths if path.endswith((".py", ".pyi"))}
+        while level:
+            split = [path.rpartition("/") for path in level]
+            for folder, _, name in split:
+                if folder in self._roots:
+                    roots[name.partition(".")[0]].add(folder)
+            level = {folder for folder, _, _ in split if folder}
         return {name: sorted(folders) for name, folders in roots.items()}
