@@ -34,6 +34,7 @@ def isolated(tmp_path_factory, monkeypatch):
     for name in [name for name in os.environ if name.startswith("REPOMAP_")]:
         monkeypatch.delenv(name)
     monkeypatch.setenv("REPOMAP_CACHE_DIR", str(home / "cache"))
+    (home / "config.toml").touch()
     monkeypatch.setenv("REPOMAP_CONFIG", str(home / "config.toml"))
     monkeypatch.setenv("XDG_CONFIG_HOME", str(home / "config"))
     monkeypatch.setenv("GIT_CONFIG_GLOBAL", str(home / "gitconfig"))

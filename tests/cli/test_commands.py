@@ -1,7 +1,10 @@
+import logging
 import os
 import pty
 import re
+import shutil
 import subprocess
+from pathlib import Path
 
 from repomap import __version__
 from support import REPOMAP, run, run_json, write_files
@@ -97,3 +100,19 @@ def test_a_terminal_gets_highlighted_previews_and_no_control_characters(root, se
     assert "def ring():" in plain
     assert "a\ufffd[31m.py:1" in plain
     assert not re.search("[\x1b\x07\x9b\u202e]", plain + run(root, "where", "ring the bell").stdout)
+
+
+def test_with_every_vector_there_a_question_is_judged_as_if_it_had_waited(root, settings):
+    shutil.copytree(Path(logging.__file__).parent, root / "logging")
+    absent, present = "where are photos resized into thumbnails for the user", "when is a full log file rolled over"
+    waited = [run_json(root, "where", "--wait", question) for question in (absent, present)]
+    assert [answer["found"] for answer in waited] == [False, True]
+    assert [run_json(root, "where", question) for question in (absent, present)] == waited
+    run(root, "stop")
+    assert run_json(root, "where", absent) == waited[0]
+    assert run(root, "where", present).stderr == ""
+
+
+def test_a_preview_indented_with_tabs_is_shown_whole(root, settings):
+    write_files(root, {"a.go": b"package a\n\nfunc Ring() {\n\tif on {\n\t\t\tsound(loudly, last)\n\t}\n}\n"})
+    assert "sound(loudly, last)" in re.sub(r"\x1b\[[\d;?]*[mlhKA]", "", on_a_terminal(root, "where", "Ring"))

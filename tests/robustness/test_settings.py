@@ -120,3 +120,10 @@ def test_no_settings_file_raises(isolated, root, monkeypatch, content):
     write_files(root, {".repomap.toml": content})
     assert all("config.toml" in problem for problem in Settings.load().problems)
     assert all(".repomap.toml" in problem for problem in WorkspaceSettings.load(root).problems)
+
+
+def test_a_named_settings_file_that_is_missing_is_reported(root, isolated, monkeypatch):
+    monkeypatch.setenv("REPOMAP_CONFIG", str(isolated / "confg.toml"))
+    assert f"{isolated}/confg.toml, which is not a file" in run(write_files(root, FILES), "symbols").stderr
+    monkeypatch.delenv("REPOMAP_CONFIG")
+    assert Settings.load().problems == ()

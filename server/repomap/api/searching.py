@@ -21,13 +21,14 @@ from repomap.search.scope import Scope, scope_of
 from repomap.search.similar import search_like
 from repomap.search.symbols import find_symbols, prepare
 from repomap.search.where import Findings, search
-from repomap.semantic import peek
+from repomap.semantic import Progress, peek
 
 Filter = str | Sequence[str] | None
 
 _PATIENCE_SECONDS = 3.0  # then a server answers from what it has indexed so far
 _WORKER_START_SECONDS = 15.0
 _HITS_WITH_USERS = 3
+_NEARLY_ALL = 0.98  # of the vectors: saving a file must not change what counts as absent
 _QUIET_SECONDS = 0.5  # lets the first answer, or a burst of saves, go first
 
 
@@ -44,7 +45,7 @@ class Searching(Indexing):
 
         def find(snapshot: Snapshot, scope: Scope) -> Findings:
             vectors = self._meaning.progress()
-            model = vectors.model if vectors.state == "ready" else ""
+            model = vectors.model if vectors.embedded >= _NEARLY_ALL * vectors.total > 0 else ""
             return search(snapshot, self._meaning, query, limit, scope, model)
 
         return self._search(find, paths, languages, wait)
@@ -131,8 +132,13 @@ class Searching(Indexing):
         before = self._meaning.progress() if self._embedding_generation else peek(self.settings, self.root)
         self._start_embedding()
         deadline = time.monotonic() + (_WORKER_START_SECONDS if before and before.embedded else 0)
-        while self._meaning.progress().state == "starting" and time.monotonic() < deadline:
+        while _is_only_checking(self._meaning.progress()) and time.monotonic() < deadline:
             self._meaning.wait(0.05)
+
+
+def _is_only_checking(vectors: Progress) -> bool:
+    """The worker is starting, or holding its collection against the index with no vector known to be missing."""
+    return vectors.state == "starting" or (vectors.state == "embedding" and vectors.embedded >= vectors.total)
 
 
 def _with_users(snapshot: Snapshot, hit: Hit) -> Hit:

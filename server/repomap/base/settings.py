@@ -50,6 +50,8 @@ class Settings:
     def load(cls) -> "Settings":
         path = user_settings_path()
         table = read_table(path)
+        if os.environ.get("REPOMAP_CONFIG") and not os.path.isfile(path):
+            table.problems.append(f"REPOMAP_CONFIG names {path}, which is not a file. Defaults are used.")
         model, cache_dir = table.text("model"), table.text("cache_dir")
         threads = table.count("threads") or _default_threads()
         secrets, not_secrets = table.texts("secrets"), table.texts("not_secrets")

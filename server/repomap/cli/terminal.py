@@ -55,7 +55,7 @@ class Terminal:
         from rich.padding import Padding
         from rich.syntax import Syntax
 
-        text = printable(text)
+        text = printable(text).expandtabs(4)  # rich measures a tab as no wider than a letter, and cuts the line
         syntax = Syntax(
             text,
             Syntax.guess_lexer(path, text),

@@ -31,7 +31,7 @@ class Findings:
 def search(
     snapshot: Snapshot, meaning: SemanticClient | None, text: str, limit: int, scope: Scope, model: str = ""
 ) -> Findings:
-    """Without `meaning`, by words alone. `model` names the model once every vector is there, to judge absence by."""
+    """Without `meaning`, by words alone. `model` names the model once the vectors are there, to judge absence by."""
     question = read_question(text)
     if not question.terms and not question.quoted:
         question = read_question(f'"{text}"')  # only punctuation, such as =>
