@@ -208,3 +208,16 @@ def test_the_shortest_chain_with_a_line_for_each_hop(open_repo):
         False,
         "No chain of imports leads from db.py to main.py. One of 2 hops leads the other way.",
     )
+
+
+def test_a_method_that_nothing_calls_is_reached_through_its_type_and_says_so(open_repo):
+    repo = open_repo(
+        {
+            "views.py": "class Page:\n    def on_visit(self): ...\n\n    def draw_page(self): ...\n",
+            "app.py": "from views import Page\n\n\ndef start():\n    Page().draw_page()\n",
+        }
+    )
+    uncalled = repo.impact("Page.on_visit")
+    assert [(row.symbol, row.confirmed) for row in uncalled.dependents] == [("start", False)]
+    assert "Nothing calls Page.on_visit by name" in uncalled.notice
+    assert repo.impact("Page.draw_page").notice == ""

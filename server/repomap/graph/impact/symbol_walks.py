@@ -8,7 +8,7 @@ from repomap.graph.names.inference import Inference
 from repomap.graph.names.matching import is_common
 from repomap.graph.names.referents import referents
 from repomap.graph.names.referrers import Referrer, candidate_files, referrers, uses_in
-from repomap.graph.wording import counted
+from repomap.graph.wording import counted, listed
 from repomap.index.snapshot import Snapshot
 from repomap.languages.model import Reference, Symbol
 
@@ -31,11 +31,17 @@ class SymbolDependents:
         self._read: set[str] = set()
         self._lines_left = _LINES_BEYOND_DEPTH
         self._distance = self._doubtful = 0
+        self._uncalled: list[str] = []
 
     @property
     def notice(self) -> str:
-        uses = counted(self._doubtful, "doubtful use")
-        return f"Left out {uses} of a name that many types share; `references` lists them." if self._doubtful else ""
+        notices = []
+        if self._uncalled:
+            notices.append(f"Nothing calls {listed(self._uncalled)} by name, so the users of the type stand in.")
+        if self._doubtful:
+            uses = counted(self._doubtful, "doubtful use")
+            notices.append(f"Left out {uses} of a name that many types share; `references` lists them.")
+        return " ".join(notices)
 
     def __iter__(self) -> Iterator[list[Reach]]:
         while self._frontier:
@@ -85,6 +91,7 @@ class SymbolDependents:
             self._doubtful += len(found) - len(solid)
             return solid
         if is_start and not found and (holder := self._holder(sought)):  # then a framework may be what calls it
+            self._uncalled.append(sought.symbol.qualified_name)
             return [each._replace(confirmed=False) for each in referrers(self._snapshot, holder, self._inference)]
         return found
 
