@@ -1,6 +1,8 @@
 """What the speed and scale benchmarks both measure."""
 
 import contextlib
+import shutil
+import tempfile
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -38,6 +40,13 @@ def _times_ms(call: Call, arguments: Iterable[Any]) -> Iterator[float]:
         started = time.perf_counter()
         call(argument)
         yield (time.perf_counter() - started) * 1000
+
+
+def fresh_cache(scratch: Path, compiled: Path) -> Path:
+    """Empty but for the compiled model."""
+    cache = Path(tempfile.mkdtemp(dir=scratch))
+    shutil.copytree(compiled / "models", cache / "models")
+    return cache
 
 
 def resident_mb(pids: Iterable[int | None]) -> float:

@@ -5,9 +5,10 @@ import shutil
 import tempfile
 import time
 from pathlib import Path
+from statistics import median
 
 from lsp_client import Server, stop_worker
-from measuring import PeakMemory, median_ms
+from measuring import PeakMemory, fresh_cache, median_ms
 
 QUESTIONS = [
     "where is the OAuth token refreshed",
@@ -22,6 +23,7 @@ QUESTIONS = [
     "async_setup_entry",
     "webhook registration",
 ]
+_RUNS = 3
 
 
 def copy_a_tenth(whole: Path, target: Path) -> Path:
@@ -67,12 +69,9 @@ def main() -> None:
     parser.add_argument("--cache", type=Path, required=True, help="a cache folder that holds the compiled model")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        results = []
-        for root in (copy_a_tenth(arguments.project, Path(scratch, "tenth")), arguments.project):
-            cache = Path(scratch, f"cache{len(results)}")
-            shutil.copytree(arguments.cache / "models", cache / "models")
-            results.append(measure(root, cache))
-    tenth, whole = results
+        roots = copy_a_tenth(arguments.project, Path(scratch, "tenth")), arguments.project
+        runs = [[measure(root, fresh_cache(Path(scratch), arguments.cache)) for root in roots] for _ in range(_RUNS)]
+    tenth, whole = ({name: median(run[name] for run in of) for name in of[0]} for of in zip(*runs, strict=True))
     print("| | a tenth | all | ratio |")
     for name in whole:
         print(f"| {name} | {tenth[name]:,.1f} | {whole[name]:,.1f} | {whole[name] / tenth[name]:.1f} |")

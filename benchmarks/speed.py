@@ -6,11 +6,12 @@ import shlex
 import shutil
 import tempfile
 import time
+from collections.abc import Callable
 from pathlib import Path
 from statistics import median
 
 from lsp_client import Server, stop_worker
-from measuring import PeakMemory, in_turn_ms, median_ms, resident_mb, worker_of
+from measuring import PeakMemory, fresh_cache, in_turn_ms, median_ms, resident_mb, worker_of
 from repomap import RepoMap, Settings
 
 QUESTIONS = [
@@ -50,6 +51,7 @@ SYMBOLS = [
     "r",
 ]
 _RUNS = 7
+_COLD_RUNS = 3
 
 
 def row(name: str, ours: float, theirs: float, unit: str, target: float) -> None:
@@ -63,11 +65,16 @@ def first_answer(server: Server) -> float:
     return server.age
 
 
-def reopened(root: Path, cache: Path, *command: str) -> float:
-    if not command:
-        stop_worker(cache)
+def start_and_ask(root: Path, cache: Path, *command: str) -> float:
     with Server(root, cache, *command) as server:
-        return first_answer(server)
+        seconds = first_answer(server)
+    stop_worker(cache)  # or it would slow the next start down
+    return seconds
+
+
+def median_pair(measure: Callable[[], tuple[float, float]], runs: int) -> tuple[float, float]:
+    ours, theirs = zip(*(measure() for _ in range(runs)), strict=True)
+    return median(ours), median(theirs)
 
 
 def save_to_searchable(server: Server, number: int) -> None:
@@ -89,29 +96,32 @@ def freshness_check_ms(root: Path, cache: Path) -> float:
         return median_ms(lambda _: repo._answer(lambda snapshot: None, lambda result: ()), range(50))
 
 
-def fresh_cache(scratch: Path, compiled: Path) -> Path:
-    cache = Path(tempfile.mkdtemp(dir=scratch))
-    shutil.copytree(compiled / "models", cache / "models")
-    return cache
-
-
 def on_django(source: Path, scratch: Path, compiled: Path, baselines: str) -> None:
     root = shutil.copytree(source, scratch / "django")
     semble, their_cache = f"{baselines} semble", scratch / "semble"
+    cold = median_pair(
+        lambda: (
+            start_and_ask(root, fresh_cache(scratch, compiled)),
+            start_and_ask(root, fresh_cache(scratch, compiled), semble),
+        ),
+        _COLD_RUNS,
+    )
+    row("cold start to first answer", *cold, "s", 0.6)
     server = Server(root, their_cache, semble)
     with PeakMemory(server.process.pid, children=False) as peak, server:  # it indexes before its first reply
-        their_cold = first_answer(server)
+        first_answer(server)
 
     cache = fresh_cache(scratch, compiled)
     with Server(root, cache) as server:
-        row("cold start to first answer", first_answer(server), their_cold, "s", 0.6)
+        first_answer(server)
         while not server.where("vectors")["coverage"]["embedded"]:
             time.sleep(1)
         while_embedding = median_ms(server.where, QUESTIONS)
         server.wait_for("ready")
         print(f"(ready after {server.age:.0f} s)")
-    starts = [(reopened(root, cache), reopened(root, their_cache, semble)) for _ in range(_RUNS)]
-    row("reopened, to first answer", *map(median, zip(*starts, strict=True)), "s", 0.5)
+    stop_worker(cache)
+    reopened = median_pair(lambda: (start_and_ask(root, cache), start_and_ask(root, their_cache, semble)), _RUNS)
+    row("reopened, to first answer", *reopened, "s", 0.5)
     with Server(root, their_cache, semble) as theirs, Server(root, cache) as server:
         server.wait_for("ready")
         question, their_question = in_turn_ms((server.where, QUESTIONS), (theirs.where, QUESTIONS))
@@ -120,7 +130,7 @@ def on_django(source: Path, scratch: Path, compiled: Path, baselines: str) -> No
         row("`workspace/symbol`", *in_turn_ms((server.symbols, SYMBOLS), (theirs.where, QUESTIONS)), "ms", 0.5)
         row("server plus worker, resident", resident_mb([server.process.pid, worker_of(cache)]), peak.mb, "MB", 1)
         saved = median_ms(lambda number: save_to_searchable(server, number), range(7))
-        row("a saved file is searchable", saved / 1000, their_cold, "s", 0.01)
+        row("a saved file is searchable", saved / 1000, cold[1], "s", 0.01)
     row("freshness check", freshness_check_ms(root, cache), stat_every_file_ms(root), "ms", 0.1)
     stop_worker(cache)
 

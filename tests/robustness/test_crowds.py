@@ -73,3 +73,15 @@ def test_a_few_kills_at_seeded_moments(settings):
     )
     assert done.returncode == 0, done.stdout + done.stderr
     assert "4 kills" in done.stdout
+
+
+def test_two_open_indexes_do_not_make_the_log_grow_for_ever(open_repo, root, monkeypatch):
+    monkeypatch.setattr("repomap.index.database._LARGEST_LOG_BYTES", 200_000)
+    monkeypatch.setattr("repomap.files.reading._SETTLING_NS", 0)  # as if seconds passed between saves
+    first, second = open_repo({"a.py": ""}), open_repo()
+    log = Path(first.status().cache_dir, "index.sqlite-wal")
+    for number in range(30):
+        (root / "a.py").write_text(f"def version_{number}(): ...\n" + "#" * number)
+        for repo in (first, second, first, second):
+            assert repo.symbols(documents=False)[0].name == f"version_{number}"
+    assert log.stat().st_size <= 200_000

@@ -21,7 +21,7 @@ from repomap.search.scope import Scope, scope_of
 from repomap.search.similar import search_like
 from repomap.search.symbols import find_symbols, prepare
 from repomap.search.where import Findings, search
-from repomap.semantic import Progress, peek
+from repomap.semantic import Progress, SemanticClient, peek
 
 Filter = str | Sequence[str] | None
 
@@ -46,7 +46,7 @@ class Searching(Indexing):
         def find(snapshot: Snapshot, scope: Scope) -> Findings:
             vectors = self._meaning.progress()
             model = vectors.model if vectors.embedded >= _NEARLY_ALL * vectors.total > 0 else ""
-            return search(snapshot, self._meaning, query, limit, scope, model)
+            return search(snapshot, self._meaning_once_indexed, query, limit, scope, model)
 
         return self._search(find, paths, languages, wait)
 
@@ -65,7 +65,7 @@ class Searching(Indexing):
 
         def find(snapshot: Snapshot, scope: Scope) -> Findings:
             at = checked_count("line", line, indexed_file(snapshot, source).lines)
-            return search_like(snapshot, self._meaning, source, at, limit, scope)
+            return search_like(snapshot, self._meaning_once_indexed, source, at, limit, scope)
 
         return self._search(find, path, language, wait)
 
@@ -85,6 +85,11 @@ class Searching(Indexing):
         if self._preparing:
             self._preparing.cancel()
         super().close()
+
+    @property
+    def _meaning_once_indexed(self) -> SemanticClient | None:
+        """A question starts the worker, whose embedding would slow a first index down."""
+        return self._meaning if self._embedding_generation else None
 
     def _on_change(self) -> None:
         super()._on_change()

@@ -3,6 +3,7 @@
 import sqlite3
 import uuid
 from pathlib import Path
+from typing import Literal
 
 from repomap import languages
 from repomap.base.errors import CacheError
@@ -61,12 +62,15 @@ def connect(file: Path, *, to_write: bool = False) -> sqlite3.Connection:
     return database
 
 
-def shrink_log(database: sqlite3.Connection, file: Path) -> None:
-    """Readers keep SQLite from recycling its log during a long sync."""
+def has_long_log(file: Path) -> bool:
     log = Path(f"{file}-wal")
-    if log.exists() and log.stat().st_size > _LARGEST_LOG_BYTES:
-        database.execute("PRAGMA busy_timeout = 200")
-        database.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+    return log.exists() and log.stat().st_size > _LARGEST_LOG_BYTES
+
+
+def checkpoint(database: sqlite3.Connection, mode: Literal["PASSIVE", "TRUNCATE"]) -> None:
+    """It does what the readers allow, and never waits for them."""
+    database.execute("PRAGMA busy_timeout = 0")
+    database.execute(f"PRAGMA wal_checkpoint({mode})")
 
 
 def is_current(file: Path) -> bool:

@@ -2,9 +2,10 @@
 
 import sqlite3
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import closing
 from pathlib import Path
+from typing import Any
 
 from repomap import languages
 from repomap.files import skips
@@ -26,10 +27,7 @@ def apply_listing(
     database: sqlite3.Connection, root: Path, listing: Listing, *, cwd: Path, processes: int, on_progress: OnProgress
 ) -> None:
     """Needs the write lock. Every commit leaves whole files, so the next sync finishes an interrupted one."""
-    rows = database.execute(
-        "SELECT path, stamp, treatment, skip, coalesce(digest, '') FROM entries LEFT JOIN files USING (path)"
-    )
-    known = {path: rest for path, *rest in rows if listing.scope is None or parent_of(path) in listing.scope}
+    known = _entries(database, listing.scope)
     was_indexed = {path for path, entry in known.items() if not entry[2]}
     jobs = []
     for candidate in listing.candidates:
@@ -68,6 +66,18 @@ def apply_listing(
     _commit(database, changed or was_partial, is_partial=False)
     if secrets & was_indexed or any(path.endswith("/") for path in secrets if was_indexed):
         _erase_traces(database)
+
+
+def _entries(database: sqlite3.Connection, folders: set[str] | None) -> dict[str, list[Any]]:
+    """The stamp, treatment, skip and digest of what lies directly in `folders`, or anywhere for None."""
+    query = "SELECT path, stamp, treatment, skip, coalesce(digest, '') FROM entries LEFT JOIN files USING (path)"
+    rows: Iterable[Any]
+    if folders is None or "" in folders:
+        rows = database.execute(query)
+    else:
+        below = f"{query} WHERE path > ? AND path < ?"  # "0" follows "/"
+        rows = (row for folder in folders for row in database.execute(below, (f"{folder}/", f"{folder}0")))
+    return {path: rest for path, *rest in rows if folders is None or parent_of(path) in folders}
 
 
 def _order(job: Job) -> tuple[bool, str]:

@@ -131,12 +131,23 @@ class WorkspaceIndex:
                 apply_listing(
                     connection, self.root, listing, cwd=self.folder, processes=processes, on_progress=on_progress
                 )
-                last = self._snapshot
-                if last and last.stored.generation != database.read_meta(connection, "generation"):
-                    self.release_snapshot()
-                database.shrink_log(connection, self.file)
+                self._release_unless_at(database.read_meta(connection, "generation"))
+                if database.has_long_log(self.file):
+                    self._shrink_log(connection)
         finally:
             seal.write(self.file)
+
+    def _release_unless_at(self, generation: str) -> None:
+        with self._snapshot_lock:
+            if self._snapshot and self._snapshot.stored.generation != generation:
+                self.release_snapshot()
+
+    def _shrink_log(self, connection: sqlite3.Connection) -> None:
+        """A snapshot pins the log unless it began after a checkpoint, so each process renews its own in turn."""
+        database.checkpoint(connection, "PASSIVE")  # the slow part, while questions go on
+        with self._snapshot_lock:
+            self.release_snapshot()
+            database.checkpoint(connection, "TRUNCATE")
 
     def _delete(self) -> None:
         self._disconnect()

@@ -22,7 +22,7 @@ _OTHER_ROLE_PENALTY = 0.5
 
 
 def search_like(
-    snapshot: Snapshot, meaning: SemanticClient, path: str, line: int, limit: int, scope: Scope
+    snapshot: Snapshot, meaning: SemanticClient | None, path: str, line: int, limit: int, scope: Scope
 ) -> Findings:
     chunks = snapshot.chunks(path)
     if not chunks:
@@ -32,7 +32,8 @@ def search_like(
     lines = snapshot.lines(path)[source.start_line - 1 : source.end_line]
     text = passage_text(path, source.role, symbol, lines)
     among = keys_in(snapshot, scope)
-    nearest = meaning.nearest(text, max(NEIGHBOURS, limit), among=among, as_passage=True) if text else None
+    most = max(NEIGHBOURS, limit)
+    nearest = meaning.nearest(text, most, among=among, as_passage=True) if meaning and text else None
 
     question = _as_question(snapshot, "\n".join(lines))
     statistics = Statistics(snapshot, question.terms)
