@@ -144,3 +144,26 @@ def test_with_vectors(open_repo, settings):
     similar = [hit.symbol for hit in repo.similar("shop/retry.py", 5, language="python").hits]
     assert "should_retry" not in similar
     assert similar.index("may_try_again") < similar.index("vat")
+
+
+def test_an_elixir_module_is_found_by_its_full_or_last_name(by_words):
+    repo = by_words(
+        {
+            "lib/basket.ex": "defmodule Shop.Cart do\n  def new, do: []\nend\n",
+            "lib/web.ex": "defmodule Shop.Web do\n  def cart, do: Shop.Cart.new()\nend\n",
+        }
+    )
+    for name in ("Shop.Cart", "Cart"):
+        hit, symbol = repo.where(name).hits[0], repo.symbols(name)[0]
+        assert (hit.symbol, symbol.qualified_name) == ("Shop.Cart", "Shop.Cart")
+        assert (hit.location.line, hit.location.column, hit.location.length) == (1, 15, 4)
+        assert [row.path for row in repo.impact(name).dependents] == ["lib/web.ex"]
+
+
+def test_a_name_leads_to_the_longest_part_of_its_class_and_cites_its_first_members(by_words):
+    members = "".join(f"  void Step{number}() {{\n  }}\n" for number in range(100))
+    repo = by_words(
+        {"A.cs": "partial class Mapper {\n  Mapper other;\n}", "B.cs": f"partial class Mapper {{\n{members}}}"}
+    )
+    hit = repo.where("Mapper").hits[0]
+    assert (hit.path, hit.start_line, hit.end_line) == ("B.cs", 1, 60)

@@ -71,7 +71,7 @@ def place_at(snapshot: Snapshot, path: str, line: int) -> Place:
     """The definition around `line`, or else the file."""
     checked_count("line", line, indexed_file(snapshot, path).lines + 1)
     symbol = outline_of(snapshot, path).unit_at(line)
-    return Place(path, None if symbol is None or symbol.kind == "section" else symbol)
+    return _place(snapshot, path, None if symbol is None or symbol.kind == "section" else symbol)
 
 
 def place_under_cursor(snapshot: Snapshot, path: str, line: int, column: int, inference: Inference) -> Place:
@@ -126,7 +126,13 @@ def _only(snapshot: Snapshot, text: str, places: Sequence[Place]) -> Place:
     best = by_rank[min(by_rank)]
     if len(best) > 1:
         raise UnknownTargetError(f"{text} could be any of: {listed(list(best), _MOST_CANDIDATES)}.")
-    return next(iter(best.values()))
+    return _place(snapshot, *next(iter(best.values())))
+
+
+def _place(snapshot: Snapshot, path: str, symbol: Symbol | None) -> Place:
+    """Elixir imports modules by name, so the edges to a module's file are its uses."""
+    is_module = symbol and symbol.kind in ("module", "interface") and snapshot.files[path].language == "elixir"
+    return Place(path, None if is_module else symbol)
 
 
 def _nearest_names(snapshot: Snapshot, name: str) -> str:

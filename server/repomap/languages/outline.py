@@ -106,7 +106,7 @@ def _symbol(placed: _Placed, root: Node, source: Source, grammar: Grammar) -> Sy
         max(last_line_of(outer), last_line_of(placed.last)),
         lead_line,
         line_of(definition.name_node),
-        source.column(definition.name_node),
+        source.column(definition.name_node) + definition.name_offset,
         parent.index if parent else -1,
         definition.doc or (comment and comment_paragraph(comment)),
         _route(placed, source.between(first.start_byte, header_start)) if has_decorators else "",

@@ -1,6 +1,7 @@
 """What a question names outright: definitions, routes, identifiers and quoted text."""
 
 import itertools
+import math
 import re
 from collections.abc import Iterable, Iterator
 
@@ -20,6 +21,7 @@ _MOST_CHECKED = 400
 _TYPES = frozenset({"class", "interface", "struct", "enum", "type", "module"})
 _PROMINENCE = dict.fromkeys(_TYPES, 1.0) | {"function": 0.8, "macro": 0.8, "module": 0.8, "section": 0.0, "test": 0.0}
 _MEMBER_PROMINENCE = 0.5
+_MAIN_DEFINITION = 0.03  # among namesakes and the parts of a partial class, the longest is the one that is meant
 
 
 def add_exact_matches(snapshot: Snapshot, question: Question, scope: Scope, candidates: Candidates) -> list[str]:
@@ -62,7 +64,8 @@ def _add_definitions(snapshot: Snapshot, question: Question, name: str, scope: S
         elif not (is_subject or name in question.identifiers or symbol.kind in _TYPES):
             strength = 0
         if strength and path in scope:
-            found.append((strength, path, symbol))
+            lines = symbol.end_line - symbol.start_line + 1
+            found.append((strength * (1 + _MAIN_DEFINITION * math.log(lines)), path, symbol))
     found.sort(key=lambda entry: (snapshot.files[entry[1]].role != "code", -entry[0]))
 
     # A plain word that stands alone may be meant as a name, or as a topic.

@@ -45,6 +45,8 @@ def _hit(snapshot: Snapshot, candidate: Candidate, question: Question, weights: 
     is_whole = symbol and (symbol.kind in _CALLABLES or candidate.defined)
     if symbol and is_whole and symbol.end_line - symbol.lead_line < _WHOLE_DEFINITION_LINES:
         first, last = symbol.lead_line, symbol.end_line
+    elif candidate.defined:  # a long class's own chunk is little more than its header
+        last = min(candidate.defined.end_line, max(last, first + _WHOLE_DEFINITION_LINES - 1))
     lines = snapshot.lines(chunk.path)
     location = _landing(snapshot, candidate, symbol, {term: weights[term] for term in candidate.matched})
     on_name = symbol is not None and location.line == symbol.name_line

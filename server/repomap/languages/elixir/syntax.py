@@ -56,6 +56,9 @@ def _refine(definition: Definition, source: Source) -> bool:
         if is_operator:
             break
     definition.name_node, definition.name = name, source.text(name).strip('"')
+    if name.type == "alias":
+        definition.owner, dot, definition.name = definition.name.rpartition(".")
+        definition.name_offset = len(definition.owner + dot)
     _read_annotations(definition, source)
     return definition.name != "unquote" and (name.type == "string") == (definition.kind == "test")
 
@@ -96,11 +99,11 @@ def _facts(reading: Reading) -> Facts:
         if directive := _DIRECTIVE.match(source.between(node.start_byte, min(node.end_byte, node.start_byte + 2_000))):
             directive_lines.add(line_of(node))
             events.append((line_of(node), " " + directive[0]))  # the space sorts it before the names on its line
-    aliases = {
-        (head := symbol.name.partition(".")[0]): f"{symbols[symbol.parent].qualified_name}.{head}"
-        for symbol in modules
-        if symbol.parent >= 0
-    }
+    aliases = {}
+    for nested in (symbol for symbol in modules if symbol.parent >= 0):
+        outer = symbols[nested.parent].qualified_name
+        head = nested.qualified_name.removeprefix(f"{outer}.").partition(".")[0]
+        aliases[head] = f"{outer}.{head}"
 
     def expand(name: str, module: str) -> str:
         head, dot, rest = name.partition(".")
