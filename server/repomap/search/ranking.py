@@ -20,7 +20,6 @@ WEIGHTS = {
     "definition": 0.65,
     "neighbours": 0.4,
     "bridge": 1.1,
-    "file meaning": 0.45,
     "file name": 0.9,
     "file words": 0.5,
     "file size": 0.4,

@@ -23,7 +23,7 @@ def measure_surroundings(candidates: Collection[Candidate], question: Question, 
     for candidate in candidates:
         by_file[candidate.chunk.path].append(candidate)
     _measure_files(by_file, question, statistics)
-    _measure_company(by_file)
+    _measure_neighbours(by_file)
     _measure_bridges(candidates, question)
 
 
@@ -48,12 +48,10 @@ def _measure_files(by_file: dict[str, list[Candidate]], question: Question, stat
             candidate.signals.update(shared)
 
 
-def _measure_company(by_file: dict[str, list[Candidate]]) -> None:
-    """One chunk can be close in meaning by chance; several in one file, or side by side, seldom are."""
-    totals = {}
-    for path, found in by_file.items():
+def _measure_neighbours(by_file: dict[str, list[Candidate]]) -> None:
+    """One chunk can be close in meaning by chance; two side by side seldom are."""
+    for found in by_file.values():
         close = sorted(((c.signals["meaning"], c.chunk) for c in found if c.signals["meaning"] > 0), reverse=True)
-        totals[path] = sum(meaning * 0.6**rank for rank, (meaning, _) in enumerate(close))
         for candidate in found:
             own = candidate.chunk
             for meaning, other in close:
@@ -61,10 +59,6 @@ def _measure_company(by_file: dict[str, list[Candidate]]) -> None:
                 if other is not own and gap < _NEARBY_LINES:
                     candidate.signals["neighbours"] = meaning
                     break
-    best = max(totals.values(), default=0) or 1.0
-    for path, found in by_file.items():
-        for candidate in found:
-            candidate.signals["file meaning"] = totals[path] / best
 
 
 def _measure_bridges(candidates: Collection[Candidate], question: Question) -> None:
@@ -73,7 +67,8 @@ def _measure_bridges(candidates: Collection[Candidate], question: Question) -> N
     def strength(candidate: Candidate) -> float:
         return candidate.signals["meaning"] + 0.6 * candidate.signals["words"]
 
-    prose = [candidate for candidate in candidates if candidate.chunk.role in ("test", "doc")]
+    # By words alone, a bridge leads astray more often than not.
+    prose = [each for each in candidates if each.chunk.role in ("test", "doc") and each.cosine is not None]
     support: dict[str, float] = defaultdict(float)
     for bridge in heapq.nlargest(_BRIDGES, prose, key=lambda candidate: (strength(candidate), candidate.chunk)):
         for term in _titles(bridge)[0] | _titles(bridge)[1]:
