@@ -191,3 +191,23 @@ def test_other_languages_match_by_name(open_repo, target, files, expected):
 def test_a_file_is_no_symbol(open_repo):
     with pytest.raises(InvalidRequestError, match="names no symbol"):
         open_repo(MODELS).references("unrelated.py")
+
+
+NAMESPACED = {
+    "php": (
+        "<?php\nnamespace App;\nclass Client {}",
+        "<?php\nnamespace App;\nuse Psr\\Client\\Failure;\nnew Client(); // ours\nnew \\App\\Client(); // ours\n"
+        "new \\Vendor\\Client();\nnew \\Client();",
+        "<?php\nnamespace Shop\\Client;\nuse Other\\Client;\nnew Client();",
+        "<?php\nnamespace App;\nuse Other\\Client as Theirs;\nnew Client(); // ours",
+    ),
+    "rb": ("module App\n  class Client; end\nend", "App::Client.new # ours\nFaraday::Client.new"),
+    "hpp": ("class Client {};", '#include "0.hpp"\nClient a; // ours\nstd::Client b;'),
+}
+
+
+@pytest.mark.parametrize("suffix", NAMESPACED)
+def test_a_namesake_in_another_namespace_is_no_reference(open_repo, suffix):
+    files = {f"{number}.{suffix}": text for number, text in enumerate(NAMESPACED[suffix])}
+    ours = [line for text in files.values() for line in text.split("\n") if line.endswith("ours")]
+    assert [usage.text for usage in open_repo(files).references("Client").references] == ours

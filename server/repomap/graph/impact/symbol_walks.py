@@ -6,6 +6,7 @@ from repomap.graph.impact.results import Reach
 from repomap.graph.names.definitions import TYPE_KINDS, Definition, is_test, outline_of
 from repomap.graph.names.inference import Inference
 from repomap.graph.names.matching import is_common
+from repomap.graph.names.overrides import overridden
 from repomap.graph.names.referents import referents
 from repomap.graph.names.referrers import Referrer, candidate_files, referrers, uses_in
 from repomap.graph.wording import counted, listed
@@ -30,16 +31,22 @@ class SymbolDependents:
         self._followed = set(self._listed)
         self._read: set[str] = set()
         self._lines_left = _LINES_BEYOND_DEPTH
-        self._distance = self._doubtful = 0
+        self._distance = 0
+        self._doubtful: set[tuple[str, Reference]] = set()
         self._uncalled: list[str] = []
+        self._overridden: list[str] = []
 
     @property
     def notice(self) -> str:
         notices = []
         if self._uncalled:
             notices.append(f"Nothing calls {listed(self._uncalled)} by name, so the users of the type stand in.")
+        if self._overridden:
+            notices.append(
+                f"Calls of {listed(list(dict.fromkeys(self._overridden)))} count, as they may run the override."
+            )
         if self._doubtful:
-            uses = counted(self._doubtful, "doubtful use")
+            uses = counted(len(self._doubtful), "doubtful use")
             notices.append(f"Left out {uses} of a name that many types share; `references` lists them.")
         return " ".join(notices)
 
@@ -52,14 +59,15 @@ class SymbolDependents:
             found = [
                 (referrer, definition.path, confirmed and referrer.confirmed)
                 for definition, confirmed in last.items()
-                for referrer in self._users(definition)
+                for referrer in (*self._users(definition), *self._users_of_overridden(definition))
             ]
             found.sort(key=lambda entry: (entry[0].use.in_import, not entry[2], not entry[0].is_solid))
             yield list(self._reaches(found))
 
     def _charge(self, definitions: Iterable[Definition]) -> None:
         for definition in definitions:
-            fresh = candidate_files(self._snapshot, self._stand_in(definition) or definition).keys() - self._read
+            sought = self._stand_in(definition) or definition, *overridden(self._snapshot, definition).methods
+            fresh = {path for each in sought for path in candidate_files(self._snapshot, each)} - self._read
             self._read |= fresh
             self._lines_left -= sum(self._snapshot.files[path].lines for path in fresh)
             if self._lines_left < 0:
@@ -83,17 +91,34 @@ class SymbolDependents:
                 self._frontier[outline.definition(unit)] = confirmed
 
     def _users(self, definition: Definition) -> list[Referrer]:
-        is_start = self._distance == 1
         sought = self._stand_in(definition) or definition
-        found = referrers(self._snapshot, sought, self._inference, only_solid=not is_start)
-        solid = [referrer for referrer in found if referrer.is_solid]
-        if is_common(sought.symbol.name) and len(found) - len(solid) > _MOST_DOUBTFUL:
-            self._doubtful += len(found) - len(solid)
-            return solid
-        if is_start and not found and (holder := self._holder(sought)):  # then a framework may be what calls it
+        found = self._without_a_flood(self._referrers(sought), sought)
+        if self._distance == 1 and not found and (holder := self._holder(sought)):  # a framework may be what calls it
             self._uncalled.append(sought.symbol.qualified_name)
             return [each._replace(confirmed=False) for each in referrers(self._snapshot, holder, self._inference)]
         return found
+
+    def _users_of_overridden(self, definition: Definition) -> Iterator[Referrer]:
+        """Never confirmed: which override a call runs is decided at run time."""
+        inherited = overridden(self._snapshot, definition)
+        for method in inherited.methods:
+            found = [each for each in self._referrers(method) if inherited.may_dispatch(self._snapshot, *each[:2])]
+            if (found := self._without_a_flood(found, method)) and self._distance == 1:
+                self._overridden.append(method.symbol.qualified_name)
+            yield from (each._replace(confirmed=False) for each in found)
+
+    def _referrers(self, definition: Definition) -> list[Referrer]:
+        return referrers(self._snapshot, definition, self._inference, only_solid=self._distance > 1)
+
+    def _without_a_flood(self, found: list[Referrer], sought: Definition) -> list[Referrer]:
+        """The doubtful uses in tests go first, and the others only if they are still too many."""
+        doubtful = {referrer for referrer in found if not referrer.is_solid}
+        if not is_common(sought.symbol.name) or len(doubtful) <= _MOST_DOUBTFUL:
+            return found
+        in_tests = {referrer for referrer in doubtful if is_test(self._snapshot, referrer.path)}
+        left_out = in_tests if len(doubtful - in_tests) <= _MOST_DOUBTFUL else doubtful
+        self._doubtful.update((referrer.path, referrer.use) for referrer in left_out)
+        return [referrer for referrer in found if referrer not in left_out]
 
     def _stand_in(self, definition: Definition) -> Definition | None:
         """A constructor is reached through its type, and so is a starting method that the language calls."""

@@ -2,10 +2,12 @@
 
 import enum
 import re
+from collections.abc import Set
 from functools import cached_property
 
 from repomap.graph.names.definitions import CALLABLE_KINDS, Definition, outline_of
 from repomap.graph.names.dialects import EXPLICIT_RECEIVERS, GLOBAL_NAMES, OWN_OBJECT, dialect_of, is_header
+from repomap.graph.names.namespaces import is_of_another_namespace
 from repomap.graph.names.scopes import WHOLE, scope_of
 from repomap.graph.names.trails import definitions_on, trail, trail_of
 from repomap.index.snapshot import Snapshot
@@ -15,7 +17,7 @@ from repomap.languages.model import Reference
 from repomap.languages.workspace import folder_of
 
 _SHORTEST_ABBREVIATION = 4
-_MOST_NAMESAKES = 20
+MOST_NAMESAKES = 20
 _LAST_WORD = re.compile(r"\b(\w+)(?:\(\))?\??(?:\.|->)\Z")
 # Methods of the standard libraries' types, whose definitions the index does not hold. Folded.
 _EVERYWHERE = frozenset(
@@ -51,8 +53,11 @@ def _last_word_of_receiver(use: Reference, line: str) -> str:
 
 
 class Matcher:
-    def __init__(self, snapshot: Snapshot, definition: Definition) -> None:
-        self._snapshot = snapshot
+    def __init__(
+        self, snapshot: Snapshot, definition: Definition, overrides: Set[tuple[str, str]] = frozenset()
+    ) -> None:
+        """`overrides`, by path and qualified name, share the definition's name without being its rivals."""
+        self._snapshot, self._overrides = snapshot, overrides
         self._path, self._symbol, self._owner = definition
         self._seen_from: dict[str, bool] = {}
         self.dialect = dialect_of(snapshot.files[self._path].language)
@@ -60,6 +65,8 @@ class Matcher:
     def match(self, path: str, use: Reference) -> Match:
         if self._owner:
             return self._member(path, use) if use.name == self._symbol.name else Match.NO
+        if self._is_global and use.name == self._symbol.name and self._is_foreign(path, use):
+            return Match.NO
         receiver = "" if use.in_import else use.receiver
         steps = trail_of(self._snapshot, path, use)
         if any((home, self._symbol.name) in steps for home in self._homes):
@@ -133,6 +140,9 @@ class Matcher:
         is_inherited = any(self._owner in holder.signature for holder in around if holder.kind != "method")
         return Match.LIKELY if is_inherited or self.is_distinctive else Match.POSSIBLE
 
+    def _is_foreign(self, path: str, use: Reference) -> bool:
+        return is_of_another_namespace(self._snapshot, path, use, Definition(self._path, self._symbol, self._owner))
+
     def _is_in_body(self, path: str, use: Reference) -> bool:
         """Whether a bare name stands where the member is in scope: in a Python class's body, or in its function."""
         around = outline_of(self._snapshot, path).around(use.line) if path == self._path else []
@@ -194,7 +204,7 @@ class Matcher:
     def _has_unique_owner(self) -> bool:
         """No other type that has a member of this name would suit the same receiver."""
         owners = (name.rpartition(".")[0].rpartition(".")[2] for _, name in self._rivals)
-        return len(self._rivals) < _MOST_NAMESAKES - 1 and not any(map(self._is_named_like_owner, owners))
+        return len(self._rivals) < MOST_NAMESAKES - 1 and not any(map(self._is_named_like_owner, owners))
 
     @cached_property
     def _homes(self) -> set[str]:
@@ -206,7 +216,7 @@ class Matcher:
 
     @cached_property
     def _rivals(self) -> set[tuple[str, str]]:
-        return self._namesakes - {(home, self._symbol.qualified_name) for home in self._homes}
+        return self._namesakes - self._overrides - {(home, self._symbol.qualified_name) for home in self._homes}
 
     @cached_property
     def _namesakes(self) -> set[tuple[str, str]]:
@@ -217,7 +227,7 @@ class Matcher:
             "WHERE folded_name = ? AND name = ? AND files.role != 'test' LIMIT ?",
             fold(name),
             name,
-            _MOST_NAMESAKES,
+            MOST_NAMESAKES,
         )
         rows = [row for row in rows if row[0] not in snapshot.buffers]
         for path, buffer in snapshot.buffers.items():

@@ -11,6 +11,7 @@ from repomap.graph.names.definitions import Definition
 from repomap.graph.names.dialects import GLOBAL_NAMES, dialect_of
 from repomap.graph.names.inference import Inference, Meanings
 from repomap.graph.names.matching import Match, Matcher
+from repomap.graph.names.overrides import overrides_of
 from repomap.graph.names.scopes import WHOLE, scope_of
 from repomap.graph.names.sightings import sightings
 from repomap.graph.names.trails import default_export
@@ -33,7 +34,7 @@ def referrers(
     snapshot: Snapshot, definition: Definition, inference: Inference, *, only_solid: bool = False
 ) -> list[Referrer]:
     """In order of path and line."""
-    matcher = Matcher(snapshot, definition)
+    matcher = Matcher(snapshot, definition, overrides_of(snapshot, definition))
     least = Match.LIKELY if only_solid else Match.POSSIBLE
     glimpses = {
         path: max((matcher.match(path, use) for use in uses), default=Match.NO)

@@ -1,0 +1,142 @@
+"""What a method overrides or implements, and the calls that may be dispatched from there to it."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from repomap.graph.names.definitions import TYPE_KINDS, Definition, outline_of
+from repomap.graph.names.dialects import EXPLICIT_IMPORTS, OWN_OBJECT, dialect_of
+from repomap.graph.names.matching import MOST_NAMESAKES
+from repomap.graph.names.scopes import scope_of
+from repomap.graph.names.trails import definitions_on, trail
+from repomap.index.snapshot import Snapshot
+from repomap.languages.model import Reference, Symbol
+from repomap.languages.workspace import folder_of
+
+_MEMBERS_IN_OTHER_FILES = frozenset({"c", "csharp", "swift"})
+_NEVER_DISPATCHED = re.compile(r"^[\w ]*\b(?:static|private) ")
+_BRACKETED = re.compile(r"<[^<>]*>|\[[^\[\]]*\]|\([^()]*\)")
+_NO_SUPERTYPE = re.compile(r"\b(?:where|permits)\b.*|\b\w+\s*=[^,]*")
+_TYPE_NAME = re.compile(r"(?:([\w$]+)(?:\.|::|\\))*([\w$]+)")
+_KEYWORDS = frozenset({"extends", "implements", "with", "by", "public", "protected", "private", "virtual", "final"})
+_SUPER = re.compile(r"\b(?:super(?:\(.*\)|<\w+>)?\.|base\.|parent::)\Z")
+
+
+class Overridden(NamedTuple):
+    methods: list[Definition]
+    supertypes: frozenset[str]  # their names
+
+    def may_dispatch(self, snapshot: Snapshot, path: str, use: Reference) -> bool:
+        """Whether a use of one of the methods can run the override: not `super.x()`, nor a sibling's own `x()`."""
+        if _SUPER.search(snapshot.lines(path)[use.line - 1][: use.column]):
+            return False
+        if not use.receiver or use.receiver in OWN_OBJECT:
+            around = outline_of(snapshot, path).around(use.line)
+            return any(not self.supertypes.isdisjoint(holder.qualified_name.split(".")) for holder in around)
+        return use.receiver not in self.supertypes or snapshot.files[path].language == "rust"
+
+
+def overridden(snapshot: Snapshot, method: Definition) -> Overridden:
+    path, symbol, _ = method
+    if symbol.kind != "method" or _NEVER_DISPATCHED.match(symbol.signature):
+        return Overridden([], frozenset())
+    dialect = dialect_of(snapshot.files[path].language)
+    supertypes = list((_interfaces_met if dialect == "go" else _lineage)(snapshot, method))
+    homes = {(each.path, f"{each.symbol.qualified_name}.{symbol.name}") for each in supertypes}
+    anywhere = {name for _, name in homes} if dialect in _MEMBERS_IN_OTHER_FILES else set()
+    methods = {
+        (file, other.qualified_name): outline_of(snapshot, file).definition(other)  # overloads count as one
+        for file, other in (_namesakes(snapshot, method) if supertypes else ())
+        if (file, other.qualified_name) in homes or other.qualified_name in anywhere
+    }
+    return Overridden([methods[key] for key in sorted(methods)], frozenset(each.symbol.name for each in supertypes))
+
+
+def overrides_of(snapshot: Snapshot, method: Definition) -> set[tuple[str, str]]:
+    """By path and qualified name, outside the tests. Empty for a name that very many methods have."""
+    namesakes = _namesakes(snapshot, method) if method.symbol.kind == "method" else []
+    namesakes = [(path, symbol) for path, symbol in namesakes if snapshot.files[path].role != "test"]
+    return {
+        (path, symbol.qualified_name)
+        for path, symbol in (namesakes if len(namesakes) < MOST_NAMESAKES else ())
+        for base in overridden(snapshot, outline_of(snapshot, path).definition(symbol)).methods
+        if (base.path, base.symbol.qualified_name) == (method.path, method.symbol.qualified_name)
+    }
+
+
+def _namesakes(snapshot: Snapshot, method: Definition) -> list[tuple[str, Symbol]]:
+    name, dialect = method.symbol.name, dialect_of(snapshot.files[method.path].language)
+    return [
+        (path, symbol)
+        for path, symbol in snapshot.symbols_named(name)
+        if symbol.name == name and dialect_of(snapshot.files[path].language) == dialect
+    ]
+
+
+def _lineage(snapshot: Snapshot, method: Definition) -> Iterator[Definition]:
+    ahead = _declarations_of_owner(snapshot, method)
+    seen = set(ahead)
+    while ahead:
+        subtype = ahead.pop()
+        for qualifier, name in _supertype_names(subtype, snapshot.files[subtype.path].language):
+            fresh = [each for each in _types_named(snapshot, subtype.path, name, qualifier) if each not in seen]
+            seen.update(fresh)
+            ahead += fresh
+            yield from fresh
+
+
+def _declarations_of_owner(snapshot: Snapshot, method: Definition) -> list[Definition]:
+    path, symbol, owner = method
+    outline = outline_of(snapshot, path)
+    if snapshot.files[path].language == "rust" and symbol.parent >= 0:  # only its own block's trait counts
+        return [outline.definition(outline.symbols[symbol.parent])]
+    name = symbol.qualified_name.rpartition(".")[0]
+    here = [outline.definition(s) for s in outline.symbols if s.qualified_name == name and s.kind in TYPE_KINDS]
+    return here + _types_named(snapshot, path, owner) if all(s.symbol.kind == "impl" for s in here) else here
+
+
+def _supertype_names(subtype: Definition, language: str) -> list[tuple[str, str]]:
+    """From the signature, each with its qualifier. Type arguments, bounds and parameters are no supertypes."""
+    symbol = subtype.symbol
+    text, count = symbol.signature.replace("->", "").replace("=>", ""), 1
+    if language == "python":
+        text = text.replace("(", " ", 1)
+    while count:
+        text, count = _BRACKETED.subn(" ", text)
+    if language == "rust" and symbol.kind == "impl":
+        text = text.rpartition(" for ")[0].partition("impl")[2]
+    else:
+        text = re.split(rf"(?<![\w$]){re.escape(symbol.name)}(?![\w$])", text, maxsplit=1)[-1]
+    return [found for found in _TYPE_NAME.findall(_NO_SUPERTYPE.sub("", text)) if found[1] not in _KEYWORDS]
+
+
+def _types_named(snapshot: Snapshot, path: str, name: str, qualifier: str = "") -> list[Definition]:
+    bound = definitions_on(snapshot, trail(snapshot, path, name, qualifier))
+    scope = scope_of(snapshot, path)
+    if not bound and scope.dialect not in EXPLICIT_IMPORTS and name not in scope.foreign:
+        bound = [  # a nested type, or one that needs no import
+            outline_of(snapshot, file).definition(symbol)
+            for file, symbol in snapshot.symbols_named(name)
+            if symbol.name == name and symbol.kind in TYPE_KINDS - {"impl"}
+            if dialect_of(snapshot.files[file].language) == scope.dialect
+            if not qualifier or qualifier in symbol.qualified_name.split(".")
+        ]
+        bound = bound if len(bound) == 1 else [each for each in bound if each.path == path]
+    return [each for each in bound if each.symbol.kind in TYPE_KINDS]
+
+
+def _interfaces_met(snapshot: Snapshot, method: Definition) -> Iterator[Definition]:
+    """A Go type implements each interface whose methods it has."""
+
+    def members(paths: list[str], owner: str) -> set[str]:
+        symbols = (symbol for path in paths for symbol in outline_of(snapshot, path).symbols)
+        return {symbol.name for symbol in symbols if symbol.qualified_name == f"{owner}.{symbol.name}"}
+
+    folder, own = folder_of(method.path), None
+    for path, symbol in _namesakes(snapshot, method):
+        outline, owner = outline_of(snapshot, path), symbol.qualified_name.rpartition(".")[0]
+        holder = outline.named(owner)
+        if holder and holder.kind == "interface" and (path, symbol) != method[:2]:
+            own = own or members([file for file in snapshot.files if folder_of(file) == folder], method.owner)
+            if members([path], owner) <= own:
+                yield outline.definition(holder)
