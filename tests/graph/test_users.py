@@ -1,3 +1,5 @@
+import pytest
+
 from repomap.graph.users import main_users
 
 
@@ -59,3 +61,62 @@ def test_a_few_users_and_unsaved_ones(open_repo):
         ("m2.py", 2, False),
         ("m3.py", 2, False),
     ]
+
+
+LOOKALIKES = {
+    "a long import in Rust": (
+        "Handler",
+        {
+            "src/a.rs": "pub trait Handler {}",
+            "Cargo.toml": '[package]\nname = "p"',
+            "src/lib.rs": "mod a;\nuse crate::{\n    a::Handler,\n};\nfn run(h: &dyn Handler) {} // used",
+        },
+    ),
+    "a module of the same name": (
+        "retry",
+        {
+            "src/retry.rs": "pub fn retry() {}",
+            "Cargo.toml": '[package]\nname = "p"',
+            "src/lib.rs": "pub(crate) mod retry;\npub use self::retry::retry;\nconst F: fn() = retry; // used",
+        },
+    ),
+    "a long export": (
+        "Input",
+        {
+            "a.ts": "export type Input = string",
+            "index.ts": "export {\n  type Input,\n} from './a'",
+            "b.ts": "import {\n  type Input,\n} from './index'\nlet text: Input // used",
+        },
+    ),
+    "an overload": (
+        "Report.flatten",
+        {"a.ts": "class Report {\n  flatten(): string\n  flatten(a?: number) {}\n}\nconst report = new Report()"},
+    ),
+    "another type's static method": (
+        "Wrapper.Create",
+        {
+            "a.cs": "class Wrapper {\n  public static Wrapper Create() {}\n}",
+            "b.cs": "class B {\n  void F() {\n    Tuple.Create(1);\n    Wrapper.Create(); // used\n  }\n}",
+        },
+    ),
+    "a parameter named like a field": (
+        "A.typeToken",
+        {
+            "A.java": "class A {\n  Token typeToken;\n}",
+            "B.java": "class B {\n  void create(Token typeToken) {}\n"
+            "  void f(A a) {\n    g(a.typeToken); // used\n  }\n}",
+        },
+    ),
+}
+
+
+@pytest.mark.parametrize("case", LOOKALIKES)
+def test_what_only_looks_like_a_use_is_passed_over(open_repo, case):
+    name, files = LOOKALIKES[case]
+    used = [
+        (path, number, False)
+        for path, text in files.items()
+        for number, line in enumerate(text.split("\n"), 1)
+        if line.endswith("// used")
+    ]
+    assert users(open_repo(files), next(iter(files)), name) == used

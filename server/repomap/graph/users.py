@@ -9,7 +9,7 @@ from repomap.base.wire import Location
 from repomap.graph.names.definitions import Definition, is_test, outline_of
 from repomap.graph.names.dialects import dialect_of
 from repomap.graph.names.matching import Match, Matcher
-from repomap.graph.names.scopes import module_name
+from repomap.graph.names.scopes import module_name, scope_of
 from repomap.graph.names.sightings import sightings
 from repomap.graph.wording import excerpt
 from repomap.index.snapshot import Snapshot
@@ -104,7 +104,7 @@ def _first_use(snapshot: Snapshot, path: str, definition: Definition, matcher: M
     for use, text in sorted(uses, key=lambda found: not found[0].is_call):
         if matcher.may_be_likely(path, use, text) and matcher.match(path, use) >= Match.LIKELY:
             outline = outline_of(snapshot, path)
-            if not any(
+            if use.line not in scope_of(snapshot, path).import_lines and not any(
                 holder.name == use.name and (path == definition.path or holder.name_line == use.line)
                 for holder in outline.around(use.line)
             ):

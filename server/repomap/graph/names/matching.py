@@ -115,7 +115,7 @@ class Matcher:
         if self.is_distinctive:
             return Match.LIKELY
         is_other_type = any(each.symbol.kind in ("class", "struct") for each in definitions_on(self._snapshot, holders))
-        if is_other_type:
+        if is_other_type or (self._is_static and use.receiver[0].isupper() and use.receiver != self._owner):
             return Match.REMOTE
         is_alone = self._is_unique and not is_common(use.name)
         is_hinted = self._is_named_like_owner(_last_word_of_receiver(use, self._snapshot.lines(path)[use.line - 1]))
@@ -135,10 +135,12 @@ class Matcher:
                 return Match.BOUND
             if outline.named(wanted):
                 return Match.NO
+        # A field's bare name elsewhere is mostly some local variable's.
+        is_telling = self.is_distinctive and bool(use.receiver or use.is_call or self._symbol.kind != "property")
         if not self._sees(path):
-            return Match.LIKELY if self.is_distinctive else Match.REMOTE
+            return Match.LIKELY if is_telling else Match.REMOTE
         is_inherited = any(self._owner in holder.signature for holder in around if holder.kind != "method")
-        return Match.LIKELY if is_inherited or self.is_distinctive else Match.POSSIBLE
+        return Match.LIKELY if is_inherited or is_telling else Match.POSSIBLE
 
     def _is_foreign(self, path: str, use: Reference) -> bool:
         return is_of_another_namespace(self._snapshot, path, use, Definition(self._path, self._symbol, self._owner))
@@ -147,7 +149,8 @@ class Matcher:
         """Whether a bare name stands where the member is in scope: in a Python class's body, or in its function."""
         around = outline_of(self._snapshot, path).around(use.line) if path == self._path else []
         owners = [holder for holder in around if holder.name == self._owner]
-        return bool(owners) and (owners[-1].kind in ("function", "method") or around[-1].kind != "method")
+        is_class_body = self.dialect == "python" and bool(owners) and around[-1].kind != "method"
+        return is_class_body or (bool(owners) and owners[-1].kind in ("function", "method"))
 
     def _is_beside(self, path: str) -> bool:
         shares_folder = self.dialect in ("go", "csharp", "swift") and folder_of(path) == folder_of(self._path)
@@ -191,6 +194,12 @@ class Matcher:
         around = outline_of(self._snapshot, self._path).around(self._symbol.name_line)
         holders = (each for each in around if self._symbol.qualified_name.startswith(f"{each.qualified_name}."))
         return self.dialect != "javascript" and any(holder.kind in CALLABLE_KINDS for holder in holders)
+
+    @cached_property
+    def _is_static(self) -> bool:
+        """Reached through its type's name, which C#'s extension methods are not."""
+        head, _, parameters = self._symbol.signature.partition("(")
+        return "static" in head.split() and not parameters.lstrip().startswith("this ")
 
     @cached_property
     def _is_global(self) -> bool:

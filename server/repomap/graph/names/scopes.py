@@ -19,6 +19,7 @@ _AS = re.compile(r"(\*|(?<![\w$])[\w$]+)\s+as\s+([\w$]+)")
 _DESTRUCTURED = re.compile(r"(?<![\w$])([\w$]+)\s*:\s*([\w$]+)")
 _DEFAULT_IMPORT = re.compile(r"\bimport\s+(?:type\s+)?([\w$]+)\s*(?:,|from\b)")
 _ASSIGNED = re.compile(r"(?<![\w$])([\w$]+)\s*=\s*(?:await\s+)?(?:require|import)\b")
+_DECLARATION = re.compile(r"\s*(?:pub(?:\(\w+\))?\s+)?(?:(?:import|from|use)\s|mod\s+\w+;|export\s*(?:type\s*)?\{)")
 _GO_ALIAS = re.compile(r'^\s*(?:import\s+)?(?!import\b)(\w+)\s+"')
 
 
@@ -34,10 +35,13 @@ class Scope:
         self.by_local: defaultdict[str, list[Binding]] = defaultdict(list)
         self.by_target: defaultdict[str, list[Binding]] = defaultdict(list)
         self.foreign: set[str] = set()  # the words of the imports that lead out of the workspace
+        self.import_lines: set[int] = set()
         links = links_of(snapshot, path) if self.dialect else ()
         lines = snapshot.lines(path) if links else ()
         for link in links:
             statement = "" if link.kind == USE else statement_at(lines, link.line)
+            if link.kind != USE and _DECLARATION.match(statement):
+                self.import_lines.update(range(link.line, link.line + statement.count("\n") + 1))
             if not link.target:
                 self.foreign.update(IDENTIFIER.findall(statement))
                 continue
