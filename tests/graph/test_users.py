@@ -92,6 +92,14 @@ LOOKALIKES = {
         "Report.flatten",
         {"a.ts": "class Report {\n  flatten(): string\n  flatten(a?: number) {}\n}\nconst report = new Report()"},
     ),
+    "a function's overload": (
+        "mix",
+        {"a.ts": "export function mix<T>(a: T): T\nexport function mix(a) {}\nconst one = mix(1) // used"},
+    ),
+    "a prototype": (
+        "wake",
+        {"a.c": "static int wake(void);\nint f(void) {\n  return wake(); // used\n}\nstatic int wake(void) {}"},
+    ),
     "another type's static method": (
         "Wrapper.Create",
         {

@@ -133,3 +133,11 @@ def test_python_bodies_end_where_the_interpreter_ends_them():
         ("last", 21, 21),
     ]
     assert '"os"' in parsed.facts
+
+
+@pytest.mark.parametrize(
+    "aside", ['!!! abstract "Usage"\n        [Models](m.md)', ".. deprecated:: 2.0\n        Use g."]
+)
+def test_an_admonition_is_not_the_doc(aside):
+    (symbol,) = parse("python", f'def f():\n    """{aside}\n\n    Adds an item.\n    """').symbols
+    assert symbol.doc == "Adds an item."

@@ -167,3 +167,8 @@ def test_a_name_leads_to_the_longest_part_of_its_class_and_cites_its_first_membe
     )
     hit = repo.where("Mapper").hits[0]
     assert (hit.path, hit.start_line, hit.end_line) == ("B.cs", 1, 60)
+
+
+def test_the_why_does_not_end_at_an_abbreviation(open_repo):
+    repo = open_repo({"a.py": 'def pay_out():\n    """Send money, e.g. a refund. Never twice."""'})
+    assert repo.where("pay_out").hits[0].why == "defines pay_out · Send money, e.g. a refund."

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from repomap.base.usage import Usage
 from repomap.base.wire import Location
-from repomap.graph.names.definitions import Definition, is_test, outline_of
+from repomap.graph.names.definitions import CALLABLE_KINDS, Definition, is_test, outline_of
 from repomap.graph.names.dialects import dialect_of
 from repomap.graph.names.matching import Match, Matcher
 from repomap.graph.names.scopes import module_name, scope_of
@@ -14,7 +14,7 @@ from repomap.graph.names.sightings import sightings
 from repomap.graph.wording import excerpt
 from repomap.index.snapshot import Snapshot
 from repomap.index.terms import parts, terms_of
-from repomap.languages.model import Reference
+from repomap.languages.model import Reference, Symbol
 from repomap.languages.workspace import folder_of, name_of
 
 _MOST_USERS = 4
@@ -102,6 +102,8 @@ def _first_use(snapshot: Snapshot, path: str, definition: Definition, matcher: M
     """A call if there is one, and never the definition itself or a namesake's."""
     uses = itertools.islice(_uses(snapshot.text(path), definition.symbol.name, matcher.dialect), _MOST_USES_IN_A_FILE)
     for use, text in sorted(uses, key=lambda found: not found[0].is_call):
+        if _is_declaration(use, text, definition.symbol):
+            continue
         if matcher.may_be_likely(path, use, text) and matcher.match(path, use) >= Match.LIKELY:
             outline = outline_of(snapshot, path)
             if use.line not in scope_of(snapshot, path).import_lines and not any(
@@ -112,6 +114,13 @@ def _first_use(snapshot: Snapshot, path: str, definition: Definition, matcher: M
                 location = Location(path, use.line, use.column, len(use.name), text)
                 return Usage(path, use.line, location, name, excerpt(text), is_test(snapshot, path, name), False)
     return None
+
+
+def _is_declaration(use: Reference, line: str, symbol: Symbol) -> bool:
+    """A prototype or an overload, which starts as the function's signature does."""
+    head = symbol.signature.partition(f"{symbol.name}(" if f"{symbol.name}(" in symbol.signature else f"{symbol.name}<")
+    is_function = symbol.kind in CALLABLE_KINDS and bool(head[1] and head[0].strip())
+    return is_function and f" {line[: use.column].strip()}".endswith(f" {head[0].strip()}")
 
 
 def _uses(text: str, name: str, dialect: str) -> Iterator[tuple[Reference, str]]:

@@ -9,7 +9,7 @@ from repomap import languages
 from repomap.base.errors import CacheError
 
 # Raise it with any change to the tables or to what is stored in them: chunking, terms, roles, passages, skips.
-SCHEMA_VERSION = 6
+SCHEMA_VERSION = 7
 # Chunks of implementation have the ids below this one, since a range of ids is the one cheap filter that FTS5 has.
 FIRST_OTHER_CHUNK = 1 << 40
 

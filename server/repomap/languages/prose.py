@@ -16,6 +16,7 @@ _DIRECTIVE = re.compile(
     r"pylint|pyright|flake8|rubocop|swiftlint|nolint|luacheck|stylua|MARK|swift-tools-version)\b ?[:=]|"
     r"(?:eslint|prettier|biome|clang)-|@ts-|shellcheck |#?(?:end)?region\b"
 )
+_LEADING_ASIDES = re.compile(r"\A(?:\s*+(?:!!! |\?\?\?\+? |\.\. [\w:-]+::).*(?:\n[ \t]*\S.*)*)+")  # MkDocs and Sphinx
 _LICENCE = re.compile(
     r"copyright|©|spdx-|all rights reserved|licen[sc]ed under|\blicen[sc]e\b.{0,40}\b(?:file|mit|apache|bsd|gpl)\b|"
     r"\b(?:mit|apache|bsd|public|under the)\b.{0,40}\blicen[sc]e\b|permission is hereby granted|@license",
@@ -36,7 +37,7 @@ def comment_paragraph(comment: str) -> str:
 
 def first_paragraph(text: str) -> str:
     words: list[str] = []
-    for line in text[: _MAX_CHARS * 10].split("\n"):
+    for line in _LEADING_ASIDES.sub("", text[: _MAX_CHARS * 10]).split("\n"):
         line = line.strip()
         if brief := _BRIEF.match(line):
             line = line[brief.end() :]

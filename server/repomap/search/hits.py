@@ -18,6 +18,7 @@ _PREVIEW_COLUMNS = 200
 _SEARCHED_COLUMNS = 500
 _WHY_COLUMNS = 160
 _CLOSE_IN_MEANING = 0.5
+_SENTENCE_END = re.compile(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)\s")
 _CALLABLES = frozenset({"function", "method", "constructor", "test"})
 
 
@@ -120,6 +121,6 @@ def _why(candidate: Candidate, symbol: Symbol | None, question: Question) -> str
         reason = f"matches {', '.join(words[:6])}{'; close in meaning' if is_close else ''}"
     else:
         reason = "close in meaning"
-    about = symbol and re.split(r"(?<=[.!?])\s", symbol.doc, maxsplit=1)[0]
+    about = symbol and _SENTENCE_END.split(symbol.doc, maxsplit=1)[0]
     why = " ".join((f"{reason} · {about}" if about else reason).split())
     return why if len(why) <= _WHY_COLUMNS else why[: _WHY_COLUMNS - 1] + "…"
