@@ -13,6 +13,7 @@ _KIND_PROMINENCE = dict.fromkeys(("function", "method", "constructor", "test", "
     ("class", "interface", "struct", "enum", "type"), 0.7
 )
 _FARTHEST = -0.6
+_FEW_NEIGHBOURS = 50
 
 _path_terms = functools.lru_cache(maxsize=20_000)(path_terms)
 
@@ -50,7 +51,8 @@ def scale_words(candidates: Collection[Candidate]) -> None:
 
 def measure_meaning(candidates: Collection[Candidate], cosines: Sequence[float]) -> None:
     """Models differ in the range of their cosines, so the question's own neighbours, best first, set the scale."""
-    floor = cosines[-1] if cosines else 0.0
+    # A few neighbours are all the chunks that there are, and the farther half of those is not close.
+    floor = cosines[-1 if len(cosines) > _FEW_NEIGHBOURS else len(cosines) // 2] if cosines else 0.0
     top = cosines[:3] if len(cosines) > 20 else cosines[:1]
     span = max(sum(top) / max(1, len(top)) - floor, 1e-3)
     for candidate in candidates:
