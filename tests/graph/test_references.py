@@ -1,6 +1,6 @@
 import pytest
 
-from repomap import InvalidRequestError
+from repomap import Cursor, InvalidRequestError
 from repomap.graph.names.inference import Inference
 from repomap.graph.references import list_references
 from support import write_files
@@ -211,3 +211,39 @@ def test_a_namesake_in_another_namespace_is_no_reference(open_repo, suffix):
     files = {f"{number}.{suffix}": text for number, text in enumerate(NAMESPACED[suffix])}
     ours = [line for text in files.values() for line in text.split("\n") if line.endswith("ours")]
     assert [usage.text for usage in open_repo(files).references("Client").references] == ours
+
+
+SAME_SPELLING = {
+    "ex": ("put", "defmodule A do\ndef put(a), do: a\ndef f(put) do\nput\n1 |> put # ours\nput :a # ours\nend\nend"),
+    "java": ("keySet", "class A {\nvoid keySet() {}\nvoid f(Set keySet) {\nkeySet.size();\nkeySet(); // ours\n}\n}"),
+    "rs": ("retry", "fn retry() {}\nfn f() {\nretry::other();\nretry::<u8>(); // ours\n}"),
+    "kt": (
+        "A.body",
+        "open class A(val body: Int)\nclass B {\nfun f() = g { body -> body }\n}\nclass C : A(1) {\n"
+        "fun f() = body // ours\n}",
+    ),
+}
+
+
+@pytest.mark.parametrize("suffix", SAME_SPELLING)
+def test_a_variable_or_a_module_of_the_same_name_is_no_reference(open_repo, suffix):
+    name, text = SAME_SPELLING[suffix]
+    ours = [line for line in text.split("\n") if line.endswith("ours")]
+    assert [usage.text for usage in open_repo({f"a.{suffix}": text}).references(name).references] == ours
+
+
+def test_a_method_is_inherited_through_other_files_unless_overridden(open_repo):
+    child = "from middle import {0}\nclass Child({0}):\n    def go(self):\n        self.run()"
+    files = {
+        "base.py": "class Base:\n    def run(self): ...",
+        "middle.py": "from base import Base\nclass Plain(Base): ...\nclass Own(Base):\n    def run(self): ...",
+        "plain.py": child.format("Plain"),
+        "own.py": child.format("Own"),
+    }
+    assert [usage.path for usage in open_repo(files).references("Base.run", seconds=0).references] == ["plain.py"]
+
+
+def test_a_cursor_on_a_definition_means_that_one(open_repo):
+    repo = open_repo({"a.kt": "class Box(val size: Int)", "b.py": "def outer():\n    def inner(): ...\n    inner()"})
+    assert repo.references(Cursor("a.kt", 1, 7)).target.symbol == "Box"
+    assert [usage.line for usage in repo.references(Cursor("b.py", 2, 9), seconds=0).references] == [3]

@@ -75,8 +75,12 @@ def place_at(snapshot: Snapshot, path: str, line: int) -> Place:
 
 
 def place_under_cursor(snapshot: Snapshot, path: str, line: int, column: int, inference: Inference) -> Place:
-    """What the name at the cursor refers to, or else the definition around it."""
+    """What the name at the cursor defines or refers to, or else the definition around it."""
     around = place_at(snapshot, path, line)
+    for symbol in snapshot.symbols(path):
+        is_on_name = symbol.name_line == line and 0 <= column - symbol.name_column <= len(symbol.name)
+        if is_on_name and symbol.kind != "section":
+            return _place(snapshot, path, symbol)
     uses = [use for use in uses_in(snapshot, path) if use.line == line and 0 <= column - use.column <= len(use.name)]
     found = next(referents(snapshot, path, uses[-1:], inference), None)
     return Place(found.definition.path, found.definition.symbol) if found else around

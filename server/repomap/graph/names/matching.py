@@ -5,10 +5,11 @@ import re
 from collections.abc import Set
 from functools import cached_property
 
-from repomap.graph.names.definitions import CALLABLE_KINDS, Definition, outline_of
+from repomap.graph.names.definitions import CALLABLE_KINDS, TYPE_KINDS, Definition, outline_of
 from repomap.graph.names.dialects import EXPLICIT_RECEIVERS, GLOBAL_NAMES, OWN_OBJECT, dialect_of, is_header
-from repomap.graph.names.namespaces import is_of_another_namespace
+from repomap.graph.names.lookalikes import is_lookalike
 from repomap.graph.names.scopes import WHOLE, scope_of
+from repomap.graph.names.supertypes import supertypes_of
 from repomap.graph.names.trails import definitions_on, trail, trail_of
 from repomap.index.snapshot import Snapshot
 from repomap.index.terms import parts
@@ -58,15 +59,15 @@ class Matcher:
     ) -> None:
         """`overrides`, by path and qualified name, share the definition's name without being its rivals."""
         self._snapshot, self._overrides = snapshot, overrides
-        self._path, self._symbol, self._owner = definition
+        self._path, self._symbol, self._owner = self._definition = definition
         self._seen_from: dict[str, bool] = {}
         self.dialect = dialect_of(snapshot.files[self._path].language)
 
     def match(self, path: str, use: Reference) -> Match:
+        if use.name == self._symbol.name and is_lookalike(self._snapshot, path, use, self._definition):
+            return Match.NO
         if self._owner:
             return self._member(path, use) if use.name == self._symbol.name else Match.NO
-        if self._is_global and use.name == self._symbol.name and self._is_foreign(path, use):
-            return Match.NO
         receiver = "" if use.in_import else use.receiver
         steps = trail_of(self._snapshot, path, use)
         if any((home, self._symbol.name) in steps for home in self._homes):
@@ -135,15 +136,21 @@ class Matcher:
                 return Match.BOUND
             if outline.named(wanted):
                 return Match.NO
-        # A field's bare name elsewhere is mostly some local variable's.
-        is_telling = self.is_distinctive and bool(use.receiver or use.is_call or self._symbol.kind != "property")
-        if not self._sees(path):
-            return Match.LIKELY if is_telling else Match.REMOTE
-        is_inherited = any(self._owner in holder.signature for holder in around if holder.kind != "method")
-        return Match.LIKELY if is_inherited or is_telling else Match.POSSIBLE
+        if any(self._is_inherited_by(outline.definition(holder)) for holder in around if holder.kind in TYPE_KINDS):
+            return Match.LIKELY
+        if self._sees(path) and any(self._owner in holder.signature for holder in around if holder.kind != "method"):
+            return Match.LIKELY
+        if self._symbol.kind == "property" and not (use.receiver or use.is_call):  # mostly some local variable
+            return Match.REMOTE
+        return Match.LIKELY if self.is_distinctive else Match.POSSIBLE if self._sees(path) else Match.REMOTE
 
-    def _is_foreign(self, path: str, use: Reference) -> bool:
-        return is_of_another_namespace(self._snapshot, path, use, Definition(self._path, self._symbol, self._owner))
+    def _is_inherited_by(self, subtype: Definition) -> bool:
+        """And not overridden on the way."""
+        for path, supertype, _ in supertypes_of(self._snapshot, subtype):
+            name = f"{supertype.qualified_name}.{self._symbol.name}"
+            if outline_of(self._snapshot, path).named(name):
+                return path in self._homes and name == self._symbol.qualified_name
+        return False
 
     def _is_in_body(self, path: str, use: Reference) -> bool:
         """Whether a bare name stands where the member is in scope: in a Python class's body, or in its function."""

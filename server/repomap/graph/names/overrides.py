@@ -5,20 +5,15 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from repomap.graph.names.definitions import TYPE_KINDS, Definition, outline_of
-from repomap.graph.names.dialects import EXPLICIT_IMPORTS, OWN_OBJECT, dialect_of
+from repomap.graph.names.dialects import OWN_OBJECT, dialect_of
 from repomap.graph.names.matching import MOST_NAMESAKES
-from repomap.graph.names.scopes import scope_of
-from repomap.graph.names.trails import definitions_on, trail
+from repomap.graph.names.supertypes import supertypes_of, types_named
 from repomap.index.snapshot import Snapshot
 from repomap.languages.model import Reference, Symbol
 from repomap.languages.workspace import folder_of
 
 _MEMBERS_IN_OTHER_FILES = frozenset({"c", "csharp", "swift"})
 _NEVER_DISPATCHED = re.compile(r"^[\w ]*\b(?:static|private) ")
-_BRACKETED = re.compile(r"<[^<>]*>|\[[^\[\]]*\]|\([^()]*\)")
-_NO_SUPERTYPE = re.compile(r"\b(?:where|permits)\b.*|\b\w+\s*=[^,]*")
-_TYPE_NAME = re.compile(r"(?:([\w$]+)(?:\.|::|\\))*([\w$]+)")
-_KEYWORDS = frozenset({"extends", "implements", "with", "by", "public", "protected", "private", "virtual", "final"})
 _SUPER = re.compile(r"\b(?:super(?:\(.*\)|<\w+>)?\.|base\.|parent::)\Z")
 
 
@@ -74,15 +69,8 @@ def _namesakes(snapshot: Snapshot, method: Definition) -> list[tuple[str, Symbol
 
 
 def _lineage(snapshot: Snapshot, method: Definition) -> Iterator[Definition]:
-    ahead = _declarations_of_owner(snapshot, method)
-    seen = set(ahead)
-    while ahead:
-        subtype = ahead.pop()
-        for qualifier, name in _supertype_names(subtype, snapshot.files[subtype.path].language):
-            fresh = [each for each in _types_named(snapshot, subtype.path, name, qualifier) if each not in seen]
-            seen.update(fresh)
-            ahead += fresh
-            yield from fresh
+    for declaration in _declarations_of_owner(snapshot, method):
+        yield from supertypes_of(snapshot, declaration)
 
 
 def _declarations_of_owner(snapshot: Snapshot, method: Definition) -> list[Definition]:
@@ -92,37 +80,7 @@ def _declarations_of_owner(snapshot: Snapshot, method: Definition) -> list[Defin
         return [outline.definition(outline.symbols[symbol.parent])]
     name = symbol.qualified_name.rpartition(".")[0]
     here = [outline.definition(s) for s in outline.symbols if s.qualified_name == name and s.kind in TYPE_KINDS]
-    return here + _types_named(snapshot, path, owner) if all(s.symbol.kind == "impl" for s in here) else here
-
-
-def _supertype_names(subtype: Definition, language: str) -> list[tuple[str, str]]:
-    """From the signature, each with its qualifier. Type arguments, bounds and parameters are no supertypes."""
-    symbol = subtype.symbol
-    text, count = symbol.signature.replace("->", "").replace("=>", ""), 1
-    if language == "python":
-        text = text.replace("(", " ", 1)
-    while count:
-        text, count = _BRACKETED.subn(" ", text)
-    if language == "rust" and symbol.kind == "impl":
-        text = text.rpartition(" for ")[0].partition("impl")[2]
-    else:
-        text = re.split(rf"(?<![\w$]){re.escape(symbol.name)}(?![\w$])", text, maxsplit=1)[-1]
-    return [found for found in _TYPE_NAME.findall(_NO_SUPERTYPE.sub("", text)) if found[1] not in _KEYWORDS]
-
-
-def _types_named(snapshot: Snapshot, path: str, name: str, qualifier: str = "") -> list[Definition]:
-    bound = definitions_on(snapshot, trail(snapshot, path, name, qualifier))
-    scope = scope_of(snapshot, path)
-    if not bound and scope.dialect not in EXPLICIT_IMPORTS and name not in scope.foreign:
-        bound = [  # a nested type, or one that needs no import
-            outline_of(snapshot, file).definition(symbol)
-            for file, symbol in snapshot.symbols_named(name)
-            if symbol.name == name and symbol.kind in TYPE_KINDS - {"impl"}
-            if dialect_of(snapshot.files[file].language) == scope.dialect
-            if not qualifier or qualifier in symbol.qualified_name.split(".")
-        ]
-        bound = bound if len(bound) == 1 else [each for each in bound if each.path == path]
-    return [each for each in bound if each.symbol.kind in TYPE_KINDS]
+    return here + types_named(snapshot, path, owner) if all(s.symbol.kind == "impl" for s in here) else here
 
 
 def _interfaces_met(snapshot: Snapshot, method: Definition) -> Iterator[Definition]:
