@@ -1,6 +1,7 @@
 """Helpers for tests: workspaces from strings, the real command, and a real LSP client."""
 
 import asyncio
+import contextlib
 import json
 import os
 import subprocess
@@ -9,6 +10,7 @@ import textwrap
 import time
 from pathlib import Path
 
+import psutil
 from lsprotocol import types
 from pygls.protocol import JsonRPCResponseMessage
 from pytest_lsp import make_test_lsp_client
@@ -51,6 +53,18 @@ def eventually(condition):
         assert time.monotonic() < deadline, "it never came true"
         time.sleep(0.05)
     return value
+
+
+def survivors(items, read):
+    """Each process, thread or descriptor with `read(item)`, but for those that went away since they were listed."""
+    for item in items:
+        with contextlib.suppress(FileNotFoundError, ProcessLookupError, psutil.NoSuchProcess):
+            yield item, read(item)
+
+
+def children_with(argument, pid=None):
+    children = psutil.Process(pid).children(recursive=True)
+    return [child for child, arguments in survivors(children, psutil.Process.cmdline) if argument in arguments]
 
 
 def make_client():

@@ -5,7 +5,6 @@ import re
 import shutil
 from xml.etree import ElementTree
 
-import psutil
 import pytest
 from playwright.sync_api import expect
 
@@ -15,7 +14,7 @@ from editors.shop import SHOP
 from editors.vscode import VSCode, code_server, package, write_settings
 from repomap import Settings
 from repomap.semantic import stop_worker
-from support import eventually, write_files
+from support import children_with, eventually, write_files
 
 pytestmark = [pytest.mark.xdist_group("vscode"), pytest.mark.timeout(600)]
 
@@ -238,9 +237,7 @@ def test_without_a_model_the_status_bar_and_the_picker_say_words_only(code, home
 
 
 def test_a_crashed_or_missing_server_gives_the_remedy(code, home, backend, user_settings):
-    (server,) = [
-        each for each in psutil.Process(backend.pid).children(recursive=True) if each.cmdline()[-1:] == ["lsp"]
-    ]
+    (server,) = children_with("lsp", backend.pid)
     server.kill()
     expect(code.notifications).to_contain_text("The server stopped unexpectedly. Restart it")
     expect(code.status).to_contain_text("failed")

@@ -5,7 +5,7 @@ import pytest
 
 from repomap import RepoMap, WorkspaceError
 from repomap.files.roles import role_of
-from support import git, run, write_files
+from support import git, run, survivors, write_files
 
 MARK = "zqxjhunter7"
 SECRETS = {
@@ -78,8 +78,8 @@ def test_node_modules_is_neither_entered_nor_watched(open_repo, root, settings):
     repo = open_repo({"a.js": "function ours() {}", "node_modules/p1/i.js": "function theirs() {}"}, watch=True)
     assert [hit.name for hit in repo.symbols()] == ["ours"]
     assert repo.status().skipped_paths == {"vendored": ("node_modules/",)}
-    descriptors = [file for file in Path("/proc/self/fdinfo").iterdir() if file.exists()]
-    assert sum(file.read_text().count("inotify wd:") for file in descriptors) == 1
+    descriptors = survivors(Path("/proc/self/fdinfo").iterdir(), Path.read_text)
+    assert sum(text.count("inotify wd:") for _, text in descriptors) == 1
 
 
 def test_each_skip_has_its_reason(open_repo):

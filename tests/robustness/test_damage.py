@@ -7,13 +7,12 @@ import shutil
 import signal
 from pathlib import Path
 
-import psutil
 import pytest
 
 from repomap import RepoMap
 from repomap.files import watcher
 from repomap.index import parse_pool
-from support import eventually, run, write_files
+from support import children_with, eventually, run, write_files
 
 FILES = {f"m{number}.py": f"def pay_{number}():\n    return {'1 + ' * 200}1\n" for number in range(40)}
 
@@ -90,9 +89,7 @@ def test_killed_parse_children_cost_nothing(root, monkeypatch):
 
     def kill_children(activity):
         if activity.done == 1:
-            killed.extend(
-                child for child in psutil.Process().children() if "repomap.index.parse_worker" in child.cmdline()
-            )
+            killed.extend(children_with("repomap.index.parse_worker"))
             for child in killed:
                 child.kill()
 

@@ -27,7 +27,7 @@ from semantic.passage_index import (
     settle,
     write_index,
 )
-from support import eventually
+from support import eventually, survivors
 
 SYNC_AND_EXIT = """
 import sys, pathlib
@@ -73,7 +73,8 @@ def test_work_from_an_editor_stops_and_the_worker_exits_when_idle(connect, setti
     assert client.nearest("step", 5).result(), "a partly filled collection answers"
     pid = worker_pid(settings)
     if sys.platform == "linux":
-        niceness = [os.getpriority(os.PRIO_PROCESS, thread.id) for thread in psutil.Process(pid).threads()]
+        threads = survivors(psutil.Process(pid).threads(), lambda thread: os.getpriority(os.PRIO_PROCESS, thread.id))
+        niceness = [value for _, value in threads]
         assert 1 <= sum(value > niceness[0] for value in niceness) <= settings.threads or niceness[0] >= 10
     client.close()
     eventually(lambda: has_exited(pid))
