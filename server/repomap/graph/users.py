@@ -12,7 +12,7 @@ from repomap.graph.names.matching import Match, Matcher
 from repomap.graph.names.scopes import module_name, scope_of
 from repomap.graph.names.sightings import sightings
 from repomap.graph.wording import excerpt
-from repomap.index.snapshot import Snapshot
+from repomap.index.snapshot import Snapshot, per_snapshot
 from repomap.index.terms import parts, terms_of
 from repomap.languages.model import Reference, Symbol
 from repomap.languages.workspace import folder_of, name_of
@@ -32,15 +32,9 @@ _STRING = re.compile(r""""[^"]*"|'[^']*'|`[^`]*`""")
 _OPEN_STRING_OR_COMMENT = re.compile(r"""["`]|(?<![&<])'|//|/\*|(?:^|\s)#+\s|\s--\s""")
 
 
+@per_snapshot
 def main_users(snapshot: Snapshot, path: str, qualified_name: str) -> tuple[Usage, ...]:
     """One use for each of a few files, implementation first. A doubtful use is left out."""
-    known = snapshot.memo(_nothing_known)
-    if (path, qualified_name) not in known:
-        known[path, qualified_name] = _find(snapshot, path, qualified_name)
-    return known[path, qualified_name]
-
-
-def _find(snapshot: Snapshot, path: str, qualified_name: str) -> tuple[Usage, ...]:
     if not dialect_of(snapshot.files[path].language):
         return ()
     outline = outline_of(snapshot, path)
@@ -134,7 +128,3 @@ def _uses(text: str, name: str, dialect: str) -> Iterator[tuple[Reference, str]]
         is_prose = quotes % 2 or _OPEN_STRING_OR_COMMENT.search(_STRING.sub("", line[: use.column].replace('"""', '"')))
         if not (is_key or is_longer or is_prose or _NO_USE.match(line)):
             yield use, line
-
-
-def _nothing_known(snapshot: Snapshot) -> dict[tuple[str, str], tuple[Usage, ...]]:
-    return {}

@@ -1,8 +1,8 @@
 """The workspace at one moment: the stored index, with an editor's unsaved buffers laid over it."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import cached_property
-from typing import Any, TypeVar
+from functools import cached_property, wraps
+from typing import Any, TypeVar, TypeVarTuple
 
 from repomap.base.wire import Location
 from repomap.files.text import split_lines
@@ -13,6 +13,7 @@ from repomap.index.writing import fold
 from repomap.languages.model import Symbol
 
 T = TypeVar("T")
+Key = TypeVarTuple("Key")
 
 _CACHED_FILES = 256
 
@@ -90,9 +91,6 @@ class Snapshot:
             return buffer.parsed.symbols[chunk.symbol]
         return self.stored.symbols("files.path = ? AND position = ?", chunk.path, chunk.symbol)[0][1]
 
-    def all_symbols(self) -> list[tuple[str, Symbol]]:
-        return self._overlaid(self.stored.symbols("true"), lambda symbol: True)
-
     def symbols_named(self, name: str) -> list[tuple[str, Symbol]]:
         """Ignoring case and underscores."""
         folded = fold(name)
@@ -162,3 +160,19 @@ def _most_telling_terms(text: str) -> list[str]:
 
 def _in_body(terms: Sequence[str]) -> str:
     return "body : (" + " AND ".join(f'"{term}"' for term in terms) + ")"
+
+
+def per_snapshot(compute: Callable[[Snapshot, *Key], T]) -> Callable[[Snapshot, *Key], T]:
+    """`Snapshot.memo` for a function that has further arguments."""
+
+    def nothing_known(snapshot: Snapshot) -> dict[tuple[*Key], T]:
+        return {}
+
+    @wraps(compute)
+    def remembered(snapshot: Snapshot, /, *key: *Key) -> T:
+        known = snapshot.memo(nothing_known)
+        if key not in known:
+            known[key] = compute(snapshot, *key)
+        return known[key]
+
+    return remembered

@@ -24,7 +24,6 @@ class Statistics:
 
     def __init__(self, snapshot: Snapshot, terms: tuple[str, ...]) -> None:
         self._stored = stored = snapshot.stored
-        self._terms = terms
         self.chunks, _, all_terms = stored.totals
         self.mean_chunk_terms = max(1.0, all_terms / max(1, self.chunks))
         self.mean_file_chunks = max(1.0, self.chunks / max(1, len(stored.files)))

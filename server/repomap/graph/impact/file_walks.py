@@ -75,7 +75,7 @@ class FileDependents(_Walk):
             if binding.original in names or (binding.original == WHOLE and binding.link.reexport):
                 return binding.link.line
             if binding.original == WHOLE:
-                used = members_used(self._snapshot, edge.from_, binding)
+                used = members_used(self._snapshot, edge.from_, binding.local)
                 if lines := [used[name] for name in names & used.keys()]:
                     return min(lines)
                 if not used and scope_of(self._snapshot, edge.from_).dialect != "rust":  # it may take anything
@@ -130,7 +130,7 @@ class FileDependencies(_Walk):
         names: set[str] = set()
         for binding in bindings:
             names.update(
-                members_used(self._snapshot, path, binding) if binding.original == WHOLE else [binding.original]
+                members_used(self._snapshot, path, binding.local) if binding.original == WHOLE else [binding.original]
             )
         self._ask(target, names)
 

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Set
 from repomap.graph.file_graph import file_graph
 from repomap.graph.names.definitions import outline_of
 from repomap.graph.names.referrers import uses_in
-from repomap.graph.names.scopes import IDENTIFIER, WHOLE, Binding, scope_of
-from repomap.index.snapshot import Snapshot
+from repomap.graph.names.scopes import IDENTIFIER, WHOLE, scope_of
+from repomap.index.snapshot import Snapshot, per_snapshot
 from repomap.languages.workspace import name_of
 
 
@@ -30,19 +30,13 @@ def offered_names(snapshot: Snapshot, path: str) -> set[str]:
     return names - {WHOLE}
 
 
-def members_used(snapshot: Snapshot, path: str, binding: Binding) -> dict[str, int]:
-    """For a file that is imported whole: each name that may be taken from it, with the line of its first use."""
-    known, key = snapshot.memo(_nothing_known), (path, binding.local)
-    if key not in known:
-        known[key] = _members_used(snapshot, path, binding)
-    return known[key]
-
-
-def _members_used(snapshot: Snapshot, path: str, binding: Binding) -> dict[str, int]:
-    pattern = IDENTIFIER if binding.local == WHOLE else re.compile(rf"\b{re.escape(binding.local)}(?:\.|::)([\w$]+)")
+@per_snapshot
+def members_used(snapshot: Snapshot, path: str, local: str) -> dict[str, int]:
+    """For a file imported whole as `local`: each name that may be taken from it, with the line of its first use."""
+    pattern = IDENTIFIER if local == WHOLE else re.compile(rf"\b{re.escape(local)}(?:\.|::)([\w$]+)")
     used: dict[str, int] = {}
     for number, line in enumerate(snapshot.lines(path), 1):
-        if (binding.local == WHOLE or binding.local in line) and not line.startswith(("from ", "import ")):
+        if (local == WHOLE or local in line) and not line.startswith(("from ", "import ")):
             for name in pattern.findall(line):
                 used.setdefault(name, number)
     return used
@@ -78,10 +72,6 @@ def words_behind(snapshot: Snapshot, hub: str, names: Iterable[str]) -> set[str]
         words |= found
         fresh = (outline.importable.keys() & found) - fresh
     return words
-
-
-def _nothing_known(snapshot: Snapshot) -> dict[tuple[str, str], dict[str, int]]:
-    return {}
 
 
 def _runs_code(line: str) -> bool:

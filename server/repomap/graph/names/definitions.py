@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from repomap.index.snapshot import Snapshot
+from repomap.graph.names.dialects import dialect_of
+from repomap.index.snapshot import Snapshot, per_snapshot
 from repomap.languages.model import Symbol
 
 CALLABLE_KINDS = frozenset({"function", "method", "constructor", "test"})
@@ -71,18 +72,22 @@ def definition_of(path: str, symbol: Symbol, namespace: str) -> Definition:
     return Definition(path, symbol, holders.rpartition(".")[2])
 
 
+@per_snapshot
 def outline_of(snapshot: Snapshot, path: str) -> Outline:
-    outlines = snapshot.memo(_no_outlines)
-    if path not in outlines:
-        outlines[path] = Outline(path, snapshot.symbols(path))
-    return outlines[path]
+    return Outline(path, snapshot.symbols(path))
+
+
+def namesakes_for(snapshot: Snapshot, path: str, name: str) -> list[tuple[str, Symbol]]:
+    """The symbols spelt exactly `name`, in the languages whose names `path` can use."""
+    dialect = dialect_of(snapshot.files[path].language)
+    return [
+        (file, symbol)
+        for file, symbol in snapshot.symbols_named(name)
+        if symbol.name == name and dialect_of(snapshot.files[file].language) == dialect
+    ]
 
 
 def is_test(snapshot: Snapshot, path: str, qualified_name: str = "") -> bool:
     """Rust keeps its tests in a module inside the file."""
     file = snapshot.files[path]
     return file.role == "test" or (file.language == "rust" and bool(_INLINE_TEST.search(qualified_name)))
-
-
-def _no_outlines(snapshot: Snapshot) -> dict[str, Outline]:
-    return {}

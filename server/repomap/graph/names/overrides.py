@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from repomap.graph.names.definitions import TYPE_KINDS, Definition, outline_of
+from repomap.graph.names.definitions import TYPE_KINDS, Definition, namesakes_for, outline_of
 from repomap.graph.names.dialects import OWN_OBJECT, dialect_of
 from repomap.graph.names.matching import MOST_NAMESAKES
 from repomap.graph.names.supertypes import supertypes_of, types_named
-from repomap.index.snapshot import Snapshot
-from repomap.languages.model import Reference, Symbol
+from repomap.index.snapshot import Snapshot, per_snapshot
+from repomap.languages.model import Reference
 from repomap.languages.workspace import folder_of
 
 _MEMBERS_IN_OTHER_FILES = frozenset({"c", "csharp", "swift"})
@@ -31,6 +31,7 @@ class Overridden(NamedTuple):
         return use.receiver not in self.supertypes or snapshot.files[path].language == "rust"
 
 
+@per_snapshot
 def overridden(snapshot: Snapshot, method: Definition) -> Overridden:
     path, symbol, _ = method
     if symbol.kind != "method" or _NEVER_DISPATCHED.match(symbol.signature):
@@ -41,7 +42,7 @@ def overridden(snapshot: Snapshot, method: Definition) -> Overridden:
     anywhere = {name for _, name in homes} if dialect in _MEMBERS_IN_OTHER_FILES else set()
     methods = {
         (file, other.qualified_name): outline_of(snapshot, file).definition(other)  # overloads count as one
-        for file, other in (_namesakes(snapshot, method) if supertypes else ())
+        for file, other in (namesakes_for(snapshot, path, symbol.name) if supertypes else ())
         if (file, other.qualified_name) in homes or other.qualified_name in anywhere
     }
     return Overridden([methods[key] for key in sorted(methods)], frozenset(each.symbol.name for each in supertypes))
@@ -49,7 +50,7 @@ def overridden(snapshot: Snapshot, method: Definition) -> Overridden:
 
 def overrides_of(snapshot: Snapshot, method: Definition) -> set[tuple[str, str]]:
     """By path and qualified name, outside the tests. Empty for a name that very many methods have."""
-    namesakes = _namesakes(snapshot, method) if method.symbol.kind == "method" else []
+    namesakes = namesakes_for(snapshot, method.path, method.symbol.name) if method.symbol.kind == "method" else []
     namesakes = [(path, symbol) for path, symbol in namesakes if snapshot.files[path].role != "test"]
     return {
         (path, symbol.qualified_name)
@@ -57,15 +58,6 @@ def overrides_of(snapshot: Snapshot, method: Definition) -> set[tuple[str, str]]
         for base in overridden(snapshot, outline_of(snapshot, path).definition(symbol)).methods
         if (base.path, base.symbol.qualified_name) == (method.path, method.symbol.qualified_name)
     }
-
-
-def _namesakes(snapshot: Snapshot, method: Definition) -> list[tuple[str, Symbol]]:
-    name, dialect = method.symbol.name, dialect_of(snapshot.files[method.path].language)
-    return [
-        (path, symbol)
-        for path, symbol in snapshot.symbols_named(name)
-        if symbol.name == name and dialect_of(snapshot.files[path].language) == dialect
-    ]
 
 
 def _lineage(snapshot: Snapshot, method: Definition) -> Iterator[Definition]:
@@ -91,7 +83,7 @@ def _interfaces_met(snapshot: Snapshot, method: Definition) -> Iterator[Definiti
         return {symbol.name for symbol in symbols if symbol.qualified_name == f"{owner}.{symbol.name}"}
 
     folder, own = folder_of(method.path), None
-    for path, symbol in _namesakes(snapshot, method):
+    for path, symbol in namesakes_for(snapshot, method.path, method.symbol.name):
         outline, owner = outline_of(snapshot, path), symbol.qualified_name.rpartition(".")[0]
         holder = outline.named(owner)
         if holder and holder.kind == "interface" and (path, symbol) != method[:2]:

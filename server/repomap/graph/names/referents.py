@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from repomap.graph.names.definitions import Definition, outline_of
-from repomap.graph.names.dialects import dialect_of, is_header
+from repomap.graph.names.definitions import Definition, namesakes_for, outline_of
+from repomap.graph.names.dialects import is_header
 from repomap.graph.names.inference import Inference
 from repomap.graph.names.matching import Match, Matcher
 from repomap.graph.names.trails import definitions_on, trail_of
@@ -36,11 +36,9 @@ def referents(snapshot: Snapshot, path: str, uses: Sequence[Reference], inferenc
 
 
 def _namesakes(snapshot: Snapshot, path: str, name: str) -> list[tuple[str, str]]:
-    dialect = dialect_of(snapshot.files[path].language)
     return [
         (file, symbol.qualified_name)
-        for file, symbol in snapshot.symbols_named(name)
-        if symbol.name == name and dialect_of(snapshot.files[file].language) == dialect
+        for file, symbol in namesakes_for(snapshot, path, name)
         if file == path or snapshot.files[file].role != "test" or snapshot.files[path].role == "test"
     ]
 

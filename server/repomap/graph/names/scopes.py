@@ -8,7 +8,7 @@ from typing import NamedTuple
 from repomap.graph.file_graph import MODULE_DECLARATION, USE
 from repomap.graph.links import links_of
 from repomap.graph.names.dialects import EXPLICIT_IMPORTS, dialect_of
-from repomap.index.snapshot import Snapshot
+from repomap.index.snapshot import Snapshot, per_snapshot
 from repomap.languages.model import Link
 from repomap.languages.workspace import folder_of, name_of
 
@@ -76,11 +76,9 @@ class Scope:
             yield WHOLE, WHOLE
 
 
+@per_snapshot
 def scope_of(snapshot: Snapshot, path: str) -> Scope:
-    scopes = snapshot.memo(_no_scopes)
-    if path not in scopes:
-        scopes[path] = Scope(snapshot, path)
-    return scopes[path]
+    return Scope(snapshot, path)
 
 
 def statement_at(lines: Sequence[str], line: int) -> str:
@@ -97,7 +95,3 @@ def statement_at(lines: Sequence[str], line: int) -> str:
 def module_name(path: str) -> str:
     stem = name_of(path).partition(".")[0]
     return name_of(folder_of(path)) if stem in ("__init__", "index", "mod", "init") else stem
-
-
-def _no_scopes(snapshot: Snapshot) -> dict[str, Scope]:
-    return {}

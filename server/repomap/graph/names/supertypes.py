@@ -2,11 +2,11 @@
 
 import re
 
-from repomap.graph.names.definitions import TYPE_KINDS, Definition, outline_of
-from repomap.graph.names.dialects import EXPLICIT_IMPORTS, dialect_of
+from repomap.graph.names.definitions import TYPE_KINDS, Definition, namesakes_for, outline_of
+from repomap.graph.names.dialects import EXPLICIT_IMPORTS
 from repomap.graph.names.scopes import scope_of
 from repomap.graph.names.trails import definitions_on, trail
-from repomap.index.snapshot import Snapshot
+from repomap.index.snapshot import Snapshot, per_snapshot
 
 _BRACKETED = re.compile(r"<[^<>]*>|\[[^\[\]]*\]|\([^()]*\)")
 _NO_SUPERTYPE = re.compile(r"\b(?:where|permits)\b.*|\b\w+\s*=[^,]*")
@@ -14,18 +14,14 @@ _TYPE_NAME = re.compile(r"(?:([\w$]+)(?:\.|::|\\))*([\w$]+)")
 _KEYWORDS = frozenset({"extends", "implements", "with", "by", "public", "protected", "private", "virtual", "final"})
 
 
+@per_snapshot
 def supertypes_of(snapshot: Snapshot, subtype: Definition) -> list[Definition]:
     """Direct or not, as far as the workspace defines them."""
-    known = snapshot.memo(_nothing_known)
-    if subtype not in known:
-        lineage = [subtype]
-        for each in lineage:
-            for qualifier, name in _supertype_names(each, snapshot.files[each.path].language):
-                lineage += [
-                    found for found in types_named(snapshot, each.path, name, qualifier) if found not in lineage
-                ]
-        known[subtype] = lineage[1:]
-    return known[subtype]
+    lineage = [subtype]
+    for each in lineage:
+        for qualifier, name in _supertype_names(each, snapshot.files[each.path].language):
+            lineage += [found for found in types_named(snapshot, each.path, name, qualifier) if found not in lineage]
+    return lineage[1:]
 
 
 def _supertype_names(subtype: Definition, language: str) -> list[tuple[str, str]]:
@@ -49,14 +45,9 @@ def types_named(snapshot: Snapshot, path: str, name: str, qualifier: str = "") -
     if not bound and scope.dialect not in EXPLICIT_IMPORTS and name not in scope.foreign:
         bound = [  # a nested type, or one that needs no import
             outline_of(snapshot, file).definition(symbol)
-            for file, symbol in snapshot.symbols_named(name)
-            if symbol.name == name and symbol.kind in TYPE_KINDS - {"impl"}
-            if dialect_of(snapshot.files[file].language) == scope.dialect
+            for file, symbol in namesakes_for(snapshot, path, name)
+            if symbol.kind in TYPE_KINDS - {"impl"}
             if not qualifier or qualifier in symbol.qualified_name.split(".")
         ]
         bound = bound if len(bound) == 1 else [each for each in bound if each.path == path]
     return [each for each in bound if each.symbol.kind in TYPE_KINDS]
-
-
-def _nothing_known(snapshot: Snapshot) -> dict[Definition, list[Definition]]:
-    return {}

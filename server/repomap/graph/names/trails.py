@@ -8,7 +8,7 @@ from repomap.graph.file_graph import USE
 from repomap.graph.names.definitions import Definition, outline_of
 from repomap.graph.names.dialects import EXPLICIT_IMPORTS
 from repomap.graph.names.scopes import WHOLE, Binding, scope_of
-from repomap.index.snapshot import Snapshot
+from repomap.index.snapshot import Snapshot, per_snapshot
 from repomap.languages.model import Reference
 
 Step = tuple[str, str]  # a file, and the name there; WHOLE for the file itself
@@ -25,11 +25,12 @@ def trail(snapshot: Snapshot, path: str, name: str, receiver: str = "") -> Seque
 
     Dead ends are kept, so that the users of a definition can be found after it is gone.
     """
-    trails = snapshot.memo(_no_trails)
-    key = (path, name, receiver)
-    if key not in trails:
-        trails[key] = _through_receiver(snapshot, *key) if receiver else _follow(snapshot, path, name)
-    return trails[key]
+    return _trail(snapshot, path, name, receiver)
+
+
+@per_snapshot
+def _trail(snapshot: Snapshot, path: str, name: str, receiver: str) -> Sequence[Step]:
+    return _through_receiver(snapshot, path, name, receiver) if receiver else _follow(snapshot, path, name)
 
 
 def trail_of(snapshot: Snapshot, path: str, use: Reference) -> Sequence[Step]:
@@ -95,7 +96,3 @@ def _through_receiver(snapshot: Snapshot, path: str, name: str, receiver: str) -
         targets = [link.target for link in links if (is_path and link.kind == USE) or receiver in link.specifier]
         steps = [step for target in targets for step in trail(snapshot, target, name)]
     return steps
-
-
-def _no_trails(snapshot: Snapshot) -> dict[tuple[str, str, str], list[Step]]:
-    return {}
