@@ -62,6 +62,13 @@ def survivors(items, read):
             yield item, read(item)
 
 
+def has_exited(pid):
+    try:
+        return psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
 def children_with(argument, pid=None):
     children = psutil.Process(pid).children(recursive=True)
     return [child for child, arguments in survivors(children, psutil.Process.cmdline) if argument in arguments]

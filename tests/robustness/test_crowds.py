@@ -10,20 +10,13 @@ from pathlib import Path
 import psutil
 
 from repomap.semantic import worker_pid
-from support import REPOMAP, eventually, run_json, write_files
+from support import REPOMAP, eventually, has_exited, run_json, write_files
 
 FILES = {
     f"shop/m{number}.py": f"def step_{number}(order):\n    return order.total + {number}\n" for number in range(60)
 }
 COUNTS = ("files", "symbols", "chunks", "embedded")
 SOAK = Path(__file__).parents[2] / "benchmarks" / "soak.py"
-
-
-def is_gone(pid):
-    try:
-        return psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return True
 
 
 async def test_two_editors_and_the_command_line_on_one_cold_workspace(start_editor, root, tmp_path):
@@ -63,7 +56,7 @@ def test_when_the_editor_dies_mid_index_everything_follows(root, settings, monke
             server.kill()
     os.close(reading)
     os.close(writing)
-    eventually(lambda: all(is_gone(child.pid) for child in children) and worker_pid(settings) is None)
+    eventually(lambda: all(has_exited(child.pid) for child in children) and worker_pid(settings) is None)
     assert run_json(root, "status")["symbols"] == 60 * 400
 
 

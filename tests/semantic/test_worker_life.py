@@ -27,7 +27,7 @@ from semantic.passage_index import (
     settle,
     write_index,
 )
-from support import eventually, survivors
+from support import eventually, has_exited, survivors
 
 SYNC_AND_EXIT = """
 import sys, pathlib
@@ -37,13 +37,6 @@ client = SemanticClient(Settings.load(), pathlib.Path(sys.argv[1]), finish=True)
 client.sync()
 client.close()
 """
-
-
-def has_exited(pid):
-    try:
-        return psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return True
 
 
 def test_clients_that_start_together_share_one_worker(connect, settings, root):
