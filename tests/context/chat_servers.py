@@ -48,12 +48,12 @@ class _Handler(BaseHTTPRequestHandler):
 
 
 @contextlib.contextmanager
-def llama_server(model_file):
+def llama_server(model_file, *options):
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     command = ["llama-server", "-m", model_file, "--host", "127.0.0.1", "--port", str(port), "-c", "4096", "-t", "1"]
-    log = Path(model_file).with_suffix(".log")
-    with log.open("wb") as output, subprocess.Popen(command, stdout=output, stderr=output) as server:
+    log = Path(model_file).with_suffix(f".{port}.log")
+    with log.open("wb") as output, subprocess.Popen([*command, *options], stdout=output, stderr=output) as server:
 
         def is_up():
             assert server.poll() is None, log.read_text(errors="replace")[-2000:]

@@ -23,11 +23,26 @@ def chat(isolated):
         server.shutdown()
 
 
-def test_a_real_model_answers_from_the_excerpts(open_repo, settings, request):
+@pytest.fixture
+def model(request):
     model = request.config.cache.mkdir("repomap-chat") / "small.gguf"
     with FileLock(model.with_suffix(".lock")):
         if not model.exists():
             convert_to_gguf(SMALL_MODEL, model)
+    return model
+
+
+def test_a_real_server_can_be_the_embedder(open_repo, settings, model):
+    with llama_server(model, "--embeddings", "--pooling", "mean") as url:
+        repo = open_repo(SHOP, settings=dataclasses.replace(settings, embedding=Endpoint(url, "small", timeout=200)))
+        status = repo.index()
+        answer = repo.where(QUESTION)
+    assert (status.state, status.backend, status.model) == ("ready", "endpoint", "small")
+    assert answer.coverage.embedded == status.embeddable > 0
+    assert answer.hits[0].path == "shop/web/views.py"
+
+
+def test_a_real_model_answers_from_the_excerpts(open_repo, settings, model):
     pieces = []
     with llama_server(model) as url:
         repo = open_repo(SHOP, settings=dataclasses.replace(settings, chat=Endpoint(url, "small", timeout=200)))
