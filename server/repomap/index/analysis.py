@@ -11,9 +11,12 @@ from repomap.files.reading import Candidate, Content, digest_of
 from repomap.files.roles import Role, role_of
 from repomap.files.text import split_lines
 from repomap.index import chunking
+from repomap.index.anchors import anchor_of
 from repomap.index.passage_text import passage_text
 from repomap.index.terms import terms_of
+from repomap.languages.messages import Message
 from repomap.languages.model import ParsedFile, Symbol
+from repomap.languages.translations import is_catalogue
 
 _RUST_TEST = re.compile(r"#\[(?:\w+::)?test\b|#\[cfg\(test\)")
 _FARTHEST_NAME_COLUMN = 200
@@ -49,6 +52,7 @@ class Analysis:
     chunks: tuple[Chunk, ...]
     passages: tuple[str, ...]  # one for each chunk
     name_texts: tuple[str, ...]  # for each symbol, its line up to the end of its name, to locate it without the file
+    messages: tuple[tuple[int, Message], ...]  # each with its anchor
 
 
 class Outcome(NamedTuple):
@@ -94,7 +98,15 @@ def analyse(path: str, content: Content, *, parse: bool = True) -> Analysis:
         chunks.append(Chunk(path, *span, *terms, key, chunk_role, symbol.kind if symbol else ""))
         passages.append(passage)
     file = File(path, language, role, len(lines), parsed.doc, content.digest)
-    return Analysis(file, text, parsed, tuple(chunks), tuple(passages), name_texts)
+    return Analysis(file, text, parsed, tuple(chunks), tuple(passages), name_texts, _messages(file, text))
+
+
+def _messages(file: File, text: str) -> tuple[tuple[int, Message], ...]:
+    """Return the messages that the program may show, each with its anchor. Those of tests are no part of it."""
+    if file.role not in ("code", "example") and not (file.role in ("data", "config") and is_catalogue(file.path)):
+        return ()
+    found = ((anchor_of(message.text), message) for message in languages.messages(file.path, file.language, text))
+    return tuple((anchor, message) for anchor, message in found if anchor is not None)
 
 
 def _name_text(line: str, symbol: Symbol) -> str:

@@ -9,7 +9,7 @@ from repomap import languages
 from repomap.base.errors import CacheError
 
 # Raise it with any change to the tables or to what is stored in them: chunking, terms, roles, passages, skips.
-SCHEMA_VERSION = 7
+SCHEMA_VERSION = 8
 # Chunks of implementation have the ids below this one, since a range of ids is the one cheap filter that FTS5 has.
 FIRST_OTHER_CHUNK = 1 << 40
 
@@ -37,6 +37,9 @@ CREATE INDEX chunks_by_file ON chunks (file_id, start_line);
 CREATE TABLE passages (chunk_id INTEGER PRIMARY KEY, key TEXT, priority INTEGER, text TEXT);
 CREATE INDEX passages_by_key ON passages (key);
 CREATE INDEX passages_in_order ON passages (priority, chunk_id, key);
+CREATE TABLE messages (file_id INTEGER, anchor INTEGER, line INTEGER, text TEXT, key TEXT);
+CREATE INDEX messages_by_file ON messages (file_id);
+CREATE INDEX messages_by_anchor ON messages (anchor);
 CREATE VIRTUAL TABLE words USING fts5 (name, path, body, content='', tokenize='ascii');
 CREATE VIRTUAL TABLE vocabulary USING fts5vocab (words, 'row');
 """

@@ -1,6 +1,7 @@
 """The workspace at one moment: the stored index, with an editor's unsaved buffers laid over it."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+import json
+from collections.abc import Callable, Iterator, Mapping, Sequence, Set
 from functools import cached_property, wraps
 from typing import Any, TypeVar, TypeVarTuple
 
@@ -10,6 +11,7 @@ from repomap.index.analysis import Analysis, Chunk, File
 from repomap.index.stored import Stored
 from repomap.index.terms import WORD, terms_of
 from repomap.index.writing import fold
+from repomap.languages.messages import Message
 from repomap.languages.model import Symbol
 
 T = TypeVar("T")
@@ -98,6 +100,19 @@ class Snapshot:
 
     def routes(self) -> list[tuple[str, Symbol]]:
         return self._overlaid(self.stored.symbols("route != ''"), lambda symbol: bool(symbol.route))
+
+    def messages_anchored(self, anchors: Set[int]) -> list[tuple[str, Message]]:
+        """Return the messages that have one of these anchors, each with its path, in order of place."""
+        rows = self.stored.rows(
+            "SELECT path, line, text, key FROM messages JOIN files ON files.id = file_id "
+            "WHERE anchor IN (SELECT value FROM json_each(?))",
+            json.dumps(list(anchors)),
+        )
+        found = [(path, Message(*rest)) for path, *rest in rows if path not in self.buffers]
+        found += [
+            (b.file.path, message) for b in self._unsaved() for anchor, message in b.messages if anchor in anchors
+        ]
+        return sorted(found)
 
     def chunks(self, path: str) -> Sequence[Chunk]:
         buffer = self.buffers.get(path)

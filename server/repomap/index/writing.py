@@ -54,6 +54,10 @@ def _add_content(database: sqlite3.Connection, analysis: Analysis) -> None:
             for at, symbol in enumerate(parsed.symbols)
         ],
     )
+    database.executemany(
+        "INSERT INTO messages VALUES (?, ?, ?, ?, ?)",
+        [(file_id, anchor, *message) for anchor, message in analysis.messages],
+    )
     numbered = list(enumerate(chunks, first_id))
     database.executemany(
         "INSERT INTO chunks VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
@@ -88,6 +92,6 @@ def _remove_content(database: sqlite3.Connection, path: str) -> None:
         (in_path, file_id),
     )
     database.execute("DELETE FROM passages WHERE chunk_id IN (SELECT id FROM chunks WHERE file_id = ?)", (file_id,))
-    for table in ("chunks", "symbols", "contents"):
+    for table in ("chunks", "symbols", "messages", "contents"):
         database.execute(f"DELETE FROM {table} WHERE file_id = ?", (file_id,))
     database.execute("DELETE FROM files WHERE id = ?", (file_id,))

@@ -2,7 +2,16 @@
 
 from repomap.languages.catalog import DOCUMENT_LANGUAGES, LANGUAGES, parser_fingerprint
 from repomap.languages.detection import detect
-from repomap.languages.parsing import parse, references
+from repomap.languages.parsing import messages, parse, references
 from repomap.languages.resolution import Resolver
 
-__all__ = ["DOCUMENT_LANGUAGES", "LANGUAGES", "Resolver", "detect", "parse", "parser_fingerprint", "references"]
+__all__ = [
+    "DOCUMENT_LANGUAGES",
+    "LANGUAGES",
+    "Resolver",
+    "detect",
+    "messages",
+    "parse",
+    "parser_fingerprint",
+    "references",
+]

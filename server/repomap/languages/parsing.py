@@ -3,7 +3,9 @@
 from collections.abc import Set
 
 from repomap.languages.catalog import CATALOG, DOCUMENT_LANGUAGES, syntax_module
+from repomap.languages.messages import Message, messages_in_code
 from repomap.languages.model import ParsedFile, Reference
+from repomap.languages.translations import is_catalogue, translations_in
 
 
 def parse(language: str, text: str) -> ParsedFile:
@@ -24,6 +26,18 @@ def parse(language: str, text: str) -> ParsedFile:
         return ParsedFile(problem=str(error))
     except Exception as error:  # a tree of a shape that no hook foresaw must cost one file, not the index
         return ParsedFile(problem=f"parsing failed ({error!r})")
+
+
+def messages(path: str, language: str, text: str) -> list[Message]:
+    """Return what a file says to people: the entries of a translation catalogue, or the texts in its code."""
+    if is_catalogue(path) and (entries := translations_in(path, text)):
+        return entries
+    if language in DOCUMENT_LANGUAGES:
+        return []
+    if language not in CATALOG:
+        return messages_in_code(text, "", has_lifetimes=False)
+    grammar = syntax_module(language).GRAMMARS[language]
+    return messages_in_code(text, grammar.line_comment.decode(), grammar.has_lifetimes)
 
 
 def references(language: str, text: str, names: Set[str] | None = None) -> list[Reference]:

@@ -8,9 +8,9 @@ from pathlib import Path
 
 from repomap import languages
 from repomap.files import reading, skips
+from repomap.files.git import Git, GitError
 from repomap.files.text import decode, split_lines
 from repomap.graph.impact.changed_symbols import Version, changed_names
-from repomap.graph.impact.git import Git, GitError
 from repomap.graph.names.definitions import Outline, outline_of
 from repomap.graph.targets import Place
 from repomap.index.analysis import Analysis, analyse

@@ -1,0 +1,64 @@
+"""Real bug reports, each with the code that its fix changed. docs/benchmarks.md describes the file."""
+
+import json
+import subprocess
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from questions import Span
+
+HITS = 30
+
+
+@dataclass(frozen=True)
+class Report:
+    id: str
+    github: str
+    commit: str  # the one before the fix
+    text: str
+    files: frozenset[str]
+    functions: tuple[Span, ...]
+
+    @property
+    def folder(self) -> str:
+        return self.github.replace("/", "+")
+
+
+def load(file: Path) -> list[Report]:
+    rows = map(json.loads, file.read_text(encoding="utf-8").splitlines())
+    return [
+        Report(
+            *(row[field] for field in ("id", "github", "commit", "text")),
+            frozenset(change["path"] for change in row["gold"]),
+            tuple(Span(change["path"], *each["lines"]) for change in row["gold"] for each in change["functions"]),
+        )
+        for row in rows
+    ]
+
+
+def check_out(report: Report, clones: Path, work: Path, *, files: bool = True) -> Path:
+    """Return a work tree at the report's commit. It has no branches, so no history that it reaches holds the fix."""
+    tree = work / report.folder
+    if not tree.exists():
+        subprocess.run(["git", "init", "-q", tree], check=True)
+        objects = _git(clones / report.folder / "repo", "rev-parse", "--absolute-git-dir") + "/objects"
+        (tree / ".git/objects/info/alternates").write_text(objects, encoding="utf-8")
+    if files:  # git fails, after writing the rest, if the clone lacks a very large file
+        subprocess.run(["git", "-C", tree, "read-tree", "--reset", "-u", report.commit], capture_output=True)
+    _git(tree, "update-ref", "--no-deref", "HEAD", report.commit)
+    return tree
+
+
+def accuracy(report: Report, cursors: Sequence[tuple[str, int]]) -> dict[str, bool]:
+    """Return each Acc@k, given each hit's path and line: whether all that the fix changed is among the first k."""
+    files = list(dict.fromkeys(path for path, _ in cursors))
+    figures = {f"file Acc@{k}": report.files <= set(files[:k]) for k in (1, 5)}
+    if report.functions:
+        first = [Span(path, line, line) for path, line in cursors[:10]]
+        figures["function Acc@10"] = all(any(map(function.overlaps, first)) for function in report.functions)
+    return figures
+
+
+def _git(folder: Path, *arguments: str) -> str:
+    return subprocess.run(["git", "-C", folder, *arguments], check=True, capture_output=True, text=True).stdout.strip()
