@@ -1,3 +1,4 @@
+import json
 import os
 import shutil
 import socket
@@ -11,6 +12,7 @@ import psutil
 import pytest
 
 from repomap.semantic import peek, release_workspace, stop_worker, worker_pid
+from repomap.semantic.job import EmbeddingJob
 from repomap.semantic.records import read_record
 from repomap.semantic.wire import address_file
 from repomap.semantic.wire import connect as connect_channel
@@ -36,6 +38,12 @@ from repomap.semantic import SemanticClient
 client = SemanticClient(Settings.load(), pathlib.Path(sys.argv[1]), finish=True)
 client.sync()
 client.close()
+"""
+OLDER_WORKER = """
+from repomap.semantic import wire
+wire.MESSAGE_VERSION -= 1
+from repomap.semantic.worker.__main__ import main
+main()
 """
 
 
@@ -88,6 +96,23 @@ def test_stop_holds_until_the_next_question(connect, settings):
 
     client.nearest(LOGIN_QUESTION, 1)
     await_progress(client, lambda progress: progress.state == "ready")
+    assert best(client, LOGIN_QUESTION) == key(LOGIN)
+
+
+def test_an_older_worker_is_replaced_and_its_vectors_are_kept(connect, settings, root):
+    write_index(settings, root, TEXTS)
+    address_file(settings.cache_dir).parent.mkdir()
+    job = EmbeddingJob.of(settings, root, finish=True)
+    with subprocess.Popen(
+        [sys.executable, "-c", OLDER_WORKER, settings.cache_dir, "1"], stdin=subprocess.PIPE
+    ) as older:
+        older.stdin.write(json.dumps(job.to_json()).encode())
+        older.stdin.close()
+        eventually(lambda: (progress := peek(settings, root)) and progress.state == "ready")
+        client = connect()
+        progress = ready(client)
+        assert older.wait(30) == 0
+    assert (progress.embedded, progress.computed, progress.notices) == (3, 0, ())
     assert best(client, LOGIN_QUESTION) == key(LOGIN)
 
 
@@ -149,7 +174,7 @@ def test_without_unix_sockets_a_loopback_port_serves(tmp_path, monkeypatch):
     lock.touch()
     listener = Listener(tmp_path, lock)
     client, served = connect_channel(tmp_path, timeout=30), listener.accept()
-    assert listener.admits(served)
+    assert listener.authenticate(served)
     client.send({"method": "peek"})
     assert served.receive() == {"method": "peek"}
     client.close()

@@ -12,12 +12,12 @@ from typing import Any, TypeVar
 
 from repomap.base.errors import CacheError, RepoMapError
 from repomap.base.settings import Settings, user_settings_path
+from repomap.semantic.connection import WorkerConnection
+from repomap.semantic.job import EmbeddingJob
 from repomap.semantic.launch import launch_worker, log_file
-from repomap.semantic.link import Link
-from repomap.semantic.order import Order
 from repomap.semantic.progress import Progress, State, progress_from_json
 from repomap.semantic.records import unwritable
-from repomap.semantic.wire import CACHE_UNUSABLE, Message, connect
+from repomap.semantic.wire import CACHE_UNUSABLE, MESSAGE_VERSION, Message, connect
 
 T = TypeVar("T")
 
@@ -29,15 +29,15 @@ _RETRY_DELAYS = (5.0, 30.0, 120.0, 300.0)
 
 
 class SemanticClient:
-    """Thread-safe. With `finish`, work that was asked for goes on after `close`; without, it stops."""
+    """A thread-safe client of the worker. With `finish`, work that was asked for goes on after `close`."""
 
     def __init__(self, settings: Settings, root: Path, *, finish: bool) -> None:
         self._settings = settings
-        self._order = Order.of(settings, root, finish=finish)
+        self._job = EmbeddingJob.of(settings, root, finish=finish)
         self._changed = threading.Condition()
-        self._progress = Progress("starting", model=self._order.model_name)
+        self._progress = Progress("starting", model=self._job.model_name)
         self._shown = threading.local()
-        self._link: Link | None = None
+        self._connection: WorkerConnection | None = None
         self._supervised = False
         self._closed = False
         self._failures = 0
@@ -50,11 +50,11 @@ class SemanticClient:
             if self._closed:
                 return
             self._syncs += 1
-            if self._link:
+            if self._connection:
                 if self._progress.state in ("ready", "degraded"):
                     state: State = "embedding" if self._progress.backend else "starting"
                     self._publish(replace(self._progress, state=state, message=""))
-                self._send_sync(self._link)
+                self._send_sync(self._connection)
             elif not self._supervised:
                 self._supervised = True
                 self._report("starting", "Starting the worker")
@@ -75,26 +75,26 @@ class SemanticClient:
     def nearest(
         self, text: str, limit: int, *, among: Sequence[str] | None = None, as_passage: bool = False
     ) -> Future[list[tuple[str, float]]]:
-        """(key, cosine), best first. Empty while the model is not up, and on any failure."""
+        """Return (key, cosine) pairs, best first: none while the model is loading, or after a failure."""
         if not self._supervised:
             self.sync()
         keys = None if among is None else list(among)
         return self._ask("nearest", _pairs, text=text, limit=limit, among=keys, as_passage=as_passage)
 
     def similarities(self, text: str, keys: Sequence[str]) -> Future[dict[str, float]]:
-        """The cosine between a question and each key that has a vector. Empty on any failure."""
+        """Return the cosine between a question and each key that has a vector. Empty on any failure."""
         return self._ask("similarities", dict, text=text, keys=list(keys))
 
     def push(self) -> int:
         """Embed what is missing, upload the vectors that the team store lacks, and return how many those were."""
-        if self._order.team is None:
+        if self._job.team is None:
             raise RepoMapError(f'No team store is set. Add [team] with url = "http://…" to {user_settings_path()}.')
         self.sync()
         with self._changed:
             self._changed.wait_for(lambda: self._closed or self._progress.state in ("ready", "degraded"))
             if self._progress.state == "degraded":
                 raise RepoMapError(self._progress.message)
-        reply = self._call("push", math.inf, team=asdict(self._order.team)).result()
+        reply = self._call("push", math.inf, team=asdict(self._job.team)).result()
         if "result" not in reply:
             raise RepoMapError(reply.get("error", "The worker exited during the upload. Run it again."))
         return int(reply["result"])
@@ -103,14 +103,14 @@ class SemanticClient:
         with self._changed:
             if self._closed:
                 return
-            if self._order.finish and self._link:
-                self._changed.wait_for(lambda: self._syncs_delivered == self._syncs or not self._link, 0.2)
+            if self._job.finish and self._connection:
+                self._changed.wait_for(lambda: self._syncs_delivered == self._syncs or not self._connection, 0.2)
             self._closed = True
-            if self._order.finish and self._syncs_delivered < self._syncs:
+            if self._job.finish and self._syncs_delivered < self._syncs:
                 with suppress(CacheError):
-                    launch_worker(self._settings, self._order)
-            if self._link:
-                self._link.channel.hang_up()
+                    launch_worker(self._settings, self._job)
+            if self._connection:
+                self._connection.channel.hang_up()
             self._changed.notify_all()
 
     def _ask(self, method: str, read: Callable[[Any], T], **params: Any) -> Future[T]:
@@ -121,8 +121,8 @@ class SemanticClient:
         return answer
 
     def _call(self, method: str, timeout: float, **params: Any) -> Future[Message]:
-        if link := self._link:
-            return link.call(method, timeout, **params)
+        if connection := self._connection:
+            return connection.call(method, timeout, **params)
         nothing: Future[Message] = Future()
         nothing.set_result({})
         return nothing
@@ -131,12 +131,12 @@ class SemanticClient:
         while True:
             problem = ""
             try:
-                link = self._link or self._start()
-                stopped = link is not None and link.listen(self._on_progress)
+                connection = self._connection or self._start()
+                stopped = connection is not None and connection.listen(self._on_progress)
             except CacheError as error:
                 stopped, problem = False, str(error)
             with self._changed:
-                self._link = None
+                self._connection = None
                 if self._closed:
                     return
                 if stopped:
@@ -147,30 +147,30 @@ class SemanticClient:
                 if self._changed.wait_for(lambda: self._closed, delay):
                     return
 
-    def _start(self) -> Link | None:
+    def _start(self) -> WorkerConnection | None:
         with self._changed:
             if self._closed or self._attach():
-                return self._link
-            process = launch_worker(self._settings, self._order)
+                return self._connection
+            process = launch_worker(self._settings, self._job)
             self._syncs_delivered = self._syncs
             deadline = time.monotonic() + _START_SECONDS
             while not self._changed.wait_for(lambda: self._closed, 0.01):
                 exited = process.returncode is not None
                 if self._attach() or exited or time.monotonic() > deadline:
                     break
-            if not self._link and process.returncode == CACHE_UNUSABLE:
+            if not self._connection and process.returncode == CACHE_UNUSABLE:
                 raise unwritable(self._settings.cache_dir, "the disk is full or read-only")
-            return self._link
+            return self._connection
 
     def _attach(self) -> bool:
-        if channel := connect(self._settings.cache_dir, _SOCKET_SECONDS):
-            link = Link(channel)
-            self._send_sync(link)
-            self._link = link
+        if channel := connect(self._settings.cache_dir, _SOCKET_SECONDS, min_version=MESSAGE_VERSION):
+            connection = WorkerConnection(channel)
+            self._send_sync(connection)
+            self._connection = connection
         return channel is not None
 
-    def _send_sync(self, link: Link) -> None:
-        link.channel.send({"method": "sync", "params": {"order": self._order.to_json(), "serial": self._syncs}})
+    def _send_sync(self, connection: WorkerConnection) -> None:
+        connection.channel.send({"method": "sync", "params": {"order": self._job.to_json(), "serial": self._syncs}})
 
     def _on_progress(self, message: Message) -> None:
         with self._changed:

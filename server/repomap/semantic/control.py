@@ -5,9 +5,9 @@ from contextlib import suppress
 from pathlib import Path
 
 from repomap.base.settings import Settings
+from repomap.semantic.job import EmbeddingJob
 from repomap.semantic.launch import launched_worker_runs
-from repomap.semantic.order import Order
-from repomap.semantic.progress import Progress, progress_now, stored_snapshot
+from repomap.semantic.progress import Progress, progress_now, stored_progress
 from repomap.semantic.records import read_record
 from repomap.semantic.wire import address_file, ask, connect
 
@@ -16,13 +16,13 @@ _CLOSE_SECONDS = 20.0
 
 
 def peek(settings: Settings, root: Path) -> Progress | None:
-    """The running worker's view of the workspace, or else what was last stored for it and this model."""
-    order = Order.of(settings, root)
+    """Return the running worker's view of the workspace, or else what was last stored for it and this model."""
+    job = EmbeddingJob.of(settings, root)
     reply = None
     with suppress(TimeoutError):
-        reply = ask(settings.cache_dir, "peek", _REPLY_SECONDS, order=order.to_json())
-    taken = (reply or {}).get("result") or stored_snapshot(order)
-    return progress_now(order, taken) if taken else None
+        reply = ask(settings.cache_dir, "peek", _REPLY_SECONDS, order=job.to_json())
+    record = (reply or {}).get("result") or stored_progress(job)
+    return progress_now(job, record) if record else None
 
 
 def worker_pid(settings: Settings) -> int | None:
@@ -57,7 +57,7 @@ def stop_worker(settings: Settings) -> bool:
 
 
 def _stop(settings: Settings, pid: int) -> None:
-    """One that hangs is killed."""
+    """Ask the worker to exit, and kill it if it hangs."""
     import psutil
 
     with suppress(psutil.NoSuchProcess):

@@ -12,7 +12,7 @@ from pathlib import Path
 from repomap.base.folders import make_private
 from repomap.base.processes import start_python
 from repomap.base.settings import Settings
-from repomap.semantic.order import Order
+from repomap.semantic.job import EmbeddingJob
 from repomap.semantic.records import read_record, unwritable, write_record
 from repomap.semantic.wire import worker_folder
 
@@ -33,8 +33,8 @@ def log_file(cache_dir: Path) -> Path:
     return worker_folder(cache_dir) / "worker.log"
 
 
-def launch_worker(settings: Settings, order: Order) -> "subprocess.Popen[bytes]":
-    """Returns at once. If another worker wins the race, this one passes on an order that must finish, and exits."""
+def launch_worker(settings: Settings, job: EmbeddingJob) -> "subprocess.Popen[bytes]":
+    """Start a worker without waiting for it. If another wins the race, this one hands over the job and exits."""
     cache_dir = make_private(settings.cache_dir.resolve())
     folder = make_private(worker_folder(cache_dir))
     try:
@@ -55,7 +55,7 @@ def launch_worker(settings: Settings, order: Order) -> "subprocess.Popen[bytes]"
         raise unwritable(folder, error.strerror or error) from error
     assert process.stdin
     with suppress(OSError), process.stdin:  # not an argument, since other users can read those and it may hold tokens
-        process.stdin.write(json.dumps(order.to_json()).encode())
+        process.stdin.write(json.dumps(job.to_json()).encode())
     with suppress(OSError):
         write_record(folder / "launched", {"pid": process.pid})
     threading.Thread(target=process.wait, name="repomap-reaper", daemon=True).start()
@@ -63,7 +63,7 @@ def launch_worker(settings: Settings, order: Order) -> "subprocess.Popen[bytes]"
 
 
 def launched_worker_runs(cache_dir: Path) -> bool:
-    """Whether the worker that was launched last is alive, though it may not answer yet."""
+    """Return whether the worker that was launched last is alive, though it may not answer yet."""
     launched = read_record(worker_folder(cache_dir) / "launched")
     if launched is None:
         return False

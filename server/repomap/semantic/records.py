@@ -28,7 +28,7 @@ def write_record(path: Path, record: dict[str, Any]) -> None:
 
 
 def read_record(path: Path) -> dict[str, Any] | None:
-    """None if the file is missing or damaged."""
+    """Return the record, or None if the file is missing or damaged."""
     try:
         checksum, _, body = path.read_bytes().partition(b"\n")
     except OSError:
@@ -37,7 +37,7 @@ def read_record(path: Path) -> dict[str, Any] | None:
 
 
 def checksums(folder: Path, names: Iterable[str]) -> dict[str, str]:
-    """The size and CRC of each file; empty for one that cannot be read."""
+    """Return the size and CRC of each file: empty for one that cannot be read."""
     return {name: _checksum(folder / name) for name in names}
 
 

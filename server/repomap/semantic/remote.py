@@ -15,7 +15,7 @@ _T = TypeVar("_T")
 
 
 class RemoteError(Exception):
-    """Its text continues a sentence that names the server."""
+    """A failed request. Its text continues a sentence that names the server."""
 
     def __init__(self, text: str, status: int = 0) -> None:
         super().__init__(text)

@@ -34,7 +34,7 @@ class Scheduler:
             self._questions.discard(ticket)
 
     def between_questions(self, keys: list[str]) -> Iterator[list[str]]:
-        """Deal out `keys` to a write that holds the interpreter: few at a time while questions come, and after them."""
+        """Yield `keys` in batches for a write that holds the GIL: small ones while questions are coming."""
         start = 0
         while start < len(keys):
             deadline = time.monotonic() + _MAX_PAUSE_SECONDS
@@ -49,7 +49,7 @@ class Scheduler:
 
 
 def return_freed_memory() -> None:
-    """glibc holds on to it otherwise: tens of megabytes after loading a model or closing a collection."""
+    """Give freed memory back to the system: glibc keeps tens of megabytes after a model is loaded."""
     if sys.platform == "linux":
         with suppress(AttributeError):
             ctypes.CDLL(None).malloc_trim(0)

@@ -11,8 +11,9 @@ from typing import Any
 
 from repomap.semantic.records import read_record
 
-# Part of the name of all that a worker holds open, so that workers of two versions share none of it.
-PROTOCOL = 1
+# Raise it when a request or an argument is added. Only add: a worker goes on serving older clients, while a client
+# replaces an older worker.
+MESSAGE_VERSION = 1
 
 CACHE_UNUSABLE = 3  # the exit status of a worker that cannot write its files
 
@@ -20,7 +21,8 @@ Message = dict[str, Any]
 
 
 def worker_folder(cache_dir: Path) -> Path:
-    return cache_dir.resolve() / f"worker-v{PROTOCOL}"
+    """Return the folder of the worker's lock, which all versions share so that only one has the vectors open."""
+    return cache_dir.resolve() / "worker-v1"
 
 
 def address_file(cache_dir: Path) -> Path:
@@ -38,7 +40,7 @@ class Channel:
             connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
 
     def send(self, message: Message) -> None:
-        """A failure hangs up, so that the receiving thread is the one place that learns of a lost peer."""
+        """Send a message. A failure hangs up, so that only the receiving thread handles a lost peer."""
         line = json.dumps(message, separators=(",", ":")).encode() + b"\n"
         try:
             with self._sending:
@@ -47,7 +49,7 @@ class Channel:
             self.hang_up()
 
     def receive(self, max_bytes: int = 1 << 28) -> Message | None:
-        """The next message, or None if the peer has gone or makes no sense. After a TimeoutError, call again."""
+        """Return the next message, or None if the peer has gone or sent no JSON. After a TimeoutError, call again."""
         searched = 0
         try:
             while (end := self._received.find(b"\n", searched)) < 0:
@@ -73,10 +75,16 @@ class Channel:
             self._socket.close()
 
 
-def connect(cache_dir: Path, timeout: float) -> Channel | None:
-    """A channel to the running worker, if there is one. `timeout` bounds each later send and receive."""
+def is_outdated(cache_dir: Path) -> bool:
+    """Return whether the address is that of a worker that lacks some of this version's requests."""
     address = read_record(address_file(cache_dir))
-    if address is None or not _is_ours(address, cache_dir):
+    return address is not None and _version(address) < MESSAGE_VERSION
+
+
+def connect(cache_dir: Path, timeout: float, min_version: int = 0) -> Channel | None:
+    """Return a channel to the running worker, if there is one. `timeout` bounds each later send and receive."""
+    address = read_record(address_file(cache_dir))
+    if address is None or _version(address) < min_version or not _is_ours(address, cache_dir):
         return None
     connection = socket.socket(socket.AF_UNIX if "path" in address else socket.AF_INET)
     connection.settimeout(timeout)
@@ -90,8 +98,12 @@ def connect(cache_dir: Path, timeout: float) -> Channel | None:
     return channel
 
 
+def _version(address: Message) -> int:
+    return int(address.get("version", 1))
+
+
 def _is_ours(address: Message, cache_dir: Path) -> bool:
-    """An address may come with a copied cache folder, or outlive its worker and pass to someone else."""
+    """Return whether this cache's worker owns the address, which may be a copy or have outlived its worker."""
     try:
         if not os.path.samefile(address["cache"], cache_dir):
             return False
@@ -108,7 +120,7 @@ def _is_ours(address: Message, cache_dir: Path) -> bool:
 
 
 def ask(cache_dir: Path, method: str, timeout: float, **params: Any) -> Message | None:
-    """The reply to one request on a connection of its own; None if no worker runs. Raises TimeoutError."""
+    """Send one request on a new connection, and return the reply, or None if no worker runs. Raises TimeoutError."""
     channel = connect(cache_dir, timeout)
     if channel is None:
         return None

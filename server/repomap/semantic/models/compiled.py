@@ -4,13 +4,13 @@ from pathlib import Path
 
 import numpy as np
 
-from repomap.semantic.models.embedder import Vector, normalised, tidy
+from repomap.semantic.models.embedder import Vector, clean_text, normalised
 from repomap.semantic.models.manifest import GRAPH_FILE, TOKENIZER_FILE, Manifest
 from repomap.semantic.scheduler import Scheduler
 
 
 class CompiledEmbedder:
-    """Runs each text alone, on one thread, and several texts side by side.
+    """An embedder that runs each text alone, on one thread, and several texts side by side.
 
     So nothing is padded, no thread waits for another, a question never queues behind a batch, and a vector depends on
     its text only: in a batch, the 8-bit scale of the activations would be shared.
@@ -51,7 +51,7 @@ class CompiledEmbedder:
         return normalised([runs[row].result() for row in range(len(texts))]).astype(np.float16)
 
     def _tokens(self, texts: list[str], as_passage: bool) -> list[list[int]]:
-        prompted = [self._prompts[as_passage] + tidy(text) for text in texts]
+        prompted = [self._prompts[as_passage] + clean_text(text) for text in texts]
         return [encoding.ids or [0] for encoding in self._tokenizer.encode_batch_fast(prompted)]
 
     def _run(self, tokens: list[int]) -> Vector:

@@ -19,26 +19,26 @@ class ModelError(RepoMapError):
 
 
 class Embedder(Protocol):
-    """Vectors have length 1. Those of passages are 16-bit floats, as they are kept."""
+    """A model that turns texts into vectors of length 1. Those of passages are 16-bit floats, as they are kept."""
 
     identity: str
     backend: str
     batch_size: int
 
     def embed_now(self, text: str, as_passage: bool) -> Vector:
-        """For a user who waits."""
+        """Return one text's vector at once, for a user who is waiting."""
 
     def embed_passages(self, texts: list[str]) -> Vector:
-        """As background work: a row for each text."""
+        """Return a row for each text, computed at low priority."""
 
 
 def identity_of(*parts: str) -> str:
-    """Names all that decides a vector. It holds nothing of this machine, so that a team can share vectors."""
+    """Return a hash of all that decides a vector. It holds nothing of this machine, so that a team can share."""
     return hashlib.blake2b(ascii((MAX_TOKENS, *parts)).encode(), digest_size=8).hexdigest()
 
 
-def tidy(text: str) -> str:
-    """Tokenizers refuse lone surrogates."""
+def clean_text(text: str) -> str:
+    """Return the start of the text without lone surrogates, which tokenizers refuse."""
     return text[:_MAX_CHARS].encode(errors="replace").decode().strip()
 
 

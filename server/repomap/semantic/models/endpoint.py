@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from repomap.base.settings import Endpoint
-from repomap.semantic.models.embedder import MAX_TOKENS, ModelError, Vector, identity_of, normalised, tidy
+from repomap.semantic.models.embedder import MAX_TOKENS, ModelError, Vector, clean_text, identity_of, normalised
 from repomap.semantic.remote import Remote, RemoteError
 
 _MAX_CHARS = 4 * MAX_TOKENS - 12  # its tokenizer is unknown; this fits a context of 512 even at a token each
@@ -34,7 +34,7 @@ class EndpointEmbedder:
         return self._request(texts).astype(np.float16)
 
     def _request(self, texts: list[str], timeout: float | None = None) -> Vector:
-        body = {"model": self._model, "input": [tidy(text)[:_MAX_CHARS] or "." for text in texts]}
+        body = {"model": self._model, "input": [clean_text(text)[:_MAX_CHARS] or "." for text in texts]}
         try:
             return self._remote.request("/embeddings", body, lambda reply: self._read(reply, len(texts)), timeout)
         except RemoteError as error:

@@ -15,7 +15,7 @@ _OUTLIER_RATIO = 5.0
 
 
 def export(model: Any, samples: list[list[int]], target: Path) -> None:
-    """`samples` are the tokens of typical texts. The model is of no use afterwards."""
+    """Write the 8-bit graph to `target`, spoiling `model`. `samples` are the tokens of typical texts."""
     graph = _OneText(model).eval()
     inputs = [torch.tensor([tokens]) for tokens in sorted(samples, key=len, reverse=True)]
     with warnings.catch_warnings(), torch.no_grad():
@@ -43,7 +43,7 @@ def export(model: Any, samples: list[list[int]], target: Path) -> None:
 
 
 class _OneText(torch.nn.Module):  # type: ignore[misc]
-    """From the tokens of one text to its vector, pooling included."""
+    """A module from the tokens of one text to its vector, pooling included."""
 
     def __init__(self, model: Any) -> None:
         super().__init__()
@@ -54,7 +54,7 @@ class _OneText(torch.nn.Module):  # type: ignore[misc]
 
 
 class _QuantisedMatMul(torch.autograd.Function):  # type: ignore[misc]
-    """Exports as ONNX Runtime's fused operator, which scales its input to 8 bits as it runs."""
+    """A product that exports as ONNX Runtime's fused operator, which scales its input to 8 bits as it runs."""
 
     @staticmethod
     def forward(_context: Any, values: Any, weights: Any, scales: Any, _zeros: Any, bias: Any) -> Any:
@@ -68,7 +68,7 @@ class _QuantisedMatMul(torch.autograd.Function):  # type: ignore[misc]
 
 
 def _skip_unread_tokens(graph: Any, tokens: Any) -> None:
-    """If only the first token is pooled, the last feed-forward block need not run for the others."""
+    """Run the last feed-forward block for the first token alone, if only that one is pooled."""
     blocks = [block for name, block in graph.named_modules() if name.endswith((".intermediate", ".mlp"))]
     if blocks:
         expected = graph(tokens)
@@ -78,7 +78,7 @@ def _skip_unread_tokens(graph: Any, tokens: Any) -> None:
 
 
 def _outlier_ratios(graph: Any, inputs: list[Any]) -> dict[Any, float]:
-    """For each linear layer, how far the largest value that it is given towers over a typical token's largest."""
+    """Return, for each linear layer, the ratio of its largest input to a typical token's largest."""
     ratios: dict[Any, float] = {}
 
     def observe(layer: Any, given: tuple[Any, ...]) -> None:
@@ -94,7 +94,7 @@ def _outlier_ratios(graph: Any, inputs: list[Any]) -> dict[Any, float]:
 
 
 def _quantised_linear(layer: Any, scale_each_token: bool) -> Callable[[Any], Any]:
-    """The operator has one scale for a whole text, so one towering token would flatten all the others to nothing."""
+    """Return the layer in 8 bits. Without `scale_each_token`, one outlying token rounds the others to zero."""
     rows, scales = _quantise_rows(layer.weight, _WEIGHT_RANGE)
     constants = rows.T.contiguous(), scales.flatten(), torch.zeros(len(rows), dtype=torch.int8)
     no_bias = torch.zeros(len(rows))

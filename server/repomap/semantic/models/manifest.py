@@ -18,7 +18,7 @@ _MANIFEST_FILE = "manifest"
 
 @dataclass(frozen=True)
 class Manifest:
-    """With no `files`, the original runs: on a GPU, or because of `problem`."""
+    """The description of a prepared model. With no `files`, the original runs: on a GPU, or because of `problem`."""
 
     source: str
     stamp: str
@@ -48,11 +48,11 @@ def model_folder(cache_dir: Path, name: str) -> Path:
 
 
 def read_manifest(folder: Path) -> Manifest | None:
-    """None if it or a compiled file is missing or damaged."""
+    """Return the manifest, or None if it or a compiled file is missing or damaged."""
     record = read_record(folder / _MANIFEST_FILE)
     return Manifest(**record) if record and checksums(folder, record["files"]) == record["files"] else None
 
 
 def is_current(manifest: Manifest, name: str) -> bool:
-    """A compiled model from the hub stands alone. Any other holds only while its source is unchanged."""
+    """Return whether the prepared model matches its source. A compiled one from the hub always does."""
     return (bool(manifest.files) and not Path(name).is_absolute()) or stamp(Path(manifest.source)) == manifest.stamp

@@ -23,7 +23,7 @@ _STEP_SECONDS = 0.2
 
 
 class Model:
-    """Its identity is known before it can run, so that existing vectors can be fetched while it compiles."""
+    """A model that loads in the background. Its identity is known first, so vectors are fetched while it compiles."""
 
     def __init__(self, setting: str | Endpoint, cache_dir: Path, scheduler: Scheduler) -> None:
         self.embedder: Embedder | None = None
@@ -49,18 +49,18 @@ class Model:
                 self._loading, self._problem, self._identity = True, "", None
                 threading.Thread(target=self._load, name="model", daemon=True).start()
 
-    def forgive(self) -> None:
+    def reset_backoff(self) -> None:
         self._retry_at = 0.0
 
     def await_identity(self) -> str | None:
-        """None if it is not known within a moment. Raises ModelError."""
+        """Return the identity, or None if it is not known within a moment. Raises ModelError."""
         with self._changed:
             self._changed.wait_for(lambda: self._identity or self._problem, _STEP_SECONDS)
             self._raise_problem()
             return self._identity
 
     def await_embedder(self) -> Embedder | None:
-        """None if it is not loaded within a moment. Raises ModelError."""
+        """Return the embedder, or None if it is not loaded within a moment. Raises ModelError."""
         with self._changed:
             self._changed.wait_for(lambda: self.embedder or self._problem, _STEP_SECONDS)
             self._raise_problem()

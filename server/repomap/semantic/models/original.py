@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from repomap.semantic.models.embedder import MAX_TOKENS, ModelError, Vector, normalised, tidy
+from repomap.semantic.models.embedder import MAX_TOKENS, ModelError, Vector, clean_text, normalised
 from repomap.semantic.models.manifest import Manifest
 from repomap.semantic.scheduler import Scheduler
 
 
 def load_original(source: Path, threads: int) -> Any:
-    """On the GPU, if there is one."""
+    """Load the model with sentence-transformers, on the GPU if there is one."""
     import torch
     from sentence_transformers import SentenceTransformer
 
@@ -36,7 +36,7 @@ def load_original(source: Path, threads: int) -> Any:
 
 
 def prompts_of(model: Any) -> tuple[str, str]:
-    """What the model wants before a question, and before a passage."""
+    """Return the model's prefixes for a question and for a passage."""
     default = model.prompts.get(model.default_prompt_name) or ""
     passage = next(filter(None, map(model.prompts.get, ("document", "passage", "corpus"))), default)
     return model.prompts.get("query") or default, passage
@@ -45,7 +45,9 @@ def prompts_of(model: Any) -> tuple[str, str]:
 def encode(model: Any, texts: list[str], as_passage: bool) -> Vector:
     method = model.encode_document if as_passage else model.encode_query
     prompt = prompts_of(model)[as_passage]
-    return normalised(method([tidy(text) for text in texts], prompt=prompt, batch_size=64, show_progress_bar=False))
+    return normalised(
+        method([clean_text(text) for text in texts], prompt=prompt, batch_size=64, show_progress_bar=False)
+    )
 
 
 class OriginalEmbedder:

@@ -22,7 +22,7 @@ _SETTINGS_FILES = (
 
 
 def locate(name: str, announce: Callable[[str], None]) -> Path:
-    """The folder with the model's files. The hub is asked only for a model that is not cached."""
+    """Return the folder with the model's files. The hub is asked only for a model that is not cached."""
     remedy = f"Set `model` in {user_settings_path()} to a sentence-transformers name or folder."
     if Path(name).is_absolute():
         if not _is_whole(Path(name)):
@@ -46,7 +46,7 @@ def locate(name: str, announce: Callable[[str], None]) -> Path:
 
 
 def digest(folder: Path) -> str:
-    """A hash of the files that decide the vectors: the same for every copy of a model."""
+    """Return a hash of the files that decide the vectors: the same for every copy of a model."""
     total = hashlib.sha256()
     for name in _deciding_files(folder):
         with (folder / name).open("rb") as file:
@@ -55,7 +55,7 @@ def digest(folder: Path) -> str:
 
 
 def stamp(folder: Path) -> str:
-    """Changes when those files do, without reading them."""
+    """Return the sizes and times of the files that decide the vectors."""
     with suppress(OSError):
         statuses = [(name, (folder / name).stat()) for name in _deciding_files(folder)]
         return " ".join(f"{name}:{status.st_size}:{status.st_mtime_ns}" for name, status in statuses)
@@ -76,7 +76,7 @@ def _download(repository: str) -> Path:
 
 
 def _needed(names: Iterable[str]) -> list[str]:
-    """Settings, vocabularies and one copy of the weights; never code. The main weights come last."""
+    """Return the settings, vocabularies and one copy of the weights, never code. The main weights come last."""
     paths = [path for path in map(PurePosixPath, names) if len(path.parts) <= 2]
     paths = [path for path in paths if path.parts[0] not in _OTHER_RUNTIMES and not path.parts[0].startswith(".")]
     safe = {path.parent for path in paths if path.suffix == ".safetensors"}

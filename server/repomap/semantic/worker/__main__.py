@@ -1,4 +1,4 @@
-"""Become the worker, unless there is one: python -m repomap.semantic.worker CACHE_DIR THREADS < ORDER."""
+"""Become the worker, unless there is one: python -m repomap.semantic.worker CACHE_DIR THREADS < JOB."""
 
 import faulthandler
 import json
@@ -12,24 +12,25 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from repomap.semantic.order import Order
-from repomap.semantic.wire import CACHE_UNUSABLE, ask, worker_folder
+from repomap.semantic.job import EmbeddingJob
+from repomap.semantic.wire import CACHE_UNUSABLE, ask, is_outdated, worker_folder
 from repomap.semantic.worker.listener import Listener
 from repomap.semantic.worker.server import Server
 
 _IDLE_SECONDS = 120.0
+_REPLY_SECONDS = 5.0
 _WAIT_FOR_LOCK_SECONDS = 45.0
 
 
 def main() -> int:
     cache_dir, threads = Path(sys.argv[1]), int(sys.argv[2])
-    order = Order.from_json(json.load(sys.stdin))
+    job = EmbeddingJob.from_json(json.load(sys.stdin))
     _prepare_process()
     lock = FileLock(worker_folder(cache_dir) / "lock")
     deadline = time.monotonic() + _WAIT_FOR_LOCK_SECONDS
     # The lock's holder may be starting, and soon answer, or exiting, and soon let go.
     while not _acquire(lock):
-        if _hand_over(cache_dir, order):
+        if _hand_over(cache_dir, job):
             return 0
         if time.monotonic() > deadline:
             logging.error("Another worker holds %s and does not answer", lock.lock_file)
@@ -38,7 +39,7 @@ def main() -> int:
     server = Server(cache_dir, threads, Listener(cache_dir, Path(lock.lock_file)), _idle_seconds())
     for number in (signal.SIGTERM, signal.SIGINT):
         signal.signal(number, lambda *_: server.exit_soon())
-    server.run(order if order.finish else None)
+    server.run(job if job.finish else None)
     os._exit(0)  # all is on disk, and a thread may be stuck on the network; the system frees the lock
 
 
@@ -60,9 +61,13 @@ def _acquire(lock: FileLock) -> bool:
     return True
 
 
-def _hand_over(cache_dir: Path, order: Order) -> bool:
+def _hand_over(cache_dir: Path, job: EmbeddingJob) -> bool:
+    """Return whether the running worker accepted the job. An older one is told to stop instead."""
     with suppress(TimeoutError):
-        reply = ask(cache_dir, "sync" if order.finish else "peek", 5.0, order=order.to_json())
+        if is_outdated(cache_dir):
+            ask(cache_dir, "stop", _REPLY_SECONDS)
+            return False
+        reply = ask(cache_dir, "sync" if job.finish else "peek", _REPLY_SECONDS, order=job.to_json())
         return reply is not None and "result" in reply
     return False
 

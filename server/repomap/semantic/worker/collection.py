@@ -20,13 +20,13 @@ from typing import Any
 import numpy as np
 
 from repomap.base.errors import CacheError
+from repomap.semantic.job import EmbeddingJob
 from repomap.semantic.models.embedder import Vector
-from repomap.semantic.order import Order
 from repomap.semantic.records import checksums, read_record, unwritable, write_record
-from repomap.semantic.wire import PROTOCOL
 
+COLLECTION_VERSION = 1  # raising it rebuilds each collection from the kept vectors
 _NAME = "passages"
-_PREFIX = f"chroma-v{PROTOCOL}-"
+_PREFIX = f"chroma-v{COLLECTION_VERSION}-"
 _SEAL = "seal"
 _UNUSED_SECONDS = 7 * 24 * 3600
 _MIN_REMOVALS_TO_REBUILD = 200
@@ -41,7 +41,7 @@ class CollectionError(CacheError):
 
 @functools.cache
 def load_chroma() -> ModuleType:
-    """Import it, which takes a second, without the variables that could point it at a server."""
+    """Import Chroma, which takes a second, without the variables that could point it at a server."""
     for name in [name for name in os.environ if name.upper().startswith("CHROMA_")]:
         os.environ.pop(name, None)
     gc.disable()  # the import makes many objects and no garbage
@@ -54,18 +54,18 @@ def load_chroma() -> ModuleType:
 
 
 class Collection:
-    def __init__(self, order: Order, identity: str, size: int, threads: int) -> None:
+    def __init__(self, job: EmbeddingJob, identity: str, size: int, threads: int) -> None:
         self.identity = identity
-        self._home = order.folder / f"{_PREFIX}{order.model_tag}"
+        self._home = job.folder / f"{_PREFIX}{job.model_tag}"
         self._lock = threading.RLock()
         self._client: Any = None
         self._failed = False
         seal = _break_seal(self._home)
-        self.healed = seal is None and self._home.exists()
+        self.was_damaged = seal is None and self._home.exists()
         if seal is None or seal.get("model") != identity:
             seal = None
             shutil.rmtree(self._home, ignore_errors=True)
-        _prune(order.folder)
+        _prune(job.folder)
         # A name that was never used, so that a worker that has lost its lock cannot write into it.
         self._folder = self._home / (seal["folder"] if seal else secrets.token_hex(4))
         self.keys: set[str] = set(seal["keys"] if seal else ())
@@ -106,12 +106,12 @@ class Collection:
             found = self._chroma.get(list(set(keys)), include=["embeddings"])
         return dict(zip(found["ids"], found["embeddings"].astype(np.float16), strict=True))
 
-    def intact(self) -> bool:
-        """Whether Chroma has not failed and nothing else has touched its files."""
+    def is_intact(self) -> bool:
+        """Return whether Chroma has not failed and nothing else has touched its files."""
         return not self._failed and _stamps(self._folder) == self._stamps
 
-    def worn_out(self, wanted: Sequence[str]) -> bool:
-        """Whether to start afresh: removing frees no space, and a large collection is searched differently."""
+    def needs_rebuild(self, wanted: Sequence[str]) -> bool:
+        """Return whether to start afresh: removing frees no space, and a large collection is searched differently."""
         if self._small and len(wanted) > 2 * _WHOLE_SEARCH:
             return True
         removals = self._removed + len(self.keys.difference(wanted))
@@ -119,7 +119,7 @@ class Collection:
 
     def close(self) -> None:
         with self._lock:
-            intact = self.intact()
+            intact = self.is_intact()
             self._disconnect()
         if intact:
             with suppress(OSError):  # without a seal it is rebuilt
@@ -135,7 +135,7 @@ class Collection:
 
     def _connect(self, threads: int, create: bool) -> None:
         chromadb = load_chroma()
-        with self._explaining():
+        with self._translating_errors():
             self._home.mkdir(exist_ok=True)
             self._client = chromadb.PersistentClient(self._folder, chromadb.Settings(anonymized_telemetry=False))
             if create:
@@ -165,13 +165,13 @@ class Collection:
 
     @contextmanager
     def _using(self) -> Iterator[None]:
-        with self._lock, self._explaining():
-            if not self.intact():
+        with self._lock, self._translating_errors():
+            if not self.is_intact():
                 raise OSError("its files were changed")
             yield
 
     @contextmanager
-    def _explaining(self) -> Iterator[None]:
+    def _translating_errors(self) -> Iterator[None]:
         try:
             yield
         except BaseException as error:  # a panic in Chroma's Rust code is not an Exception

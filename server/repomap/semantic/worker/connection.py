@@ -9,21 +9,21 @@ from typing import Any
 
 from repomap.base.errors import RepoMapError
 from repomap.base.settings import Endpoint
-from repomap.semantic.order import Order
+from repomap.semantic.job import EmbeddingJob
 from repomap.semantic.wire import Channel, Message
 from repomap.semantic.worker.collection import CollectionError
+from repomap.semantic.worker.updater import Updater
+from repomap.semantic.worker.updaters import Updaters
 from repomap.semantic.worker.vectors import Vectors
-from repomap.semantic.worker.workspace import Workspace
-from repomap.semantic.worker.workspaces import Workspaces
 
 _log = logging.getLogger(__name__)
 
 
-class Connection:
-    def __init__(self, channel: Channel, workspaces: Workspaces, stop: Callable[[], None]) -> None:
+class ClientConnection:
+    def __init__(self, channel: Channel, updaters: Updaters, stop: Callable[[], None]) -> None:
         self._channel = channel
-        self._workspaces = workspaces
-        self._joined: Workspace | None = None
+        self._updaters = updaters
+        self._updater: Updater | None = None
         self._serial = 0
         self._open = True
         self._methods: dict[str, Callable[..., Any]] = {
@@ -31,8 +31,8 @@ class Connection:
             "nearest": lambda **params: self._vectors().nearest(**params),
             "similarities": lambda **params: self._vectors().similarities(**params),
             "push": lambda team: self._vectors().push(Endpoint(**team)),
-            "peek": lambda order: workspaces.peek(Order.from_json(order)),
-            "release": lambda folder: workspaces.release(Path(folder)),
+            "peek": lambda order: updaters.peek(EmbeddingJob.from_json(order)),
+            "release": lambda folder: updaters.release(Path(folder)),
             "stop": stop,
         }
 
@@ -44,18 +44,18 @@ class Connection:
                 else:
                     self._answer(request)
         finally:
-            with self._workspaces.changed:
+            with self._updaters.changed:
                 self._open = False
-                if self._joined:
-                    self._joined.leave(self)
+                if self._updater:
+                    self._updater.leave(self)
 
     def _answer(self, request: Message) -> None:
         try:
             reply = {"result": self._methods[request["method"]](**request["params"])}
         except RepoMapError as error:
             reply = {"error": str(error)}
-            if isinstance(error, CollectionError) and self._joined:
-                self._joined.heal()
+            if isinstance(error, CollectionError) and self._updater:
+                self._updater.request_repair()
         except Exception as error:
             _log.exception("A request failed")
             reply = {"error": f"The worker failed: {error!r}"}
@@ -63,26 +63,27 @@ class Connection:
             self._channel.send({"id": request["id"], **reply})
 
     def _sync(self, order: Message, serial: int = 0) -> None:
-        with self._workspaces.changed:
-            workspace = self._workspaces.sync(Order.from_json(order), client=self)
+        """Start a job, which messages call `order`, and send its progress from now on."""
+        with self._updaters.changed:
+            updater = self._updaters.sync(EmbeddingJob.from_json(order), client=self)
             self._serial = serial
-            if self._joined is None:
-                self._joined = workspace
-                threading.Thread(target=self._send_progress, args=(workspace,), name="progress", daemon=True).start()
+            if self._updater is None:
+                self._updater = updater
+                threading.Thread(target=self._send_progress, args=(updater,), name="progress", daemon=True).start()
 
     def _vectors(self) -> Vectors:
-        if self._joined is None:
+        if self._updater is None:
             raise RepoMapError("No workspace was named: send sync first.")
-        return self._joined.vectors
+        return self._updater.vectors
 
-    def _send_progress(self, workspace: Workspace) -> None:
-        """On a thread of its own, so that a client that has stopped reading holds up nobody."""
+    def _send_progress(self, updater: Updater) -> None:
+        """Send each change of progress. It has its own thread, so that a client that stops reading blocks nobody."""
         sent = None
         while True:
-            with self._workspaces.changed:
-                while self._open and sent == (self._serial, workspace.progress()):
-                    self._workspaces.changed.wait()
+            with self._updaters.changed:
+                while self._open and sent == (self._serial, updater.progress()):
+                    self._updaters.changed.wait()
                 if not self._open:
                     return
-                sent = self._serial, workspace.progress()
+                sent = self._serial, updater.progress()
             self._channel.send({"serial": sent[0], "progress": asdict(sent[1])})

@@ -17,11 +17,11 @@ from repomap.base.folders import INDEX_FILE
 from repomap.index.passages import passage_keys
 from repomap.semantic.models.embedder import Vector
 from repomap.semantic.records import unwritable
-from repomap.semantic.wire import PROTOCOL
 
 _log = logging.getLogger(__name__)
 _T = TypeVar("_T")
 
+KEPT_VERSION = 1  # raising it needs a migration, or every text is embedded again
 _MIN_CAPACITY = 2_000
 _PAGE = 500
 _SCHEMA = """
@@ -45,11 +45,11 @@ _NOT_DAMAGE = (
 
 
 class KeptVectors:
-    """Thread-safe. A row that fails its checksum reads as missing; a file that SQLite rejects is started afresh."""
+    """A thread-safe store. A row that fails its checksum reads as missing; a damaged file is started afresh."""
 
     def __init__(self, cache_dir: Path) -> None:
         self.repairs = 0
-        self._file = cache_dir / "vectors" / f"kept-v{PROTOCOL}.sqlite"
+        self._file = cache_dir / "vectors" / f"kept-v{KEPT_VERSION}.sqlite"
         self._lock = threading.Lock()
         self._database: sqlite3.Connection | None = None
 
@@ -75,12 +75,12 @@ class KeptVectors:
             self._transact(lambda database: database.executemany("UPDATE vectors SET used = ? WHERE id = ?", rows))
 
     def register(self, folder: Path, model: str, size: int) -> None:
-        """A workspace counts with its greatest size, so that an index that is half rebuilt evicts nothing."""
+        """Record a workspace's greatest size, so that an index that is half rebuilt evicts nothing."""
         self._transact(lambda database: database.execute(_REGISTER, (folder.name, model, size)))
 
     def evict(self, workspaces: Path) -> None:
         """Drop the longest-unused vectors beyond twice the size of all workspaces."""
-        models, capacity, count = self._transact(lambda database: _take_stock(database, workspaces))
+        models, capacity, count = self._transact(lambda database: _usage(database, workspaces))
         if count <= capacity * 1.1:
             return
         live: set[bytes] = set()
@@ -140,8 +140,8 @@ class KeptVectors:
             Path(f"{self._file}{suffix}").unlink(missing_ok=True)
 
 
-def _take_stock(database: sqlite3.Connection, workspaces: Path) -> tuple[dict[str, str], int, int]:
-    """The model of each workspace, how many vectors to keep, and how many there are."""
+def _usage(database: sqlite3.Connection, workspaces: Path) -> tuple[dict[str, str], int, int]:
+    """Return the model of each workspace, how many vectors to keep, and how many there are."""
     models, peaks = {}, 0
     for name, model, peak in database.execute("SELECT name, model, peak FROM workspaces").fetchall():
         if (workspaces / name).is_dir():

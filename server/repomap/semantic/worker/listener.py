@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from repomap.semantic.records import read_record, write_record
-from repomap.semantic.wire import Channel, address_file, worker_folder
+from repomap.semantic.wire import MESSAGE_VERSION, Channel, address_file, worker_folder
 
 _MAX_SOCKET_PATH_BYTES = 100  # macOS allows 103, Linux 107
 _TEMPORARY_PREFIX = "repomap-socket-"
@@ -21,7 +21,12 @@ class Listener:
 
     def __init__(self, cache_dir: Path, lock_file: Path) -> None:
         self._address_file = address_file(cache_dir)
-        self._address: dict[str, Any] = {"pid": os.getpid(), "cache": str(cache_dir), "token": secrets.token_hex(16)}
+        self._address: dict[str, Any] = {
+            "pid": os.getpid(),
+            "cache": str(cache_dir),
+            "token": secrets.token_hex(16),
+            "version": MESSAGE_VERSION,
+        }
         _remove_socket(read_record(self._address_file) or {})
         held = [lock_file]
         if sys.platform != "win32" and hasattr(socket, "AF_UNIX"):
@@ -41,7 +46,7 @@ class Listener:
     def accept(self) -> Channel:
         return Channel(self._socket.accept()[0])
 
-    def admits(self, channel: Channel) -> bool:
+    def authenticate(self, channel: Channel) -> bool:
         token = (channel.receive(max_bytes=1024) or {}).get("token")
         return isinstance(token, str) and token.isascii() and secrets.compare_digest(token, self._address["token"])
 
@@ -54,7 +59,7 @@ class Listener:
                 write_record(self._address_file, self._address)
         return True
 
-    def withdraw(self) -> None:
+    def close(self) -> None:
         in_place = self._in_place()
         if in_place:
             with suppress(OSError):
@@ -84,7 +89,7 @@ def _is_temporary(address: dict[str, Any]) -> bool:
 
 
 def _remove_socket(address: dict[str, Any]) -> None:
-    """An address that came with a copied cache folder may be that of a worker that still runs, so look first."""
+    """Delete the socket unless it answers: a copied cache folder may name that of a worker that still runs."""
     if "path" not in address:
         return
     with suppress(OSError), socket.socket(socket.AF_UNIX) as probe:

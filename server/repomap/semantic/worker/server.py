@@ -8,11 +8,11 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from repomap.semantic.order import Order
+from repomap.semantic.job import EmbeddingJob
 from repomap.semantic.wire import Channel
-from repomap.semantic.worker.connection import Connection
+from repomap.semantic.worker.connection import ClientConnection
 from repomap.semantic.worker.listener import Listener
-from repomap.semantic.worker.workspaces import Workspaces
+from repomap.semantic.worker.updaters import Updaters
 
 _log = logging.getLogger(__name__)
 _TICK_SECONDS = 0.25
@@ -24,26 +24,26 @@ class Server:
         self._cache_dir = cache_dir
         self._listener = listener
         self._idle_seconds = idle_seconds
-        self._workspaces = Workspaces(cache_dir, threads)
+        self._updaters = Updaters(cache_dir, threads)
         self._channels: set[Channel] = set()
         self._exit = threading.Event()
         self._signalled = False
         self._told_to_stop = False
 
-    def run(self, first: Order | None) -> None:
+    def run(self, first: EmbeddingJob | None) -> None:
         _log.info("Worker %d serves %s", os.getpid(), self._cache_dir)
         if first:
-            self._workspaces.sync(first, client=None)
+            self._updaters.sync(first, client=None)
         threading.Thread(target=self._accept, name="accept", daemon=True).start()
         reason = self._watch()
-        self._listener.withdraw()
+        self._listener.close()
         if self._told_to_stop:
             self._say_stopped()
-        self._workspaces.close()
+        self._updaters.close()
         _log.info("Worker %d exits: %s", os.getpid(), reason)
 
     def exit_soon(self) -> None:
-        """Safe in a signal handler, since it takes no lock."""
+        """Ask the server to exit. It takes no lock, so a signal handler may call it."""
         self._signalled = True
 
     def _stop(self) -> None:
@@ -51,7 +51,7 @@ class Server:
         self._exit.set()
 
     def _say_stopped(self) -> None:
-        """So that clients do not start another worker at once. One that has stopped reading is not waited for."""
+        """Tell clients not to start another worker at once. One that has stopped reading is not waited for."""
         for channel in self._channels.copy():
             sender = threading.Thread(target=channel.send, args=({"stopped": True},), daemon=True)
             sender.start()
@@ -65,9 +65,9 @@ class Server:
             if not self._listener.keep_reachable():
                 self._told_to_stop = not self._cache_dir.exists()
                 return "its files were deleted"
-            self._workspaces.close_unused(self._idle_seconds / 2)
-            last_used = max(last_used, self._workspaces.last_used())
-            if time.monotonic() - last_used > self._idle_seconds and self._workspaces.retire():
+            self._updaters.close_unused(self._idle_seconds / 2)
+            last_used = max(last_used, self._updaters.last_used())
+            if time.monotonic() - last_used > self._idle_seconds and self._updaters.shut_if_idle():
                 return "idle"
         return "told to"
 
@@ -83,16 +83,16 @@ class Server:
 
     def _serve(self, channel: Channel) -> None:
         try:
-            if self._listener.admits(channel):
+            if self._listener.authenticate(channel):
                 self._channels.add(channel)
-                Connection(channel, self._workspaces, self._stop).serve()
+                ClientConnection(channel, self._updaters, self._stop).serve()
         finally:
             self._channels.discard(channel)
             channel.close()
 
 
 def _bound_log() -> None:
-    """The log is our standard error, so that it holds what native code prints too."""
+    """Empty the log if it is too large. It is our standard error, so that it holds what native code prints."""
     with suppress(OSError):
         if os.fstat(sys.stderr.fileno()).st_size > _MAX_LOG_BYTES:
             os.ftruncate(sys.stderr.fileno(), 0)

@@ -37,7 +37,7 @@ class TeamStore:
             raise TeamError(f"The team store at {self._remote.address} {error}.") from error
 
     def download(self, pages: Iterable[list[str]]) -> Iterator[dict[str, Vector]]:
-        """The vectors that it has of each page. The next page is fetched while the caller stores this one."""
+        """Yield the stored vectors of each page, fetching the next while the caller handles this one."""
         if not self._find(create=False):
             return
         with ThreadPoolExecutor(1, "team") as fetcher:
@@ -49,7 +49,7 @@ class TeamStore:
             if ahead:
                 yield ahead.result()
 
-    def lacking(self, keys: list[str]) -> list[str]:
+    def missing(self, keys: list[str]) -> list[str]:
         self._find(create=True)
         present = self._remote.request(f"{self._path}/get", {"ids": keys, "include": []}, lambda got: set(got["ids"]))
         return [key for key in keys if key not in present]
@@ -84,7 +84,7 @@ class TeamStore:
 
 
 def _collections_path(identity: Any) -> str:
-    """A token may be bound to one tenant and database."""
+    """Return the path of the collections, in the tenant and database that the token is bound to."""
     tenant = identity["tenant"] if identity["tenant"] not in (None, "*") else "default_tenant"
     databases = [name for name in identity["databases"] or () if name != "*"]
     database = databases[0] if len(databases) == 1 else "default_database"
@@ -96,7 +96,7 @@ def _identifier(collection: Any) -> str:
 
 
 def _unit_vectors(reply: Any) -> dict[str, Vector]:
-    """Ours have length 1. Any other is damaged, and is left out to be computed here."""
+    """Return the vectors of length 1. Any other is damaged, and is left to be computed here."""
     if not reply["ids"]:
         return {}
     matrix = np.array(reply["embeddings"], np.float32)

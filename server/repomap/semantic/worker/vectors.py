@@ -11,9 +11,9 @@ from repomap.base.errors import RepoMapError
 from repomap.base.folders import INDEX_FILE
 from repomap.base.settings import Endpoint
 from repomap.index.passages import passage_keys, passage_texts
+from repomap.semantic.job import EmbeddingJob
 from repomap.semantic.models.embedder import Embedder, ModelError, Vector
 from repomap.semantic.models.model import Model
-from repomap.semantic.order import Order
 from repomap.semantic.scheduler import Scheduler
 from repomap.semantic.worker.collection import Collection, CollectionError, load_chroma
 from repomap.semantic.worker.kept import KeptVectors
@@ -26,16 +26,16 @@ _TEAM_RETRY_SECONDS = 300.0
 
 
 class Vectors:
-    """One thread updates; any may ask."""
+    """A workspace's vectors for one model. One thread updates them; any may query."""
 
-    def __init__(self, order: Order, model: Model, kept: KeptVectors, scheduler: Scheduler) -> None:
+    def __init__(self, job: EmbeddingJob, model: Model, kept: KeptVectors, scheduler: Scheduler) -> None:
         self.model = model
         self.total: int | None = None
         self.computed = 0
         self.activity = ""
         self.notices: dict[str, str] = {}
-        self._order = order
-        self._folder = order.folder
+        self._job = job
+        self._folder = job.folder
         self._kept = kept
         self._scheduler = scheduler
         self._collection: Collection | None = None
@@ -52,10 +52,10 @@ class Vectors:
         collection = self._collection
         return list(collection.keys) if collection else []
 
-    def forgive(self) -> None:
+    def reset_backoff(self) -> None:
         """Try at once what was put off after a failure."""
         self._team_retry_at = 0.0
-        self.model.forgive()
+        self.model.reset_backoff()
 
     def update(self, team: Endpoint | None) -> Generator[None]:
         """Bring the collection in line with the index. It yields after each short step, and may be left there."""
@@ -94,7 +94,7 @@ class Vectors:
             raise RepoMapError("The collection is being rebuilt. Run it again.")
         with TeamStore(team, collection.identity) as store:
             pages = _pages(list(collection.keys), _PAGE)
-            return sum(store.upload(self._stored(collection, store.lacking(page))) for page in pages)
+            return sum(store.upload(self._stored(collection, store.missing(page))) for page in pages)
 
     def close(self) -> None:
         with self._opening:
@@ -103,7 +103,7 @@ class Vectors:
                 collection.close()
 
     def _try_update(self, team: Endpoint | None) -> Generator[None, None, bool]:
-        """False if it must be done again."""
+        """Update the collection once, and return False if that must be done again."""
         while (identity := self.model.await_identity()) is None:
             yield
         wanted = passage_keys(self._folder / INDEX_FILE)
@@ -136,17 +136,17 @@ class Vectors:
     def _open(self, identity: str, wanted: list[str]) -> Collection:
         if self._collection and self._collection.identity != identity:
             self.close()
-        if self._collection and not self._collection.intact():
+        if self._collection and not self._collection.is_intact():
             self._drop_collection()
         if self._collection is None:
-            self._collection = Collection(self._order, identity, len(wanted), self._scheduler.threads)
-            if self._collection.healed:
+            self._collection = Collection(self._job, identity, len(wanted), self._scheduler.threads)
+            if self._collection.was_damaged:
                 self._notice("collection", "The collection was damaged or not closed, and was rebuilt.")
-        if self._collection.worn_out(wanted):
-            worn, self._collection = self._collection, None
-            self._kept.touch(identity, list(worn.keys))
-            worn.discard()
-            self._collection = Collection(self._order, identity, len(wanted), self._scheduler.threads)
+        if self._collection.needs_rebuild(wanted):
+            old, self._collection = self._collection, None
+            self._kept.touch(identity, list(old.keys))
+            old.discard()
+            self._collection = Collection(self._job, identity, len(wanted), self._scheduler.threads)
         return self._collection
 
     def _drop_collection(self) -> None:

@@ -10,7 +10,7 @@ from typing import Any
 from repomap.semantic.wire import Channel, Message
 
 
-class Link:
+class WorkerConnection:
     def __init__(self, channel: Channel) -> None:
         self.channel = channel
         self._ids = itertools.count(1)
@@ -19,7 +19,7 @@ class Link:
         self._open = True
 
     def call(self, method: str, timeout: float, **params: Any) -> Future[Message]:
-        """Resolves to the reply, which holds `result` or `error`, or to {} if none comes."""
+        """Send a request, and return its future reply: `result` or `error`, or {} if none comes."""
         reply: Future[Message] = Future()
         with self._lock:
             if not self._open:

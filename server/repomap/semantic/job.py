@@ -10,7 +10,7 @@ from repomap.base.settings import Endpoint, Settings
 
 
 @dataclass(frozen=True)
-class Order:
+class EmbeddingJob:
     """One workspace, embedded by one model: a name, a folder or an endpoint."""
 
     folder: Path
@@ -19,12 +19,12 @@ class Order:
     finish: bool = False
 
     @classmethod
-    def of(cls, settings: Settings, root: Path, *, finish: bool = False) -> "Order":
+    def of(cls, settings: Settings, root: Path, *, finish: bool = False) -> "EmbeddingJob":
         folder = workspace_folder(settings.cache_dir.resolve(), root)
         return cls(folder, settings.embedding or settings.model, settings.team, finish)
 
     @classmethod
-    def from_json(cls, fields: dict[str, Any]) -> "Order":
+    def from_json(cls, fields: dict[str, Any]) -> "EmbeddingJob":
         model = fields["model"] if isinstance(fields["model"], str) else Endpoint(**fields["model"])
         team = Endpoint(**fields["team"]) if fields["team"] else None
         return cls(Path(fields["folder"]), model, team, fields["finish"])
@@ -38,6 +38,6 @@ class Order:
 
     @property
     def model_tag(self) -> str:
-        """Stands for the model setting in file names."""
+        """Return a short hash of the model setting, for file names."""
         setting = self.model if isinstance(self.model, str) else astuple(self.model)
         return hashlib.blake2b(ascii(setting).encode(), digest_size=6).hexdigest()

@@ -7,9 +7,9 @@ from collections.abc import Callable
 from contextlib import closing
 
 from repomap.base.errors import RepoMapError
+from repomap.semantic.job import EmbeddingJob
 from repomap.semantic.models.embedder import ModelError
-from repomap.semantic.order import Order
-from repomap.semantic.progress import Progress, State, store_snapshot
+from repomap.semantic.progress import Progress, State, store_progress
 from repomap.semantic.scheduler import return_freed_memory
 from repomap.semantic.worker.vectors import Vectors
 
@@ -20,16 +20,19 @@ _QUIET_RETRY_DELAYS = (0.1, 0.4, 1.0)
 _RETRY_DELAYS = (5.0, 30.0, 120.0, 300.0)
 
 
-class Workspace:
-    """Callers hold `changed`, except for `heal` and `put_away`."""
+class Updater:
+    """The thread that keeps one collection up to date.
+
+    Callers hold `changed`, except for `request_repair` and `save_and_close`.
+    """
 
     def __init__(
-        self, order: Order, vectors: Vectors, changed: threading.Condition, on_closed: Callable[[], None]
+        self, job: EmbeddingJob, vectors: Vectors, changed: threading.Condition, on_closed: Callable[[], None]
     ) -> None:
         self.vectors = vectors
         self.clients: set[object] = set()
         self.closing = False
-        self._order = order
+        self._job = job
         self._changed = changed
         self._on_closed = on_closed
         self._asked = self._served = self._must_finish = 0
@@ -37,22 +40,22 @@ class Workspace:
         self._failures = 0
         self._retry_at: float | None = None
         self._last_used = time.monotonic()
-        threading.Thread(target=self._run, name="workspace", daemon=True).start()
+        threading.Thread(target=self._run, name="updater", daemon=True).start()
 
-    def sync(self, order: Order, client: object | None) -> None:
+    def sync(self, job: EmbeddingJob, client: object | None) -> None:
         if client not in self.clients:  # a new command: the user may have mended what failed
             self._failures = 0
-            self.vectors.forgive()
+            self.vectors.reset_backoff()
         if client is not None:
             self.clients.add(client)
-        self._order = order
+        self._job = job
         self._asked += 1
         self._retry_at = None
-        if order.finish:
+        if job.finish:
             self._must_finish = self._asked
         self._changed.notify_all()
 
-    def heal(self) -> None:
+    def request_repair(self) -> None:
         with self._changed:
             if self._served == self._asked:
                 self._asked += 1
@@ -85,10 +88,10 @@ class Workspace:
             state, message = "starting", model.activity or "Opening the collection"
         embedded = vectors.embedded if embedder else 0
         backend, notices = embedder.backend if embedder else "", (*model.notices, *vectors.notices.values())
-        total, name = vectors.total or 0, self._order.model_name
+        total, name = vectors.total or 0, self._job.model_name
         return Progress(state, embedded, total, vectors.computed, name, backend, message, notices)
 
-    def put_away(self) -> None:
+    def save_and_close(self) -> None:
         """Store the progress and close the collection, from any thread."""
         if self.progress().state == "embedding":
             self._store()
@@ -97,14 +100,14 @@ class Workspace:
     def _store(self) -> None:
         with self._changed:
             progress, keys = self.progress(), self.vectors.keys()
-        if keys or not progress.total or progress.state == "degraded":  # else it has been put away already
-            store_snapshot(self._order, progress, keys)
+        if keys or not progress.total or progress.state == "degraded":  # else it was closed already
+            store_progress(self._job, progress, keys)
 
     def _run(self) -> None:
         try:
             while (serial := self._next_sync()) is not None:
                 self._serve(serial)
-            self.put_away()
+            self.save_and_close()
         finally:
             self._on_closed()
             return_freed_memory()
@@ -121,7 +124,7 @@ class Workspace:
     def _serve(self, serial: int) -> None:
         computed = self.vectors.computed
         try:
-            with closing(self.vectors.update(self._order.team)) as steps:
+            with closing(self.vectors.update(self._job.team)) as steps:
                 for _ in steps:
                     with self._changed:
                         if self._served == serial and self.vectors.activity:  # a retry that is getting somewhere
@@ -140,7 +143,7 @@ class Workspace:
 
     def _fail(self, serial: int, error: Exception) -> None:
         expected = isinstance(error, RepoMapError)
-        _log.warning("%s: %s", self._order.folder.name, error, exc_info=not expected)
+        _log.warning("%s: %s", self._job.folder.name, error, exc_info=not expected)
         if isinstance(error, ModelError) and not self.vectors.model.embedder:
             self._failures = max(self._failures, len(_QUIET_RETRY_DELAYS))
         delays = _QUIET_RETRY_DELAYS + _RETRY_DELAYS
