@@ -93,7 +93,7 @@ def stat_every_file_ms(root: Path) -> float:
 def freshness_check_ms(root: Path, cache: Path) -> float:
     with RepoMap(root, settings=Settings(cache_dir=cache), watch=True) as repo:
         repo.index()
-        return median_ms(lambda _: repo._answer(lambda snapshot: None, lambda result: ()), range(50))
+        return median_ms(lambda _: repo._session.answer(lambda snapshot: None), range(50))
 
 
 def on_django(source: Path, scratch: Path, compiled: Path, baselines: str) -> None:

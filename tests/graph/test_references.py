@@ -55,7 +55,7 @@ def test_without_time_nothing_is_confirmed_and_it_says_so(open_repo):
     repo = open_repo(MODELS)
     assert [confirmed for _, _, confirmed in found(repo, "Order.save")] == [False] * 4
 
-    snapshot = repo._index.snapshot()
+    snapshot = repo._session.index.snapshot()
     with Inference(snapshot, repo.root, repo.settings.cache_dir, 1e-6) as inference:
         result = list_references(snapshot, "src/shop/models.py", snapshot.symbols("src/shop/models.py")[1], inference)
     assert "ran out" in result.notice

@@ -5,7 +5,7 @@ from repomap.graph.users import main_users
 
 def users(repo, path, name):
     repo.graph()
-    return [(user.path, user.line, user.test) for user in main_users(repo._index.snapshot(), path, name)]
+    return [(user.path, user.line, user.test) for user in main_users(repo._session.index.snapshot(), path, name)]
 
 
 def test_a_question_gives_the_loader_and_its_callers(open_repo, settings):

@@ -25,7 +25,7 @@ FILES = {
     "tests/test_a.py": "from pay.a import pay\n\ndef test_pay():\n    pay()\n",
     "README.md": "# Shop\nSee [`pay`](pay/a.py).\n",
 }
-SEARCH = {"limit": 3, "path": "pay", "language": "python", "wait": True}
+SEARCH = {"limit": 3, "path": "pay", "language": "python", "wait": True, "wordsOnly": False}
 AT = {"textDocument": {"uri": "ROOT/pay/a.py"}, "position": {"line": 4, "character": 5}}
 REQUESTS = [
     ("repomap/status", {"uri": "ROOT"}),

@@ -68,11 +68,11 @@ def contents(repo):
             for path, file in snapshot.files.items()
         }
 
-    return repo._answer(read, lambda _: ()), to_wire(repo.graph(), Path("/"))
+    return repo._session.answer(read), to_wire(repo.graph(), Path("/"))
 
 
 def ranking(repo):
-    return repo._answer(lambda snapshot: search(snapshot, None, "pay the cart total", 20, Scope()).hits, lambda _: ())
+    return repo._session.answer(lambda snapshot: search(snapshot, None, "pay the cart total", 20, Scope()).hits)
 
 
 @quick
@@ -81,14 +81,13 @@ def ranking(repo):
     changes=st.lists(steps, min_size=3, max_size=8),
     watch=st.booleans(),
 )
-def test_incremental_equals_fresh(monkeypatch, first, changes, watch):
-    monkeypatch.setattr(RepoMap, "_start_embedding", lambda self, again=False: None)  # vectors are not compared here
+def test_incremental_equals_fresh(first, changes, watch):
     with tempfile.TemporaryDirectory() as scratch:
         root, copy = Path(scratch, "root"), Path(scratch, "copy")
         for path, text in first.items():
             write(root / path, text)
         buffers = {}
-        with RepoMap(root, settings=Settings(cache_dir=Path(scratch, "kept")), watch=watch) as repo:
+        with RepoMap(root, settings=Settings(cache_dir=Path(scratch, "kept"), words_only=True), watch=watch) as repo:
             for action, path, argument in changes:
                 contents(repo)
                 apply(root, action, path, argument)
@@ -99,7 +98,7 @@ def test_incremental_equals_fresh(monkeypatch, first, changes, watch):
             unsaved = {path: text for path, text in buffers.items() if text is not None}
             for path, text in unsaved.items():
                 write(copy / path, text)
-            with RepoMap(copy, settings=Settings(cache_dir=Path(scratch, "fresh"))) as fresh:
+            with RepoMap(copy, settings=Settings(cache_dir=Path(scratch, "fresh"), words_only=True)) as fresh:
                 assert contents(repo) == contents(fresh)
                 assert unsaved or ranking(repo) == ranking(fresh)
 

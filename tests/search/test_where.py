@@ -2,8 +2,6 @@
 
 import pytest
 
-from repomap import RepoMap
-
 SHOP = {
     "shop/retry.py": '''
         MAX_RETRIES = 3
@@ -50,7 +48,7 @@ SHOP = {
 
 @pytest.fixture
 def by_words(monkeypatch, open_repo):
-    monkeypatch.setattr(RepoMap, "_start_embedding", lambda self, again=False: None)
+    monkeypatch.setenv("REPOMAP_WORDS_ONLY", "1")
     return open_repo
 
 

@@ -1,7 +1,261 @@
-"""RepoMap: every capability on one object."""
+"""RepoMap, the whole API. Each method checks its arguments and has the session answer.
 
-from repomap.api.orienting import Orienting
+Modules that only some questions need are imported on first use, so that servers start fast.
+"""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Self
+
+from repomap.api import context_answers, graph_answers
+from repomap.api.embeddings import Embeddings
+from repomap.api.graph_answers import Cursor
+from repomap.api.monitor import StatusMonitor
+from repomap.api.search import Filter, Search, SearchOptions
+from repomap.api.session import PathArgument, Session, checked_path
+from repomap.api.status import Activity, Status
+from repomap.base.checks import checked_choice, checked_count, checked_flag, checked_text
+from repomap.base.errors import InvalidRequestError, RepoMapError
+from repomap.base.limits import MAX_DEPTH
+from repomap.base.settings import Settings
+from repomap.context.results import ContextSlice, Explanation, Map, Outline, Tier
+from repomap.graph.diagram import Diagram
+from repomap.graph.impact import Impact
+from repomap.graph.listing import Graph, list_graph
+from repomap.graph.names.inference import DEFAULT_SECONDS, MAX_SECONDS
+from repomap.graph.paths import Chain
+from repomap.graph.references import References
+from repomap.search.results import Answer, SymbolHit
 
 
-class RepoMap(Orienting):
+class RepoMap:
     """An open workspace. Use it as a context manager; its methods may be called from several threads."""
+
+    def __init__(
+        self,
+        root: PathArgument = ".",
+        *,
+        settings: Settings | None = None,
+        watch: bool = False,
+        on_progress: Callable[[Activity], None] | None = None,
+    ) -> None:
+        """Open the workspace at `root`.
+
+        Each call first looks at every file. With `watch`, as a server wants it, a thread follows file events instead,
+        and vectors are computed from the start. `on_progress` is told of work that a call has to wait for.
+        """
+        self.settings = settings or Settings.load()
+        self._session = Session(root, self.settings, on_progress or (lambda activity: None))
+        self.root: Path = self._session.root
+        self._embeddings = Embeddings(self._session, finish=not watch)
+        self._monitor = StatusMonitor(self._session, self._embeddings)
+        self._search = Search(self._session, self._embeddings, self._monitor)
+        if watch:
+            self._session.watch(self._index_changed)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        for part in (self._session, self._search, self._monitor, self._embeddings):
+            part.close()
+
+    # The index
+
+    def index(self, *, force: bool = False, wait: bool = True) -> Status:
+        """Bring the index up to date, or with `force` build it anew; `wait` also waits for the vectors."""
+        if checked_flag("force", force):
+            self._session.rebuild()
+        if wait or self._session.updater is None:
+            self._session.answer(lambda _: self._embeddings.sync(again=True))
+        if wait:
+            self._monitor.wait_until_ready()
+        return self.status()
+
+    def status(self) -> Status:
+        """Return the state and what is indexed. Under `watch` it returns at once. It never starts the worker."""
+        return self._monitor.status()
+
+    def set_buffer(self, path: PathArgument, text: str | None) -> None:
+        """Answer from `text`, which is never stored, in place of the file. None returns to the file."""
+        if not isinstance(text, str | None):
+            raise InvalidRequestError("`text` must be a string or None.")
+        self._session.index.buffers.set(self._session.relative(path), text)
+
+    def push(self) -> int:
+        """Index, upload the vectors that the team's store lacks, and return how many those were."""
+        if self.settings.team is None:
+            raise RepoMapError('No team store is set. Add a [team] section with url = "…" to your settings.')
+        status = self.index()
+        if status.state != "ready" or self.settings.words_only:
+            raise RepoMapError(f"There are no vectors to push. {status.message}")
+        return self._embeddings.push()
+
+    # Search
+
+    def where(
+        self,
+        query: str,
+        *,
+        limit: int = 8,
+        path: Filter = None,
+        language: Filter = None,
+        wait: bool = False,
+        words_only: bool = False,
+    ) -> Answer:
+        """Return where something is handled. Until the vectors are there it answers by words, unless told to `wait`."""
+        query = checked_text("query", query)
+        return self._search.where(query, SearchOptions.checked(limit, path, language, wait, words_only))
+
+    def similar(
+        self,
+        file: PathArgument,
+        line: int,
+        *,
+        limit: int = 8,
+        path: Filter = None,
+        language: Filter = None,
+        wait: bool = False,
+        words_only: bool = False,
+    ) -> Answer:
+        """Return code like the definition at `line` of `file`."""
+        source = self._session.relative(file, "file")
+        return self._search.similar(source, line, SearchOptions.checked(limit, path, language, wait, words_only))
+
+    def symbols(
+        self, query: str = "", *, limit: int = 50, path: Filter = None, language: Filter = None, documents: bool = True
+    ) -> tuple[SymbolHit, ...]:
+        """Return definitions by name, by an abbreviation such as `chkpass`, as `Class.member`, or by HTTP route.
+
+        With `documents`, each comes with the document that governs it.
+        """
+        query, options = checked_text("query", query), SearchOptions.checked(limit, path, language)
+        return self._search.symbols(query, options, documents=checked_flag("documents", documents))
+
+    def explain(
+        self,
+        query: str,
+        *,
+        limit: int = 8,
+        path: Filter = None,
+        language: Filter = None,
+        wait: bool = False,
+        words_only: bool = False,
+        on_hits: Callable[[Answer], object] = lambda answer: None,
+        on_text: Callable[[str], object] = lambda text: None,
+    ) -> Explanation:
+        """Return the hits of `where`, and what the chat model in your settings makes of them.
+
+        `on_hits` gets the hits before the model is asked, and `on_text` each piece of the answer as it arrives.
+        """
+        found = self.where(query, limit=limit, path=path, language=language, wait=wait, words_only=words_only)
+        on_hits(found)
+        return context_answers.explanation(self._session, checked_text("query", query), found, on_text)
+
+    # The graph
+
+    def graph(self, *, unresolved: bool = False) -> Graph:
+        """Return every file-to-file edge, and with `unresolved` the imports that lead nowhere."""
+        unresolved = checked_flag("unresolved", unresolved)
+        return self._session.answer(
+            lambda snapshot: list_graph(snapshot, unresolved=unresolved), graph_answers.cited_by_graph
+        )
+
+    def diagram(
+        self, *, depth: int | None = None, focus: PathArgument | None = None, tests: bool = True, type_only: bool = True
+    ) -> Diagram:
+        """Return how folders depend on each other, as Mermaid and as data. `focus` opens one folder or file."""
+        from repomap.graph.diagram.drawing import draw
+
+        depth = _checked_depth(depth)
+        subject = None if focus is None or focus == "" else self._session.relative(focus, "focus")
+        tests, type_only = checked_flag("tests", tests), checked_flag("typeOnly", type_only)
+        return self._session.answer(
+            lambda snapshot: draw(snapshot, depth, subject, tests=tests, type_only=type_only),
+            graph_answers.cited_by_diagram,
+        )
+
+    def impact(
+        self, target: PathArgument | Cursor, *, depth: int | None = None, seconds: int = DEFAULT_SECONDS
+    ) -> Impact:
+        """Return what depends on a file, a folder, a symbol or an ID such as ADR-0007, and the tests that it reaches.
+
+        Without `depth` it goes as far as stays readable. jedi has `seconds` to confirm Python references.
+        """
+        depth, seconds = _checked_depth(depth), _checked_seconds(seconds)
+        return self._session.answer(
+            lambda snapshot: graph_answers.impact(self._session, snapshot, target, depth, seconds),
+            graph_answers.cited_by_impact,
+        )
+
+    def impact_of_changes(self, since: str, *, depth: int | None = None, seconds: int = DEFAULT_SECONDS) -> Impact:
+        """Return the impact of all that differs from a git revision: committed or not, tracked or not, saved or not."""
+        revision, depth, seconds = checked_text("diff", since), _checked_depth(depth), _checked_seconds(seconds)
+        return self._session.answer(
+            lambda snapshot: graph_answers.impact_of_changes(self._session, snapshot, revision, depth, seconds),
+            graph_answers.cited_by_impact,
+        )
+
+    def references(self, target: str | Cursor, *, seconds: int = DEFAULT_SECONDS) -> References:
+        """Return every use of a symbol, each either confirmed or matched by name only."""
+        seconds = _checked_seconds(seconds)
+        return self._session.answer(
+            lambda snapshot: graph_answers.references(self._session, snapshot, target, seconds),
+            graph_answers.cited_by_references,
+        )
+
+    def path(self, from_: PathArgument, to: PathArgument) -> Chain:
+        """Return the shortest chain of imports between two files, folders, or the files of two symbols."""
+        names = checked_path("from", from_), checked_path("to", to)
+        return self._session.answer(
+            lambda snapshot: graph_answers.chain(self._session, snapshot, names), graph_answers.cited_by_chain
+        )
+
+    # Orientation
+
+    def map(self, output: PathArgument = "repo-map.md") -> Map:
+        """Return the text for `output`, and whether that file holds it already. Nothing is written."""
+        return context_answers.repo_map(self._session, checked_path("output", output))
+
+    def outline(self, *, max_tokens: int = 1500, focus: PathArgument | Sequence[PathArgument] | None = None) -> Outline:
+        """Return the most important files and their signatures, near the files, modules or symbols in `focus`."""
+        from repomap.context.outline import LEAST_TOKENS, MOST_TOKENS, outline_of
+        from repomap.context.targets import focus_named
+
+        budget = checked_count("max_tokens", max_tokens, MOST_TOKENS, LEAST_TOKENS)
+        given = () if focus is None else focus if isinstance(focus, list | tuple) else (focus,)
+        names = [self._session.relative(name, "focus") for name in given if name != ""]
+        return self._session.answer(
+            lambda snapshot: outline_of(snapshot, budget, focus_named(snapshot, names)), lambda both: both[1]
+        )[0]
+
+    def context(
+        self,
+        *,
+        file: PathArgument | None = None,
+        module: PathArgument | None = None,
+        task: str | None = None,
+        tier: Tier = "guardrails",
+    ) -> ContextSlice:
+        """Return what to know about one file, module or task, within the tier's ceiling of tokens."""
+        from repomap.context.slices import CEILINGS
+
+        checked_choice("tier", tier, CEILINGS)
+        if sum(value is not None for value in (file, module, task)) != 1:
+            raise InvalidRequestError("Give exactly one of `file`, `module` and `task`.")
+        return context_answers.context_slice(self._session, file, module, task, tier)
+
+    def _index_changed(self) -> None:
+        self._embeddings.sync()
+        self._search.index_changed()
+
+
+def _checked_depth(depth: int | None) -> int | None:
+    return None if depth is None else checked_count("depth", depth, MAX_DEPTH)
+
+
+def _checked_seconds(seconds: int) -> int:
+    return checked_count("seconds", seconds, MAX_SECONDS, 0)

@@ -1,7 +1,7 @@
 """The names that `from repomap import …` offers. Everything else in the package is internal."""
 
 from repomap.api.facade import RepoMap
-from repomap.api.graphing import Cursor
+from repomap.api.graph_answers import Cursor
 from repomap.api.status import Activity, Status
 from repomap.base.errors import CacheError, InvalidRequestError, RepoMapError, UnknownTargetError, WorkspaceError
 from repomap.base.settings import Endpoint, Settings

@@ -1,22 +1,20 @@
-"""One open workspace: its index kept fresh, its link to the semantic worker, and answers checked against the disk."""
+"""One open workspace: its index kept fresh, and answers checked against the disk."""
 
 import os
 import sqlite3
-import threading
 from collections.abc import Callable, Collection, Iterable
 from pathlib import Path
-from typing import Self, TypeVar
+from typing import TypeVar
 
 from repomap.api.cache import remove_vanished
 from repomap.api.status import Activity
 from repomap.base.checks import checked_text
-from repomap.base.errors import InvalidRequestError, RepoMapError, UnknownTargetError
+from repomap.base.errors import RepoMapError, UnknownTargetError
 from repomap.base.settings import Settings
 from repomap.index import database
-from repomap.index.keeper import Keeper
 from repomap.index.snapshot import Snapshot
+from repomap.index.updater import IndexUpdater
 from repomap.index.workspace_index import WorkspaceIndex
-from repomap.semantic import SemanticClient
 
 T = TypeVar("T")
 PathArgument = str | os.PathLike[str]
@@ -25,123 +23,99 @@ _ATTEMPTS = 5
 
 
 class Session:
-    def __init__(
-        self,
-        root: PathArgument = ".",
-        *,
-        settings: Settings | None = None,
-        watch: bool = False,
-        on_progress: Callable[[Activity], None] | None = None,
-    ) -> None:
-        """Open the workspace at `root`.
+    def __init__(self, root: PathArgument, settings: Settings, on_progress: Callable[[Activity], None]) -> None:
+        self.settings = settings
+        self.index = WorkspaceIndex(root, settings)
+        self.root: Path = self.index.root
+        self.updater: IndexUpdater | None = None  # set by `watch`
+        self.indexing = Activity("indexing", "Reading the files")  # the progress of the latest sync
+        self.on_progress = on_progress
+        self._has_pruned_cache = False
 
-        Each call first looks at every file. With `watch`, as a server wants it, a thread follows file events instead,
-        and vectors are computed from the start. `on_progress` hears of work that a call has to wait for.
-        """
-        self.settings = settings or Settings.load()
-        self._index = WorkspaceIndex(root, self.settings)
-        self.root: Path = self._index.root
-        self._on_progress = on_progress or (lambda activity: None)
-        self._indexing = Activity("indexing", "Reading the files")
-        self._meaning = SemanticClient(self.settings, self.root, finish=not watch)
-        self._embedding_generation = ""
-        self._embedding_lock = threading.Lock()
-        self._has_tidied = False
-        self._keeper = Keeper(self._index, self._note_progress, self._on_change) if watch else None
+    def watch(self, on_change: Callable[[], None]) -> None:
+        """Follow file events on a thread, which calls `on_change` whenever the index has changed."""
 
-    def __enter__(self) -> Self:
-        return self
+        def changed() -> None:
+            on_change()
+            self._prune_cache()
 
-    def __exit__(self, *_: object) -> None:
-        self.close()
+        self.updater = IndexUpdater(self.index, self.report_progress, changed)
+        self.updater.start()
 
     def close(self) -> None:
-        self._index.close()
-        if self._keeper:
-            self._keeper.close()
-        self._meaning.close()
+        self.index.close()
+        if self.updater:
+            self.updater.close()
 
-    def set_buffer(self, path: PathArgument, text: str | None) -> None:
-        """Answer from `text`, which is never stored, in place of the file. None returns to the file."""
-        if text is None:
-            self._index.buffers.drop(self._relative(path))
-        elif isinstance(text, str):
-            self._index.buffers.put(self._relative(path), text)
-        else:
-            raise InvalidRequestError("`text` must be a string or None.")
-
-    def _answer(
-        self, compute: Callable[[Snapshot], T], cited: Callable[[T], Iterable[str]], patience: float | None = None
+    def answer(
+        self,
+        compute: Callable[[Snapshot], T],
+        cited: Callable[[T], Iterable[str]] = lambda _: (),
+        timeout: float | None = None,
     ) -> T:
-        """Compute from a fresh snapshot, and again if a cited file has changed since or the index proves damaged.
+        """Return `compute` of a fresh snapshot; start over if a `cited` file has changed or the index is damaged.
 
-        Under `watch`, after `patience` seconds it makes do with an index that is still being built.
+        Under `watch`, after `timeout` seconds it uses an index that is still being built.
         """
-        self._refresh(patience, None if self._keeper is None else ())
+        self._refresh(timeout, None if self.updater is None else ())
         failures = 0
         for _ in range(_ATTEMPTS):
-            is_settled = self._keeper is None or self._keeper.is_settled
+            is_settled = self.updater is None or self.updater.is_settled
             try:
-                snapshot = self._index.snapshot()
+                snapshot = self.index.snapshot()
                 if snapshot.stored.is_partial and is_settled:  # another process is rebuilding it
-                    self._refresh(patience, None)
+                    self._refresh(timeout, None)
                     continue
                 result = compute(snapshot)
-                outdated = self._index.outdated(snapshot, cited(result))
+                outdated = self.index.outdated(snapshot, cited(result))
             except sqlite3.Error as error:
                 failures += is_settled
                 if failures > 1:  # a sync did not help
                     if not database.is_damage(error):
-                        raise database.cache_error(self._index.file, error) from error
-                    self._rebuild()
-                self._refresh(patience if is_settled else None, None)
+                        raise database.cache_error(self.index.file, error) from error
+                    self.rebuild()
+                self._refresh(timeout if is_settled else None, None)
                 continue
             if not outdated:
                 return result
             self._refresh(None, outdated)
         raise RepoMapError("The files or the index kept changing while this was answered. Ask again.")
 
-    def _refresh(self, patience: float | None, changed: Collection[str] | None) -> None:
-        """Look again at the `changed` paths, or at all for None, besides those that the watcher has seen."""
-        if self._keeper is None:
-            self._index.sync(changed, self._note_progress)
-            self._tidy_cache()
-            return
-        if changed is None or changed:
-            self._keeper.notice(changed)
-        if self._keeper.settle(patience) and self._keeper.failure:
-            raise self._keeper.failure
-
-    def _on_change(self) -> None:
-        self._start_embedding()
-        self._tidy_cache()
-
-    def _tidy_cache(self) -> None:
-        if not self._has_tidied:
-            self._has_tidied = True
-            remove_vanished(self.settings)
-
-    def _rebuild(self) -> None:
-        if self._keeper:
-            self._keeper.notice(None, rebuild=True)
+    def rebuild(self) -> None:
+        """Discard the index. The updater, or else the next answer, builds it anew."""
+        if self.updater:
+            self.updater.notice(None, rebuild=True)
         else:
-            self._index.discard()
+            self.index.discard()
 
-    def _note_progress(self, done: int, total: int) -> None:
-        self._indexing = Activity("indexing", "Reading the files", done, total)
-        self._on_progress(self._indexing)
+    def report_progress(self, done: int, total: int) -> None:
+        self.indexing = Activity("indexing", "Reading the files", done, total)
+        self.on_progress(self.indexing)
 
-    def _start_embedding(self, *, again: bool = False) -> None:
-        with self._embedding_lock:
-            generation = self._index.generation()
-            if again or generation != self._embedding_generation:
-                self._meaning.sync()
-                self._embedding_generation = generation
-
-    def _relative(self, path: PathArgument, name: str = "path") -> str:
-        """The workspace path for one that is absolute, or relative to the root."""
-        text = checked_text(name, os.fspath(path) if isinstance(path, os.PathLike) else path)
+    def relative(self, path: PathArgument, name: str = "path") -> str:
+        """Return the workspace path for one that is absolute, or relative to the root."""
+        text = checked_path(name, path)
         absolute = Path(os.path.realpath(self.root / text))
         if not absolute.is_relative_to(self.root):
             raise UnknownTargetError(f"{text} is outside the workspace {self.root}.")
         return absolute.relative_to(self.root).as_posix()
+
+    def _refresh(self, timeout: float | None, changed: Collection[str] | None) -> None:
+        """Look again at the `changed` paths, or at all for None, besides those that the watcher has seen."""
+        if self.updater is None:
+            self.index.sync(changed, self.report_progress)
+            self._prune_cache()
+            return
+        if changed is None or changed:
+            self.updater.notice(changed)
+        if self.updater.settle(timeout) and self.updater.failure:
+            raise self.updater.failure
+
+    def _prune_cache(self) -> None:
+        if not self._has_pruned_cache:
+            self._has_pruned_cache = True
+            remove_vanished(self.settings)
+
+
+def checked_path(name: str, value: PathArgument) -> str:
+    return checked_text(name, os.fspath(value) if isinstance(value, os.PathLike) else value)

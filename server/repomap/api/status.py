@@ -73,13 +73,13 @@ def take_inventory(stored: Stored) -> Inventory:
     chunks, embeddable, _ = stored.totals
     return Inventory(
         files_by_extension=dict(extensions.most_common()),
-        symbols_by_kind=dict(stored.rows("SELECT kind, count(*) FROM symbols GROUP BY kind ORDER BY 2 DESC, 1")),
+        symbols_by_kind=stored.symbol_counts(),
         skipped={reason: len(paths) for reason, paths in sorted(by_reason.items())},
         skipped_paths={
             reason: tuple(paths if reason == skips.SECRET else paths[:_MOST_NAMED])
             for reason, paths in sorted(by_reason.items())
         },
-        unparsed=dict(stored.rows("SELECT path, problem FROM files WHERE problem != '' ORDER BY path")),
+        unparsed=stored.unparsed(),
         chunks=chunks,
         embeddable=embeddable,
     )

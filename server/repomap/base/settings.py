@@ -10,7 +10,8 @@ from repomap.base.toml_reader import Table, read_table
 
 DEFAULT_MODEL = "ibm-granite/granite-embedding-small-english-r2"
 WORKSPACE_FILE = ".repomap.toml"
-_USER_ONLY_KEYS = ("model", "threads", "cache_dir", "secrets", "not_secrets", "embedding", "chat", "team")
+_USER_ONLY_KEYS = ("model", "words_only", "threads", "cache_dir", "secrets", "not_secrets", "embedding", "chat", "team")
+_FLAGS = {"1": True, "true": True, "0": False, "false": False}
 
 
 def _default_cache_dir() -> Path:
@@ -45,6 +46,7 @@ class Settings:
     chat: Endpoint | None = None
     team: Endpoint | None = None
     problems: tuple[str, ...] = ()
+    words_only: bool = False
 
     @classmethod
     def load(cls) -> "Settings":
@@ -54,6 +56,7 @@ class Settings:
             table.problems.append(f"REPOMAP_CONFIG names {path}, which is not a file. Defaults are used.")
         model, cache_dir = table.text("model"), table.text("cache_dir")
         threads = table.count("threads") or _default_threads()
+        words_only = _words_only(table)
         secrets, not_secrets = table.texts("secrets"), table.texts("not_secrets")
         embedding, chat, team = (_endpoint(table, name) for name in ("embedding", "chat", "team"))
         table.reject_unknown_keys()
@@ -66,7 +69,9 @@ class Settings:
         model = os.path.expanduser(os.environ.get("REPOMAP_MODEL") or model or DEFAULT_MODEL)
         if model.startswith("."):
             model = os.path.abspath(model)
-        return cls(model, threads, cache, secrets, not_secrets, embedding, chat, team, tuple(table.problems))
+        return cls(
+            model, threads, cache, secrets, not_secrets, embedding, chat, team, tuple(table.problems), words_only
+        )
 
 
 @dataclass(frozen=True)
@@ -94,6 +99,13 @@ def user_settings_path() -> Path:
     if named := os.environ.get("REPOMAP_CONFIG"):
         return Path(os.path.expanduser(named)).absolute()
     return platformdirs.user_config_path("repomap", appauthor=False) / "config.toml"
+
+
+def _words_only(table: Table) -> bool:
+    from_file, variable = bool(table.flag("words_only")), os.environ.get("REPOMAP_WORDS_ONLY", "")
+    if variable and variable.lower() not in _FLAGS:
+        table.problems.append(f"REPOMAP_WORDS_ONLY must be 1 or 0, not {variable!r}. It is ignored.")
+    return _FLAGS.get(variable.lower(), from_file)
 
 
 def _endpoint(parent: Table, name: str) -> Endpoint | None:

@@ -45,6 +45,13 @@ class Table:
         self.reject(key, f"must be a whole number above 0, such as {key} = 2")
         return None
 
+    def flag(self, key: str) -> bool | None:
+        value = self._take(key)
+        if value is None or isinstance(value, bool):
+            return value
+        self.reject(key, f"must be true or false, without quotes, such as {key} = true")
+        return None
+
     def table(self, key: str) -> "Table":
         value = self._take(key)
         if value is not None and not isinstance(value, dict):

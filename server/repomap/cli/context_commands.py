@@ -4,7 +4,12 @@ from typing import TYPE_CHECKING
 
 from repomap.cli import map_command
 from repomap.cli.commands import FINE, NOT_FOUND, Commands, Invocation
-from repomap.cli.search_commands import add_search_options, print_answer, search_options
+from repomap.cli.search_commands import (
+    add_search_options,
+    add_vector_options,
+    print_answer,
+    question_options,
+)
 from repomap.cli.terminal import printable
 
 if TYPE_CHECKING:
@@ -16,7 +21,7 @@ def register(commands: Commands) -> None:
     explain = commands.add("explain", _explain, "find where something is handled, and have your chat model sum it up")
     explain.add_argument("question", nargs="+", help="in your own words")
     add_search_options(explain, limit=8)
-    explain.add_argument("--wait", action="store_true", help="wait for the vectors instead of answering by words")
+    add_vector_options(explain)
 
     map_command.register(commands)
 
@@ -43,7 +48,7 @@ def register(commands: Commands) -> None:
 
 def _explain(invocation: Invocation) -> int:
     question = " ".join(invocation.arguments.question)
-    options = {"wait": invocation.arguments.wait, **search_options(invocation)}
+    options = question_options(invocation)
     if invocation.arguments.json:
         result = invocation.repo.explain(question, **options)
         invocation.print_json(result)

@@ -17,7 +17,12 @@ def register(commands: Commands) -> None:
     similar.add_argument("position", metavar="FILE:LINE")
     for parser in (where, similar):
         add_search_options(parser, limit=8)
-        parser.add_argument("--wait", action="store_true", help="wait for the vectors instead of answering by words")
+        add_vector_options(parser)
+
+
+def add_vector_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--wait", action="store_true", help="wait for the vectors instead of answering by words")
+    parser.add_argument("--words-only", action="store_true", help="answer by words, and start no model")
 
 
 def add_search_options(parser: argparse.ArgumentParser, *, limit: int) -> None:
@@ -51,9 +56,7 @@ def print_answer(invocation: Invocation, answer: "Answer") -> None:
 
 def _where(invocation: Invocation) -> int:
     question = " ".join(invocation.arguments.question)
-    return _report(
-        invocation, invocation.repo.where(question, wait=invocation.arguments.wait, **search_options(invocation))
-    )
+    return _report(invocation, invocation.repo.where(question, **question_options(invocation)))
 
 
 def _similar(invocation: Invocation) -> int:
@@ -64,8 +67,13 @@ def _similar(invocation: Invocation) -> int:
             file, line = rest, number
     if not line:
         raise InvalidRequestError(f"Name a position as FILE:LINE, such as {file}:12.")
-    options = {"wait": invocation.arguments.wait, **search_options(invocation)}
+    options = question_options(invocation)
     return _report(invocation, invocation.repo.similar(invocation.named(file), int(line), **options))
+
+
+def question_options(invocation: Invocation) -> dict[str, Any]:
+    arguments = invocation.arguments
+    return {"wait": arguments.wait, "words_only": arguments.words_only, **search_options(invocation)}
 
 
 def _report(invocation: Invocation, answer: "Answer") -> int:

@@ -19,11 +19,10 @@ class Buffers:
     def __contains__(self, path: str) -> bool:
         return path in self._texts
 
-    def put(self, path: str, text: str) -> None:
-        self._texts = {**self._texts, path: text}
-
-    def drop(self, path: str) -> None:
-        self._texts = {other: text for other, text in self._texts.items() if other != path}
+    def set(self, path: str, text: str | None) -> None:
+        """Keep `text` as the buffer of `path`, or for None drop that buffer."""
+        others = {other: its_text for other, its_text in self._texts.items() if other != path}
+        self._texts = others if text is None else {**others, path: text}
 
     def differing_from(self, stored: Stored) -> Mapping[str, Analysis | None]:
         """The buffers that are not what `stored` holds. The same object for as long as they stay the same."""

@@ -2,9 +2,11 @@
 
 import json
 from collections.abc import Callable, Iterator, Mapping, Sequence, Set
-from functools import cached_property, wraps
-from typing import Any, TypeVar, TypeVarTuple
+from contextlib import contextmanager
+from functools import wraps
+from typing import TypeVar, TypeVarTuple
 
+from repomap.base.memo import Memoizing
 from repomap.base.wire import Location
 from repomap.files.text import split_lines
 from repomap.index.analysis import Analysis, Chunk, File
@@ -20,30 +22,34 @@ Key = TypeVarTuple("Key")
 _CACHED_FILES = 256
 
 
-class Snapshot:
+class Snapshot(Memoizing):
     """What every reader works from. It never changes, never touches the workspace, and is safe to share."""
 
     def __init__(self, stored: Stored, buffers: Mapping[str, Analysis | None]) -> None:
         """A buffer of None hides its file: what the editor holds would be skipped."""
+        super().__init__()
         self.stored = stored
         self.buffers = buffers
-        self._memos: dict[object, Any] = {}
+        self._files: Mapping[str, File] | None = None
         self._lines: dict[str, list[str]] = {}
 
-    def memo(self, build: Callable[["Snapshot"], T]) -> T:
-        """`build(self)`, computed once for each state of the workspace."""
-        if build not in self._memos:
-            self._memos[build] = build(self)
-        result: T = self._memos[build]
-        return result
+    @contextmanager
+    def with_files(self, extra: Mapping[str, Analysis | None]) -> Iterator["Snapshot"]:
+        """Yield a snapshot in which the `extra` files are laid over this one, as buffers are."""
+        overlaid = Snapshot(self.stored, {**self.buffers, **extra})
+        try:
+            yield overlaid if extra else self
+        finally:
+            overlaid.forget()
 
-    def forget(self) -> None:
-        """Drop the memos, which refer back to this object and so would keep its transaction open."""
-        self._memos = {}
-
-    @cached_property
+    @property
     def files(self) -> Mapping[str, File]:
         """Every indexed file, in order of path."""
+        if self._files is None:  # read so often that the call of `memo` would show
+            self._files = self.memo(Snapshot._overlaid_files)
+        return self._files
+
+    def _overlaid_files(self) -> Mapping[str, File]:
         if not self.buffers:
             return self.stored.files
         files = {path: file for path, file in self.stored.files.items() if path not in self.buffers}
@@ -178,16 +184,10 @@ def _in_body(terms: Sequence[str]) -> str:
 
 
 def per_snapshot(compute: Callable[[Snapshot, *Key], T]) -> Callable[[Snapshot, *Key], T]:
-    """`Snapshot.memo` for a function that has further arguments."""
-
-    def nothing_known(snapshot: Snapshot) -> dict[tuple[*Key], T]:
-        return {}
+    """Make every call of `compute` go through `Snapshot.memo`."""
 
     @wraps(compute)
-    def remembered(snapshot: Snapshot, /, *key: *Key) -> T:
-        known = snapshot.memo(nothing_known)
-        if key not in known:
-            known[key] = compute(snapshot, *key)
-        return known[key]
+    def memoized(snapshot: Snapshot, /, *key: *Key) -> T:
+        return snapshot.memo(compute, *key)
 
-    return remembered
+    return memoized

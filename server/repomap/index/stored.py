@@ -3,16 +3,15 @@
 import json
 import sqlite3
 import threading
-from collections.abc import Callable, Iterable, Sequence
-from functools import cached_property
+from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
+from repomap.base.cancellation import check_cancelled
+from repomap.base.memo import Memoizing
 from repomap.index import database
 from repomap.index.analysis import Chunk, File
 from repomap.languages.model import Symbol
-
-T = TypeVar("T")
 
 _SYMBOL_COLUMNS = ", ".join(f"symbols.{column}" for column in Symbol._fields)
 _CHUNKS = (
@@ -21,13 +20,15 @@ _CHUNKS = (
 )
 
 
-class Stored:
-    """Holds a read transaction for as long as it is referenced. Safe to share between threads."""
+class Stored(Memoizing):
+    """Holds a read transaction for as long as it is referenced. Safe to share between threads.
+
+    A memo must not refer to this object, or the transaction would linger.
+    """
 
     def __init__(self, file: Path) -> None:
+        super().__init__()
         self._lock = threading.Lock()
-        self._memos: dict[object, Any] = {}
-        self._memo_locks: dict[object, threading.Lock] = {}
         self._connection = database.connect(file)
         self._connection.execute("PRAGMA cache_size = -24000")
         self._connection.execute("BEGIN")
@@ -39,31 +40,41 @@ class Stored:
             self._connection.close()
 
     def rows(self, sql: str, *arguments: object) -> list[Any]:
+        check_cancelled()
         with self._lock:
             return self._connection.execute(sql, arguments).fetchall()
 
-    def memo(self, build: Callable[["Stored"], T]) -> T:
-        """`build(self)`, computed once. The result must not refer to this object, or the transaction would linger."""
-        with self._memo_locks.setdefault(build, threading.Lock()):
-            if build not in self._memos:
-                self._memos[build] = build(self)
-        result: T = self._memos[build]
-        return result
-
-    @cached_property
+    @property
     def files(self) -> dict[str, File]:
+        return self.memo(Stored._files)
+
+    @property
+    def skipped(self) -> dict[str, str]:
+        return self.memo(Stored._skipped)
+
+    @property
+    def totals(self) -> tuple[int, int, int]:
+        """The numbers of chunks, of chunks that get a vector, and of terms."""
+        return self.memo(Stored._totals)
+
+    def _files(self) -> dict[str, File]:
         rows = self.rows("SELECT path, language, role, lines, doc, digest FROM files ORDER BY path")
         return {row[0]: File._make(row) for row in rows}
 
-    @cached_property
-    def skipped(self) -> dict[str, str]:
+    def _skipped(self) -> dict[str, str]:
         return dict(self.rows("SELECT path, skip FROM entries WHERE skip != '' ORDER BY path"))
 
-    @cached_property
-    def totals(self) -> tuple[int, int, int]:
-        """Chunks, chunks that get a vector, and terms."""
+    def _totals(self) -> tuple[int, int, int]:
         ((chunks, passages, terms),) = self.rows("SELECT total(chunks), total(passages), total(terms) FROM files")
         return int(chunks), int(passages), int(terms)
+
+    def unparsed(self) -> dict[str, str]:
+        """Return the files that could not be parsed, each with the reason."""
+        return dict(self.rows("SELECT path, problem FROM files WHERE problem != '' ORDER BY path"))
+
+    def symbol_counts(self) -> dict[str, int]:
+        """Return the number of symbols of each kind, the commonest first."""
+        return dict(self.rows("SELECT kind, count(*) FROM symbols GROUP BY kind ORDER BY 2 DESC, 1"))
 
     def content(self, path: str, column: str) -> str:
         rows = self.rows(f"SELECT {column} FROM contents JOIN files ON id = file_id WHERE path = ?", path)

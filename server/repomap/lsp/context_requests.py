@@ -6,7 +6,7 @@ from repomap.lsp.params import Handler, Params
 
 
 def explain(repo: RepoMap, params: Params) -> Explanation:
-    return repo.explain(params.required("query"), **params.options("limit", "path", "language", "wait"))
+    return repo.explain(params.required("query"), **params.options("limit", "path", "language", "wait", "wordsOnly"))
 
 
 def context(repo: RepoMap, params: Params) -> ContextSlice:

@@ -3,7 +3,7 @@
 from typing import Any
 
 from repomap.api.facade import RepoMap
-from repomap.api.graphing import Cursor
+from repomap.api.graph_answers import Cursor
 from repomap.base.errors import InvalidRequestError
 from repomap.graph.diagram import Diagram
 from repomap.graph.impact import Impact

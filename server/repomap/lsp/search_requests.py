@@ -27,13 +27,15 @@ _SYMBOL_KINDS = {
 
 
 def where(repo: RepoMap, params: Params) -> Answer:
-    return repo.where(params.required("query"), **params.options("limit", "path", "language", "wait"))
+    return repo.where(params.required("query"), **params.options("limit", "path", "language", "wait", "wordsOnly"))
 
 
 def similar(repo: RepoMap, params: Params) -> Answer:
     if (position := params.position) is None:
         raise InvalidRequestError("`position` is required.")
-    return repo.similar(params.required_file(), position[0], **params.options("limit", "path", "language", "wait"))
+    return repo.similar(
+        params.required_file(), position[0], **params.options("limit", "path", "language", "wait", "wordsOnly")
+    )
 
 
 def workspace_symbols(repo: RepoMap, params: Params) -> list[Json]:

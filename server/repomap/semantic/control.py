@@ -2,6 +2,7 @@
 
 import time
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from repomap.base.settings import Settings
@@ -21,8 +22,13 @@ def peek(settings: Settings, root: Path) -> Progress | None:
     reply = None
     with suppress(TimeoutError):
         reply = ask(settings.cache_dir, "peek", _REPLY_SECONDS, order=job.to_json())
-    record = (reply or {}).get("result") or stored_progress(job)
-    return progress_now(job, record) if record else None
+    live = progress_now(job, reply["result"]) if reply and reply.get("result") else None
+    if live and live.state != "starting":
+        return live
+    stored = progress_now(job, record) if (record := stored_progress(job)) else None
+    if live and stored and stored.state == "degraded":
+        return replace(stored, message=f"{stored.message} The worker is trying again.")
+    return live or stored
 
 
 def worker_pid(settings: Settings) -> int | None:

@@ -10,6 +10,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Self
 
+from repomap.base.cancellation import on_cancel
 from repomap.base.folders import make_private
 from repomap.base.processes import start_python
 from repomap.graph.file_graph import file_graph
@@ -87,10 +88,11 @@ class Inference:
         watchdog.daemon = True
         watchdog.start()
         try:
-            process.stdin.write(json.dumps(request).encode() + b"\n")
-            process.stdin.flush()
-            for _ in range(count):
-                replies.append(json.loads(process.stdout.readline()))
+            with on_cancel(process.kill):
+                process.stdin.write(json.dumps(request).encode() + b"\n")
+                process.stdin.flush()
+                for _ in range(count):
+                    replies.append(json.loads(process.stdout.readline()))
         except (OSError, ValueError):
             process.kill()
         finally:

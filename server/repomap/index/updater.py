@@ -24,7 +24,7 @@ _LARGEST_SHARE_OF_TIME = 0.1  # that polling may take
 log = logging.getLogger(__name__)
 
 
-class Keeper:
+class IndexUpdater:
     def __init__(self, index: WorkspaceIndex, on_progress: OnProgress, on_change: Callable[[], None]) -> None:
         self.failure: RepoMapError | None = None
         self.has_synced = False
@@ -42,7 +42,9 @@ class Keeper:
         self._is_closed = False
         self._next_walk = 0.0
         self._generation = ""
-        self._thread = threading.Thread(target=self._run, name="repomap-keeper", daemon=True)
+        self._thread = threading.Thread(target=self._run, name="repomap-updater", daemon=True)
+
+    def start(self) -> None:
         self._thread.start()
 
     @property

@@ -1,0 +1,121 @@
+"""Impact, references and paths for a target as the user names it, and the files that graph answers cite."""
+
+import dataclasses
+from collections.abc import Iterable, Sequence
+
+from repomap.api.session import PathArgument, Session, checked_path
+from repomap.base.checks import checked_count, checked_text
+from repomap.base.errors import InvalidRequestError
+from repomap.base.wire import Encoding, code_points
+from repomap.graph.diagram import Diagram
+from repomap.graph.file_graph import file_graph
+from repomap.graph.impact import Impact
+from repomap.graph.listing import Graph
+from repomap.graph.names.inference import Inference
+from repomap.graph.paths import Chain, shortest_chain
+from repomap.graph.references import References, list_references
+from repomap.graph.targets import Place, Target, place_under_cursor, places_named, target_of
+from repomap.index.lookup import indexed_file
+from repomap.index.snapshot import Snapshot
+
+
+@dataclasses.dataclass(frozen=True, slots=True)
+class Cursor:
+    """A position in a file, as a target. `line` counts from 1, and `column` from 0 in units of `encoding`."""
+
+    path: PathArgument
+    line: int
+    column: int = 0
+    encoding: Encoding = "utf-32"
+
+
+def impact(
+    session: Session, snapshot: Snapshot, target: PathArgument | Cursor, depth: int | None, seconds: int
+) -> Impact:
+    from repomap.context.reach import impact_of_rule, rule_named, with_documents
+    from repomap.graph.impact.report import impact_of
+
+    with _inference(session, snapshot, seconds) as inference:
+        if isinstance(target, str) and (rule := rule_named(snapshot, checked_text("target", target))):
+            return impact_of_rule(snapshot, rule, depth, inference)
+        found, places = _find(session, snapshot, target, inference)
+        return with_documents(snapshot, impact_of(snapshot, found, places, depth, inference))
+
+
+def impact_of_changes(session: Session, snapshot: Snapshot, revision: str, depth: int | None, seconds: int) -> Impact:
+    from repomap.context.reach import with_documents
+    from repomap.graph.impact.changes import changes_since
+    from repomap.graph.impact.report import impact_of
+
+    changes = changes_since(snapshot, session.root, revision)
+    # With the deleted files put back, the imports that still name them resolve.
+    with snapshot.with_files(changes.deleted_files) as restored, _inference(session, restored, seconds) as inference:
+        result = impact_of(restored, Target("", "", None), changes.places, depth, inference, changes.gone)
+    targets = tuple(
+        Target(place.path, place.symbol.qualified_name if place.symbol else "", None)
+        if place in changes.gone
+        else target_of(snapshot, place)
+        for place in changes.places
+    )
+    notice = result.notice if targets else f"No indexed file differs from {revision}."
+    result = dataclasses.replace(result, changes=targets, notice=notice, coverage=file_graph(snapshot).coverage)
+    return with_documents(snapshot, result)
+
+
+def references(session: Session, snapshot: Snapshot, target: str | Cursor, seconds: int) -> References:
+    with _inference(session, snapshot, seconds) as inference:
+        found, places = _find(session, snapshot, target, inference)
+        path, symbol = places[0]
+        if symbol is None:
+            raise InvalidRequestError(f"That names no symbol, only {found.path}. `impact` takes files.")
+        return list_references(snapshot, path, symbol, inference)
+
+
+def chain(session: Session, snapshot: Snapshot, names: tuple[str, str]) -> Chain:
+    starts, ends = ({place.path for place in places_named(snapshot, name, session.relative)} for name in names)
+    return shortest_chain(snapshot, starts, ends, names)
+
+
+def cited_by_graph(graph: Graph) -> list[str]:
+    return [edge.from_ for edge in graph.edges] + [entry.path for entry in graph.unresolved or ()]
+
+
+def cited_by_diagram(diagram: Diagram) -> list[str]:
+    imports = [*(edge.imports for edge in diagram.edges), *(cycle.imports for cycle in diagram.cycles)]
+    return [each.from_ for group in imports for each in group] + [module.location.path for module in diagram.modules]
+
+
+def cited_by_impact(impact: Impact) -> Iterable[str]:
+    rows = (*impact.dependents, *impact.dependencies, *impact.tests, *impact.documents)
+    locations = [*(row.location for row in rows), *(each.location for each in (impact.target, *impact.changes))]
+    return (location.path for location in locations if location)
+
+
+def cited_by_references(found: References) -> list[str]:
+    return [found.target.path, *(each.path for each in found.references)]
+
+
+def cited_by_chain(chain: Chain) -> list[str]:
+    return [hop.from_ for hop in chain.hops]
+
+
+def _find(
+    session: Session, snapshot: Snapshot, target: PathArgument | Cursor, inference: Inference
+) -> tuple[Target, Sequence[Place]]:
+    """Return what an answer is about, and the places from which it starts."""
+    if isinstance(target, Cursor):
+        file = indexed_file(snapshot, session.relative(target.path))
+        line = checked_count("line", target.line, file.lines + 1)  # an editor shows a line after the last newline
+        text = "".join(snapshot.lines(file.path)[line - 1 : line])
+        column = code_points(text, checked_count("column", target.column, 2**31, 0), target.encoding)
+        place = place_under_cursor(snapshot, file.path, line, column, inference)
+        return target_of(snapshot, place), [place]
+    name = checked_path("target", target)
+    places = places_named(snapshot, name, session.relative)
+    found = target_of(snapshot, places[0])
+    is_folder = places[0].symbol is None and (session.root / name).is_dir()
+    return dataclasses.replace(found, path=session.relative(name)) if is_folder else found, places
+
+
+def _inference(session: Session, snapshot: Snapshot, seconds: int) -> Inference:
+    return Inference(snapshot, session.root, session.settings.cache_dir, seconds)

@@ -1,0 +1,162 @@
+"""Join search to a workspace: its snapshot, its vectors, and what an answer says about their coverage."""
+
+import contextlib
+import dataclasses
+import sqlite3
+from collections.abc import Callable, Sequence
+
+from repomap.api.embeddings import Embeddings, embedded_count
+from repomap.api.monitor import EMPTY, StatusMonitor
+from repomap.api.session import Session
+from repomap.api.status import Activity
+from repomap.base.checks import checked_count, checked_flag, checked_texts
+from repomap.base.debounce import Debouncer
+from repomap.base.limits import MAX_HITS
+from repomap.graph.users import main_users
+from repomap.index.lookup import indexed_file
+from repomap.index.snapshot import Snapshot
+from repomap.search.question import without_filters
+from repomap.search.results import Answer, Coverage, Hit, SymbolHit
+from repomap.search.scope import Scope, scope_of
+from repomap.search.similar import search_like
+from repomap.search.symbols import find_symbols, prepare
+from repomap.search.where import Findings, search
+from repomap.semantic import Progress, SemanticClient
+
+Filter = str | Sequence[str] | None
+
+_INDEXING_TIMEOUT_SECONDS = 3.0  # then a server answers from what it has indexed so far
+_HITS_WITH_USERS = 3
+_NEARLY_ALL = 0.98  # of the vectors: saving a file must not change what counts as absent
+_QUIET_SECONDS = 0.5  # lets the first answer, or a burst of saves, go first
+
+_Find = Callable[[Snapshot, Scope, SemanticClient | None, Progress | None], Findings]
+
+
+@dataclasses.dataclass(frozen=True, slots=True)
+class SearchOptions:
+    limit: int
+    paths: tuple[str, ...]
+    languages: tuple[str, ...]
+    wait: bool
+    words_only: bool
+
+    @classmethod
+    def checked(
+        cls, limit: int, path: Filter, language: Filter, wait: bool = False, words_only: bool = False
+    ) -> "SearchOptions":
+        return cls(
+            checked_count("limit", limit, MAX_HITS),
+            checked_texts("path", path),
+            checked_texts("language", language),
+            checked_flag("wait", wait),
+            checked_flag("words_only", words_only),
+        )
+
+
+class Search:
+    def __init__(self, session: Session, embeddings: Embeddings, monitor: StatusMonitor) -> None:
+        self._session = session
+        self._embeddings = embeddings
+        self._monitor = monitor
+        self._warm_up = Debouncer(_QUIET_SECONDS, self._prepare_symbols)
+
+    def index_changed(self) -> None:
+        self._warm_up.schedule()
+
+    def close(self) -> None:
+        self._warm_up.cancel()
+
+    def where(self, query: str, options: SearchOptions) -> Answer:
+        query, paths, languages = without_filters(query)
+        options = dataclasses.replace(options, paths=paths + options.paths, languages=languages + options.languages)
+
+        def find(snapshot: Snapshot, scope: Scope, client: SemanticClient | None, vectors: Progress | None) -> Findings:
+            model = vectors.model if vectors and vectors.embedded >= _NEARLY_ALL * vectors.total > 0 else ""
+            return search(snapshot, client, query, options.limit, scope, model)
+
+        return self._answer(find, options)
+
+    def similar(self, path: str, line: int, options: SearchOptions) -> Answer:
+        def find(snapshot: Snapshot, scope: Scope, client: SemanticClient | None, _: Progress | None) -> Findings:
+            at = checked_count("line", line, indexed_file(snapshot, path).lines)
+            return search_like(snapshot, client, path, at, options.limit, scope)
+
+        return self._answer(find, options)
+
+    def symbols(self, query: str, options: SearchOptions, *, documents: bool) -> tuple[SymbolHit, ...]:
+        def compute(snapshot: Snapshot) -> tuple[SymbolHit, ...]:
+            hits = tuple(find_symbols(snapshot, query, options.limit, self._scope(snapshot, options)))
+            if not documents:
+                return hits
+            from repomap.context.governing import with_document
+
+            return tuple(with_document(snapshot, hit) for hit in hits)
+
+        return self._session.answer(compute, _cited_by_symbols, _INDEXING_TIMEOUT_SECONDS)
+
+    def _answer(self, find: _Find, options: SearchOptions) -> Answer:
+        words_only = options.words_only or self._session.settings.words_only
+        if options.wait:
+            self._session.answer(lambda _: None if words_only else self._embeddings.sync(again=True))
+            if not words_only:
+                self._monitor.wait_until_ready()
+
+        def compute(snapshot: Snapshot) -> Answer:
+            vectors = None if words_only else self._embeddings.prepare_for_question()
+            activity = self._monitor.activity(vectors, words_only=words_only)
+            scope = self._scope(snapshot, options)
+            findings = find(snapshot, scope, None if words_only else self._embeddings.client, vectors)
+            chunks, embeddable, _ = snapshot.stored.totals
+            embedded = embedded_count(vectors, embeddable) if findings.used_meaning or not findings.hits else 0
+            coverage = Coverage(len(snapshot.files), chunks, embedded, embeddable)
+            hits = tuple(
+                _with_users(snapshot, hit) if rank < _HITS_WITH_USERS and not findings.absence else hit
+                for rank, hit in enumerate(findings.hits)
+            )
+            absence = "No indexed file passes the filters." if scope.paths == frozenset() else findings.absence
+            notice = _notice(absence, activity, coverage, words_only)
+            return Answer(not findings.absence, hits, coverage, activity.state, notice)
+
+        return self._session.answer(compute, _cited_by_answer, _INDEXING_TIMEOUT_SECONDS)
+
+    def _scope(self, snapshot: Snapshot, options: SearchOptions) -> Scope:
+        inside = f"{self._session.root.as_posix()}/"
+        paths = tuple(f"{path}/".removeprefix(inside)[:-1] for path in options.paths)
+        return scope_of(snapshot, paths, options.languages)
+
+    def _prepare_symbols(self) -> None:
+        with contextlib.suppress(sqlite3.Error):  # the next question repairs a damaged index
+            prepare(self._session.index.snapshot())
+
+
+def _with_users(snapshot: Snapshot, hit: Hit) -> Hit:
+    return dataclasses.replace(hit, users=main_users(snapshot, hit.path, hit.symbol)) if hit.symbol else hit
+
+
+def _cited_by_answer(answer: Answer) -> list[str]:
+    return [path for hit in answer.hits for path in (hit.path, *(user.path for user in hit.users))]
+
+
+def _cited_by_symbols(hits: Sequence[SymbolHit]) -> list[str]:
+    return [hit.path for hit in hits] + [hit.document.path for hit in hits if hit.document]
+
+
+def _notice(absence: str, activity: Activity, coverage: Coverage, words_only: bool) -> str:
+    if activity.state == "indexing":
+        partial = f"Still indexing: {coverage.files:,} files were searched."
+    elif not coverage.files:
+        return EMPTY
+    elif words_only:
+        partial = "Answered by words only."
+    elif activity.state == "degraded":
+        partial = f"Answered by words only. {activity.message}"
+    elif coverage.embedded == coverage.embeddable or (activity.state == "ready" and absence):
+        partial = ""
+    elif coverage.embedded:
+        partial = (
+            f"Answered by words, and by meaning for {100 * coverage.embedded // coverage.embeddable}% of the index."
+        )
+    else:
+        partial = "Answered by words only: the vectors are not ready yet."
+    return f"{absence} {partial}".strip()
