@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import dataclasses
 import json
 import os
 import subprocess
@@ -15,6 +16,8 @@ from lsprotocol import types
 from pygls.protocol import JsonRPCResponseMessage
 from pytest_lsp import make_test_lsp_client
 
+from repomap import Settings
+
 REPOMAP = str(Path(sysconfig.get_path("scripts")) / "repomap")
 PATIENCE_SECONDS = 120
 
@@ -26,6 +29,11 @@ def write_files(root, files):
         file.parent.mkdir(parents=True, exist_ok=True)
         file.write_bytes(content if isinstance(content, bytes) else textwrap.dedent(content).lstrip("\n").encode())
     return root
+
+
+def words_only():
+    """Settings under which no worker starts."""
+    return dataclasses.replace(Settings.load(), words_only=True)
 
 
 def run(root, *arguments, **options):

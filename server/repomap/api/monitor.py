@@ -41,7 +41,7 @@ class StatusMonitor:
             )
         else:
             if updater.has_synced:
-                updater.settle(_SAVE_SECONDS)
+                updater.settle(_SAVE_SECONDS - updater.update_seconds, busy_files=False)
             inventory = self._inventory_so_far(updater)
         vectors = self._embeddings.progress()
         activity = self.activity(vectors)
@@ -95,7 +95,7 @@ class StatusMonitor:
         """Return what is indexed now, and wake the updater if the index is damaged or being rebuilt elsewhere."""
         inventory, is_whole = Inventory(), False
         with contextlib.suppress(sqlite3.Error):
-            stored = self._session.index.snapshot().stored
+            stored = self._session.index.stored()
             inventory, is_whole = stored.memo(take_inventory), not stored.is_partial
             if is_whole and stored.generation != self._counted_generation and not self._id_counter.is_pending:
                 self._id_counter.schedule()

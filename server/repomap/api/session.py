@@ -12,6 +12,7 @@ from repomap.base.checks import checked_text
 from repomap.base.errors import RepoMapError, UnknownTargetError
 from repomap.base.settings import Settings
 from repomap.index import database
+from repomap.index.analysis import Analysis
 from repomap.index.snapshot import Snapshot
 from repomap.index.updater import IndexUpdater
 from repomap.index.workspace_index import WorkspaceIndex
@@ -19,7 +20,8 @@ from repomap.index.workspace_index import WorkspaceIndex
 T = TypeVar("T")
 PathArgument = str | os.PathLike[str]
 
-_ATTEMPTS = 5
+_ATTEMPTS = 10
+_ATTEMPTS_WITHOUT_WAITING = 6
 
 
 class Session:
@@ -55,19 +57,21 @@ class Session:
     ) -> T:
         """Return `compute` of a fresh snapshot; start over if a `cited` file has changed or the index is damaged.
 
-        Under `watch`, after `timeout` seconds it uses an index that is still being built.
+        Under `watch`, after `timeout` seconds it uses an index that is still being written. Cited files that have
+        changed are then read from the disk and laid over it.
         """
         self._refresh(timeout, None if self.updater is None else ())
         failures = 0
-        for _ in range(_ATTEMPTS):
+        reread: dict[str, Analysis | None] = {}
+        for attempt in range(_ATTEMPTS):
             is_settled = self.updater is None or self.updater.is_settled
             try:
-                snapshot = self.index.snapshot()
-                if snapshot.stored.is_partial and is_settled:  # another process is rebuilding it
-                    self._refresh(timeout, None)
-                    continue
-                result = compute(snapshot)
-                outdated = self.index.outdated(snapshot, cited(result))
+                with self.index.snapshot().with_files({} if is_settled else reread) as snapshot:
+                    if snapshot.stored.is_partial and is_settled:  # another process is rebuilding it
+                        self._refresh(timeout, None)
+                        continue
+                    result = compute(snapshot)
+                    outdated = self.index.outdated(snapshot, cited(result))
             except sqlite3.Error as error:
                 failures += is_settled
                 if failures > 1:  # a sync did not help
@@ -78,7 +82,8 @@ class Session:
                 continue
             if not outdated:
                 return result
-            self._refresh(None, outdated)
+            if not self._refresh(timeout if attempt < _ATTEMPTS_WITHOUT_WAITING else None, outdated):
+                reread |= {path: self.index.read_now(path) for path in outdated}
         raise RepoMapError("The files or the index kept changing while this was answered. Ask again.")
 
     def rebuild(self) -> None:
@@ -100,16 +105,19 @@ class Session:
             raise UnknownTargetError(f"{text} is outside the workspace {self.root}.")
         return absolute.relative_to(self.root).as_posix()
 
-    def _refresh(self, timeout: float | None, changed: Collection[str] | None) -> None:
-        """Look again at the `changed` paths, or at all for None, besides those that the watcher has seen."""
+    def _refresh(self, timeout: float | None, changed: Collection[str] | None) -> bool:
+        """Index the `changed` paths, or all for None, and what the watcher has seen. Return False on a timeout."""
         if self.updater is None:
             self.index.sync(changed, self.report_progress)
             self._prune_cache()
-            return
+            return True
         if changed is None or changed:
             self.updater.notice(changed)
-        if self.updater.settle(timeout) and self.updater.failure:
+        # Only the first question after a large checkout spends the time finding out that it is large.
+        is_settled = self.updater.settle(timeout and timeout - self.updater.update_seconds)
+        if is_settled and self.updater.failure:
             raise self.updater.failure
+        return is_settled
 
     def _prune_cache(self) -> None:
         if not self._has_pruned_cache:

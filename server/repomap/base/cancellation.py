@@ -6,6 +6,7 @@ child process or a socket wraps the wait in `on_cancel(...)`. Outside a request 
 
 import threading
 from collections.abc import Callable, Iterator
+from concurrent.futures import Executor
 from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import TypeVar
@@ -58,11 +59,40 @@ class Cancellation:
 _current: ContextVar[Cancellation | None] = ContextVar("cancellation", default=None)
 
 
+def is_cancelled() -> bool:
+    """Return whether the request that this thread works on was cancelled."""
+    cancellation = _current.get()
+    return cancellation is not None and cancellation.is_cancelled
+
+
 def check_cancelled() -> None:
     """Raise Cancelled if the request that this thread works on was cancelled."""
-    cancellation = _current.get()
-    if cancellation and cancellation.is_cancelled:
+    if is_cancelled():
         raise Cancelled
+
+
+@contextmanager
+def holding(lock: "threading.RLock") -> Iterator[None]:
+    """Hold `lock` during the block. The wait for it can be cancelled."""
+    check_cancelled()
+    while not lock.acquire(timeout=POLL_SECONDS):
+        check_cancelled()
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+async def run_cancellable(work: Callable[[], T], threads: Executor | None = None) -> T:
+    """Return `work()`, run on a thread. Cancelling the awaiting task cancels the work."""
+    import asyncio  # commands do without it
+
+    cancellation = Cancellation()
+    try:
+        return await asyncio.get_running_loop().run_in_executor(threads, cancellation.run, work)
+    except asyncio.CancelledError:
+        cancellation.cancel()
+        raise
 
 
 @contextmanager

@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable
 from typing import Any, Self, TypeVar, TypeVarTuple
 
-from repomap.base.cancellation import POLL_SECONDS, check_cancelled
+from repomap.base.cancellation import holding
 
 T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
@@ -24,16 +24,10 @@ class Memoizing:
         """
         memos, key = self._memos, (build, *arguments) if arguments else build
         if key not in memos:
-            check_cancelled()
-            lock = self._memo_locks.setdefault(key, threading.RLock())
-            while not lock.acquire(timeout=POLL_SECONDS):
-                check_cancelled()
-            try:
+            with holding(self._memo_locks.setdefault(key, threading.RLock())):
                 if key not in memos:
                     memos[key] = build(self, *arguments)
                 self._memo_locks.pop(key, None)
-            finally:
-                lock.release()
         value: T = memos[key]
         return value
 

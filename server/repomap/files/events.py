@@ -1,63 +1,97 @@
-"""The system's file events for a set of folders, without their subfolders. Past a watch limit, OSError is raised."""
+"""The system's file events for the entries of a set of folders. Past a watch limit, OSError is raised."""
 
+import contextlib
 import os
 import sys
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Set
 from pathlib import Path
 from typing import Protocol
 
 ROOT = "."
+_OVERFLOW = -1  # the watch descriptor of the event for a full queue
+_MODIFIED = 2  # watchfiles.Change.modified
 
 
 class Events(Protocol):
+    def follow(self, folders: Set[str]) -> bool:
+        """Report on `folders` from now on, and return whether some of their events may have been missed."""
+
     def drain(self) -> set[str]:
-        """The workspace paths touched since the last call. `ROOT` is among them if events were lost."""
+        """Return the workspace paths touched since the last call. `ROOT` is among them if events were lost."""
 
     def close(self) -> None: ...
 
 
 class InotifyEvents:
-    """Linux queues an event before the write returns, so reading that queue is exact and never waits."""
+    """One watch for each folder, so that node_modules costs none.
 
-    def __init__(self, root: Path, folders: Collection[str]) -> None:
+    Linux queues an event before the write returns, so reading that queue is exact and never waits.
+    """
+
+    def __init__(self, root: Path) -> None:
         from inotify_simple import INotify, flags
 
         entries = flags.CREATE | flags.DELETE | flags.MOVED_FROM | flags.MOVED_TO | flags.MODIFY | flags.ATTRIB
-        mask = entries | flags.DELETE_SELF | flags.MOVE_SELF | flags.DONT_FOLLOW
+        self._mask = entries | flags.DELETE_SELF | flags.MOVE_SELF | flags.DONT_FOLLOW
+        self._root = root
         self._queue = INotify(nonblocking=True)
-        try:
-            self._folders = {self._queue.add_watch(f"{root}/{folder}", mask): folder for folder in folders}
-        except OSError:
-            self._queue.close()
-            raise
+        self._folders: dict[int, str] = {}
+        self._may_have_lost_watch = False  # as a folder that was replaced has
+
+    def follow(self, folders: Set[str]) -> bool:
+        before = self._folders
+        if not self._may_have_lost_watch and folders == set(before.values()):
+            return False
+        self._folders = {self._queue.add_watch(f"{self._root}/{folder}", self._mask): folder for folder in folders}
+        self._may_have_lost_watch = False
+        for descriptor in before.keys() - self._folders.keys():
+            with contextlib.suppress(OSError):  # it went with its folder
+                self._queue.rm_watch(descriptor)
+        return not self._folders.items() <= before.items()
 
     def drain(self) -> set[str]:
-        # The event for a full queue belongs to no folder.
-        places = {(self._folders.get(event.wd), event.name) for event in self._queue.read(timeout=0)}
-        return {"/".join(filter(None, place)) or ROOT for place in places}
+        paths = set()
+        for event in self._queue.read(timeout=0):
+            folder = "" if event.wd == _OVERFLOW else self._folders.get(event.wd)
+            if folder is not None:
+                paths.add("/".join(filter(None, (folder, event.name))) or ROOT)
+                self._may_have_lost_watch |= not event.name
+        return paths
 
     def close(self) -> None:
         self._queue.close()
 
 
-class PortableEvents:
-    """Another thread collects them, and is given a millisecond to catch up."""
+class RecursiveEvents:
+    """One recursive watch on the root, filtered by folder.
 
-    def __init__(self, root: Path, folders: Collection[str]) -> None:
+    On macOS a watch for each folder makes FSEvents close descriptor 0; on Windows it stops folders being renamed.
+    """
+
+    def __init__(self, root: Path) -> None:
         # The documented low-level class: `watchfiles.watch` cannot be asked for the events so far.
         from watchfiles._rust_notify import RustNotify
 
         self._root = root
-        self._notify = RustNotify([os.path.join(root, folder) for folder in folders], False, False, 0, False, False)
+        self._folders: Set[str] = set()
+        self._notify = RustNotify([str(root)], False, False, 0, recursive=True, ignore_permission_denied=True)
+
+    def follow(self, folders: Set[str]) -> bool:
+        has_grown, self._folders = not folders <= self._folders, folders
+        return has_grown
 
     def drain(self) -> set[str]:
-        events = self._notify.watch(0, 1, 1, None)
-        if isinstance(events, str):
-            return set()
-        return {os.path.relpath(path, self._root).replace(os.sep, "/") for _, path in events}
+        events = self._notify.watch(0, 1, 1, None)  # another thread collects them, and gets a millisecond to catch up
+        paths = set()
+        for change, file in () if isinstance(events, str) else events:
+            path = os.path.relpath(file, self._root).replace(os.sep, "/")
+            is_echo = change == _MODIFIED and path in self._folders  # Windows repeats each event for its folder
+            if path.rpartition("/")[0] in self._folders and not is_echo:
+                paths.add(path)
+        return paths
 
     def close(self) -> None:
         self._notify.close()
 
 
-open_events: Callable[[Path, Collection[str]], Events] = InotifyEvents if sys.platform == "linux" else PortableEvents
+open_events: Callable[[Path], Events] = InotifyEvents if sys.platform == "linux" else RecursiveEvents

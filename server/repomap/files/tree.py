@@ -41,6 +41,12 @@ def parent_of(path: str) -> str:
     return path.removesuffix("/").rpartition("/")[0]
 
 
+def shapes_rules(path: str) -> bool:
+    """Return whether a change to this file can change which other files are indexed."""
+    name = path.rpartition("/")[2]
+    return name in _RULE_FILES or bool(skips.marker_reason({name}))
+
+
 class Tree:
     def __init__(self, root: Path, settings: Settings, *, personal: bool = True) -> None:
         self.root = root
@@ -78,7 +84,7 @@ class Tree:
         """List the folders of the changed paths; or everything, if a rule or the set of folders has changed."""
         folders = set()
         for path in changed:
-            if path.rpartition("/")[2] in _RULE_FILES or skips.marker_reason({path.rpartition("/")[2]}):
+            if shapes_rules(path):
                 return self.walk()
             if parent_of(path) in self._entered:
                 folders.add(parent_of(path))

@@ -1,4 +1,4 @@
-"""Watch exactly the folders that the walk entered, so that node_modules costs no watches."""
+"""Follow changes in the folders that the walk entered, or say why that cannot be done."""
 
 import errno
 from pathlib import Path
@@ -8,7 +8,7 @@ from repomap.files.skips import VERSION_CONTROL_FOLDERS
 
 
 class Watcher:
-    """Not thread-safe. While `problem` is set no events come, and the caller polls."""
+    """A source of changed paths. Not thread-safe. While `problem` is set no events come, and the caller polls."""
 
     def __init__(self, root: Path) -> None:
         self.problem = ""
@@ -17,29 +17,29 @@ class Watcher:
         self._events: Events | None = None
 
     def follow(self, folders: set[str]) -> bool:
-        """Watch `folders`. True if they differ from before, in which case events may have been missed."""
-        if folders == self._folders:
+        """Watch `folders`, and return whether some of their events may have been missed."""
+        if self.problem and folders == self._folders:
             return False
-        self.close()
         self._folders = folders
         try:
-            self._events = open_events(self._root, folders)
+            self._events = self._events or open_events(self._root)
             self.problem = ""
+            return self._events.follow(folders)
         except (FileNotFoundError, NotADirectoryError):
-            self._folders = set()  # a folder went while this ran: try again after the next walk
+            self.close()  # a folder went while this ran: try again after the next walk
         except (OSError, RuntimeError) as error:
             self._give_up(error)
         return True
 
     def drain(self) -> set[str]:
-        """The workspace paths touched since the last call."""
+        """Return the workspace paths touched since the last call; `ROOT` means that anything may have changed."""
         try:
             paths = self._events.drain() if self._events else set()
         except (OSError, RuntimeError) as error:
             self._give_up(error)
             return set()
-        if paths & self._folders or ROOT in paths:
-            self._folders = set()  # a folder that was replaced has lost its watch
+        if ROOT in paths:
+            self.close()  # the root may have been replaced
         return {path for path in paths if path.rpartition("/")[2] not in VERSION_CONTROL_FOLDERS}
 
     def close(self) -> None:

@@ -1,12 +1,21 @@
 """An editor's open buffers. They stay in this process's memory, and are parsed only when a question needs them."""
 
+import os
 from collections.abc import Mapping
+from pathlib import Path
 
-from repomap.files.reading import Content, judge
+from repomap.files.reading import Candidate, Content, judge, read
 from repomap.files.text import normalize, without_surrogates
 from repomap.files.tree import Tree
 from repomap.index.analysis import Analysis, analyse
 from repomap.index.stored import Stored
+
+
+def is_saved(file: Path, text: str) -> bool:
+    """Return whether an editor's `text` is what `file` holds, but for the encoding and line endings."""
+    real = Path(os.path.realpath(file))
+    on_disk = read(real.parent, Candidate(real.name, "", 0, included=True, not_secret=True))
+    return not on_disk.skip and on_disk.text == normalize(without_surrogates(text))
 
 
 class Buffers:
@@ -25,7 +34,7 @@ class Buffers:
         self._texts = others if text is None else {**others, path: text}
 
     def differing_from(self, stored: Stored) -> Mapping[str, Analysis | None]:
-        """The buffers that are not what `stored` holds. The same object for as long as they stay the same."""
+        """Return the buffers that differ from `stored`: the same object for as long as they stay the same."""
         texts = self._texts
         if self._seen and self._seen[0] is texts and self._seen[1] == stored.generation:
             return self._differing

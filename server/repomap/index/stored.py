@@ -76,6 +76,11 @@ class Stored(Memoizing):
         """Return the number of symbols of each kind, the commonest first."""
         return dict(self.rows("SELECT kind, count(*) FROM symbols GROUP BY kind ORDER BY 2 DESC, 1"))
 
+    def digest_at(self, path: str, stamp: str) -> str | None:
+        """Return the file's digest, if it was indexed with this stamp."""
+        rows = self.rows("SELECT digest FROM entries JOIN files USING (path) WHERE path = ? AND stamp = ?", path, stamp)
+        return rows[0][0] if rows else None
+
     def content(self, path: str, column: str) -> str:
         rows = self.rows(f"SELECT {column} FROM contents JOIN files ON id = file_id WHERE path = ?", path)
         if not rows:

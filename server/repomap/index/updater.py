@@ -1,14 +1,18 @@
 """A background thread that keeps an index equal to the files, for as long as a server runs."""
 
 import logging
+import math
 import sqlite3
 import threading
 import time
 from collections.abc import Callable, Iterable
 
+from repomap.base.cancellation import POLL_SECONDS, Cancellation, check_cancelled
 from repomap.base.errors import RepoMapError
+from repomap.files.events import ROOT
 from repomap.files.watcher import Watcher
 from repomap.index import seal
+from repomap.index.busy_files import BusyFiles
 from repomap.index.sync import OnProgress
 from repomap.index.workspace_index import WorkspaceIndex
 
@@ -32,6 +36,7 @@ class IndexUpdater:
         self._on_progress = on_progress
         self._on_change = on_change
         self._watcher = Watcher(index.root)
+        self._busy_files = BusyFiles()
         self._watcher_lock = threading.Lock()
         self._state = threading.Condition()
         self._changed: set[str] = set()
@@ -40,7 +45,7 @@ class IndexUpdater:
         self._watches_later = False
         self._is_busy = False
         self._is_closed = False
-        self._next_walk = 0.0
+        self._next_walk = self._started = 0.0
         self._generation = ""
         self._thread = threading.Thread(target=self._run, name="repomap-updater", daemon=True)
 
@@ -64,13 +69,25 @@ class IndexUpdater:
             self.has_synced &= not rebuild
             self._state.notify_all()
 
-    def settle(self, timeout: float | None) -> bool:
-        """Wait until every change made so far is in the index."""
-        self._collect_events()
+    @property
+    def update_seconds(self) -> float:
+        """How long the running update of a whole index has taken; 0 if none runs."""
+        return time.monotonic() - self._started if self._is_busy and self.has_synced else 0.0
+
+    def settle(self, timeout: float | None, *, busy_files: bool = True) -> bool:
+        """Wait until every change made so far is in the index, and return False if `timeout` came first.
+
+        Without `busy_files`, those that are written all the time may stay as they were.
+        """
+        self._collect_events(flush=busy_files)
         if self.is_settled and not self.failure and not seal.is_intact(self._index.file):
             self.notice([""])  # it is damaged, or being written: taking the lock tells which
+        deadline = math.inf if timeout is None else time.monotonic() + timeout
         with self._state:
-            return self._state.wait_for(lambda: self.is_settled, timeout)
+            while not self.is_settled and (left := deadline - time.monotonic()) > 0:
+                check_cancelled()
+                self._state.wait(min(left, POLL_SECONDS))
+            return self.is_settled
 
     def close(self) -> None:
         with self._state:
@@ -81,10 +98,18 @@ class IndexUpdater:
     def _has_work(self) -> bool:
         return bool(self._changed) or self._wants_walk
 
-    def _collect_events(self) -> None:
+    def _collect_events(self, *, flush: bool = False) -> None:
+        # Drained events exist nowhere else, so a cancelled request must not stop this halfway.
+        Cancellation().run(lambda: self._queue_events(flush))
+
+    def _queue_events(self, flush: bool) -> None:
         with self._watcher_lock:
-            if paths := self._watcher.drain():
-                self.notice(paths)
+            events = self._watcher.drain()
+            # The index's list of skipped files is only to be trusted while no change waits to be stored.
+            events = {path for path in events if not (self.is_settled and self._index.is_still_skipped(path))}
+            paths = self._busy_files.due(events, time.monotonic()) | (self._busy_files.flush() if flush else set())
+            if paths:
+                self.notice(None if ROOT in paths else paths)
 
     def _run(self) -> None:
         while not self._is_closed:
@@ -97,13 +122,13 @@ class IndexUpdater:
                 changed = None if self._wants_walk or is_routine else self._changed
                 rebuild = self._wants_rebuild
                 self._changed, self._wants_walk, self._wants_rebuild = set(), False, False
+                self._started = time.monotonic()
                 self._is_busy = not is_routine  # no question need wait for an audit
             self._work(changed, rebuild)
         with self._watcher_lock:
             self._watcher.close()
 
     def _work(self, changed: set[str] | None, rebuild: bool) -> None:
-        started = time.monotonic()
         try:
             self._sync(changed, rebuild)
             self.failure = None
@@ -120,7 +145,7 @@ class IndexUpdater:
             self._next_walk = time.monotonic() + _FIRST_ANSWER_SECONDS
         elif changed is None or self.failure:
             pause = _RETRY_SECONDS if self.failure else _POLL_SECONDS if self.problem else _AUDIT_SECONDS
-            cost = time.monotonic() - started
+            cost = time.monotonic() - self._started
             self._next_walk = time.monotonic() + max(pause, min(cost / _LARGEST_SHARE_OF_TIME, _AUDIT_SECONDS))
 
     def _sync(self, changed: set[str] | None, rebuild: bool) -> None:

@@ -8,13 +8,16 @@ from contextlib import closing, contextmanager
 
 from filelock import FileLock, Timeout
 
+from repomap.base.cancellation import check_cancelled, holding
 from repomap.base.errors import RepoMapError
 from repomap.base.folders import INDEX_FILE, ROOT_FILE, make_private, workspace_folder
 from repomap.base.settings import Settings
-from repomap.files import reading
-from repomap.files.tree import Tree, checked_root
+from repomap.files import reading, skips
+from repomap.files.tree import Tree, checked_root, shapes_rules
 from repomap.index import database, seal
+from repomap.index.analysis import Analysis
 from repomap.index.buffers import Buffers
+from repomap.index.parse_worker import Job, run_job
 from repomap.index.snapshot import Snapshot
 from repomap.index.stored import Stored
 from repomap.index.sync import OnProgress, apply_listing
@@ -36,7 +39,9 @@ class WorkspaceIndex:
         self.buffers = Buffers(self.tree)
         self._settings = settings
         self._snapshot: Snapshot | None = None
+        self._stored: Stored | None = None
         self._snapshot_lock = threading.RLock()
+        self._buffers_lock = threading.RLock()  # held while buffers are parsed, which status must not wait for
         self._monitor: tuple[sqlite3.Connection, int] | None = None
         self._verified: dict[str, tuple[str, str]] = {}  # the stamp and digest of cited files
         self._closed = False
@@ -64,16 +69,25 @@ class WorkspaceIndex:
             self._delete()
 
     def snapshot(self) -> Snapshot:
-        """The latest committed state. Raises sqlite3.Error if there is no usable index."""
+        """Return `stored()` with the unsaved buffers laid over it. It parses those that have changed."""
+        with holding(self._buffers_lock):
+            stored = self.stored()
+            buffers = self.buffers.differing_from(stored)
+            with self._snapshot_lock:
+                last = self._snapshot
+                if last is None or stored is not last.stored or buffers is not last.buffers:
+                    self._forget_snapshot()
+                    last = self._snapshot = Snapshot(stored, buffers)
+                return last
+
+    def stored(self) -> Stored:
+        """Return the latest committed state. Raises sqlite3.Error if there is no usable index."""
         with self._snapshot_lock:
             generation = self.generation()
-            last = self._snapshot
-            stored = last.stored if last and last.stored.generation == generation else Stored(self.file)
-            buffers = self.buffers.differing_from(stored)
-            if last is None or stored is not last.stored or buffers is not last.buffers:
-                self.release_snapshot()
-                last = self._snapshot = Snapshot(stored, buffers)
-            return last
+            if self._stored is None or self._stored.generation != generation:
+                self._forget_snapshot()
+                self._stored = Stored(self.file)
+            return self._stored
 
     def generation(self) -> str:
         """Changes with every commit of any process."""
@@ -87,36 +101,53 @@ class WorkspaceIndex:
                 self._monitor = (database.connect(self.file), identity)
             return database.read_meta(self._monitor[0], "generation")
 
-    def release_snapshot(self) -> None:
-        """An open read transaction keeps SQLite from recycling its log."""
-        with self._snapshot_lock:
-            if self._snapshot:
-                self._snapshot.forget()
-            self._snapshot = None
-
     def outdated(self, snapshot: Snapshot, paths: Iterable[str]) -> set[str]:
-        """Those of `paths` whose content on disk is no longer what `snapshot` holds."""
-        files = snapshot.stored.files
+        """Return those of `paths` whose content on disk is no longer what `snapshot` holds."""
+        files = snapshot.files
         saved = [path for path in set(paths) if path in files and path not in self.buffers]
-        return {path for path in saved if self._digest_on_disk(snapshot, path) != files[path].digest}
+        return {path for path in saved if self._digest_on_disk(snapshot.stored, path) != files[path].digest}
+
+    def read_now(self, path: str) -> Analysis | None:
+        """Return a file as it is on disk, without storing it; None if it is gone or would be skipped."""
+        candidate = self.tree.admit(path)
+        return run_job(self.root, Job(candidate, "")).analysis if candidate else None
+
+    def is_still_skipped(self, path: str) -> bool:
+        """Return whether the index lists `path` as skipped, and no change to its content can alter that."""
+        try:
+            skipped = self.stored().skipped
+        except sqlite3.Error:
+            return False
+        if f"{path}/" in skipped:
+            return skipped[f"{path}/"] != skips.UNREADABLE and os.path.isdir(self.root / path)
+        is_ruled_out = path in skipped and not shapes_rules(path) and self.tree.admit(path) is None
+        return is_ruled_out and os.path.isfile(self.root / path)
 
     def close(self) -> None:
         self._closed = True
         self._disconnect()
 
-    def _digest_on_disk(self, snapshot: Snapshot, path: str) -> str:
+    def _digest_on_disk(self, stored: Stored, path: str) -> str:
         try:
             stamp = reading.stamp_of(os.lstat(f"{self.root}/{path}"))
         except OSError:
             return ""
         if self._verified.get(path, ("",))[0] != stamp:
-            rows = snapshot.stored.rows(
-                "SELECT stamp, digest FROM entries JOIN files USING (path) WHERE path = ? AND stamp = ?", path, stamp
-            )
-            self._verified[path] = (
-                rows[0] if rows else reading.read(self.root, reading.Candidate(path, "", 0, True, True))[:2]
-            )
+            digest = stored.digest_at(path, stamp)
+            candidate = reading.Candidate(path, "", 0, True, True)
+            self._verified[path] = (stamp, digest) if digest else reading.read(self.root, candidate)[:2]
         return self._verified[path][1]
+
+    def _release_snapshot(self) -> None:
+        """End our read transaction, which keeps SQLite from recycling its log."""
+        with self._snapshot_lock:
+            self._forget_snapshot()
+            self._stored = None
+
+    def _forget_snapshot(self) -> None:
+        if self._snapshot:
+            self._snapshot.forget()
+        self._snapshot = None
 
     def _sync(self, changed: Iterable[str] | None, on_progress: OnProgress) -> None:
         is_usable = seal.is_intact(self.file) and database.is_current(self.file)
@@ -139,14 +170,14 @@ class WorkspaceIndex:
 
     def _release_unless_at(self, generation: str) -> None:
         with self._snapshot_lock:
-            if self._snapshot and self._snapshot.stored.generation != generation:
-                self.release_snapshot()
+            if self._stored and self._stored.generation != generation:
+                self._release_snapshot()
 
     def _shrink_log(self, connection: sqlite3.Connection) -> None:
         """A snapshot pins the log unless it began after a checkpoint, so each process renews its own in turn."""
         database.checkpoint(connection, "PASSIVE")  # the slow part, while questions go on
         with self._snapshot_lock:
-            self.release_snapshot()
+            self._release_snapshot()
             database.checkpoint(connection, "TRUNCATE")
 
     def _delete(self) -> None:
@@ -155,12 +186,13 @@ class WorkspaceIndex:
 
     def _disconnect(self) -> None:
         with self._snapshot_lock:
-            self.release_snapshot()
+            self._release_snapshot()
             if self._monitor:
                 self._monitor[0].close()
             self._monitor = None
 
     def _check_open(self) -> None:
+        check_cancelled()
         if self._closed:
             raise ClosedError("This workspace has been closed.")
 

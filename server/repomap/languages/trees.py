@@ -5,6 +5,7 @@ import time
 from tree_sitter import Language, Node, Parser, Query, QueryCursor
 
 from repomap.base import limits
+from repomap.base.cancellation import check_cancelled, is_cancelled
 
 _READ_BYTES = 16_384
 _MAX_QUERY_DEPTH = 200  # a query's cost grows with the square of the depth; written code stays far above this
@@ -17,6 +18,7 @@ class CutShortError(Exception):
 
 
 def _out_of_time() -> CutShortError:
+    check_cancelled()
     return CutShortError(f"parsing took over {limits.MAX_PARSE_SECONDS:g} s")
 
 
@@ -28,7 +30,7 @@ class Deadline:
         self._earliest_end = time.monotonic() + limits.MAX_PARSE_SECONDS  # this clock is cheaper to read
 
     def has_passed(self, *_: object) -> bool:
-        return time.monotonic() >= self._earliest_end and time.thread_time() >= self._cpu_end
+        return is_cancelled() or (time.monotonic() >= self._earliest_end and time.thread_time() >= self._cpu_end)
 
     def check(self) -> None:
         if self.has_passed():

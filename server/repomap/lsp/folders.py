@@ -6,6 +6,7 @@ from pathlib import Path
 from repomap.api.facade import RepoMap
 from repomap.base.errors import RepoMapError, UnknownTargetError, WorkspaceError
 from repomap.base.settings import Settings
+from repomap.index.buffers import is_saved
 
 
 class Folders:
@@ -30,11 +31,17 @@ class Folders:
             self.set_buffer(file, text)
 
     def remove(self, folder: Path) -> RepoMap | None:
-        """The caller closes what is returned."""
+        """Forget a folder, and return its RepoMap for the caller to close."""
         self.refused.pop(folder, None)
         return self._open.pop(folder, None)
 
     def set_buffer(self, file: Path, text: str | None) -> None:
+        """Answer from `text` in place of the file, unless it is None or what the file holds.
+
+        Editors keep an unchanged document open after its file is changed or deleted, and it must not outrank the disk.
+        """
+        if text is not None and self._holding(file) and is_saved(file, text):
+            text = None
         if text is None:
             self._buffers.pop(file, None)
         else:
@@ -43,7 +50,7 @@ class Folders:
             repo.set_buffer(file, text)
 
     def chosen(self, file: Path | None) -> list[tuple[Path, RepoMap]]:
-        """The innermost folder that holds `file`; without one, all. Never empty."""
+        """Return the innermost folder that holds `file` or, without a file, all folders. Never empty."""
         if not self._open:
             raise WorkspaceError(" ".join(self.refused.values()) or "No folder is open. Open a project's folder.")
         if file is None:

@@ -5,30 +5,31 @@ import contextlib
 import functools
 import logging
 import os
+import signal
 import sys
-import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any, BinaryIO, NoReturn, cast
 
 import psutil
 from lsprotocol import types
-from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams
-from pygls.io_ import StdoutWriter, run_async
+from pygls.io_ import StdoutWriter
 from pygls.lsp.server import LanguageServer
 
 from repomap.api.facade import RepoMap
-from repomap.base.errors import InvalidRequestError, RepoMapError, UnknownTargetError
+from repomap.base.cancellation import run_cancellable
+from repomap.base.errors import InvalidRequestError
 from repomap.base.settings import Settings
 from repomap.base.version import __version__
 from repomap.base.wire import Encoding, to_wire
 from repomap.lsp import context_requests, graph_requests, page_requests, search_requests
+from repomap.lsp.dispatch import Dispatcher, RequestHandler
 from repomap.lsp.folders import Folders
 from repomap.lsp.params import Handler, Params, path_of
-from repomap.lsp.protocol import Protocol
 from repomap.lsp.reporter import Reporter
-from repomap.lsp.stdio import StdinReader
+from repomap.lsp.stdio import read_messages
+from repomap.lsp.symbol_kinds import known_kinds, with_known_kind
 
 Merge = Callable[[list[Any], Params], Any]
 
@@ -37,23 +38,23 @@ log = logging.getLogger(__name__)
 
 
 class Server(LanguageServer):
-    def __init__(self, default_root: Path) -> None:
+    def __init__(self, default_root: Path, output: BinaryIO) -> None:
         # Full sync: pygls's incremental sync misplaces edits after a form feed or U+2028.
-        super().__init__("repomap", __version__, types.TextDocumentSyncKind.Full, protocol_cls=Protocol)
+        super().__init__("repomap", __version__, types.TextDocumentSyncKind.Full)
         self._default_root = default_root
         self._folders = Folders(Settings.load())
         self._threads = ThreadPoolExecutor(_THREADS, thread_name_prefix="repomap-request")
-        self._status_thread = ThreadPoolExecutor(2, thread_name_prefix="repomap-status")  # never behind a slow request
+        self._status_threads = ThreadPoolExecutor(2, thread_name_prefix="repomap-status")  # behind no slow request
         self._tasks: list[asyncio.Task[None]] = []
         self._encoding: Encoding = "utf-16"
         self._sends_status = False
         self._register_notifications()
-        self._register_requests()
-
-    async def listen(self, output: BinaryIO) -> None:
+        self._dispatcher = Dispatcher(self.protocol, self._request_handlers(), output)
         self.protocol.set_writer(StdoutWriter(output))
-        reader = StdinReader(sys.stdin.fileno())
-        await run_async(threading.Event(), reader, self.protocol, logging.getLogger("pygls"), self.report_server_error)
+
+    async def listen(self) -> None:
+        async for body in read_messages(sys.stdin.fileno()):
+            self._dispatcher.receive(body)
 
     def close_folders(self) -> None:
         for task in self._tasks:
@@ -63,7 +64,7 @@ class Server(LanguageServer):
             repo.close()
 
     def report_server_error(self, error: Exception, source: Any) -> None:
-        """The caller has its error reply; pygls would also show it in a pop-up."""
+        """Log the error. pygls would show it in a pop-up, though the caller has its reply."""
         log.error("%s", error)
 
     def _register_notifications(self) -> None:
@@ -72,28 +73,29 @@ class Server(LanguageServer):
 
         on(types.INITIALIZE, self._initialize)
         on(types.INITIALIZED, self._start_reporting)
-        on(types.SHUTDOWN, lambda _: self.close_folders())
-        on(types.EXIT, lambda _: self.exit(0 if self.protocol._shutdown else 1))
+        on(types.SHUTDOWN, self._shut_down)
+        on(types.EXIT, lambda _: self.exit(0 if self._dispatcher.is_shut_down else 1))
         on(types.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS, self._change_folders)
         on(types.TEXT_DOCUMENT_DID_OPEN, lambda params: self._set_buffer(params, params.text_document.text))
         on(types.TEXT_DOCUMENT_DID_CHANGE, lambda params: self._set_buffer(params, self._text_of(params)))
+        on(types.TEXT_DOCUMENT_DID_SAVE, lambda params: self._set_buffer(params, None))
         on(types.TEXT_DOCUMENT_DID_CLOSE, lambda params: self._set_buffer(params, None))
-        # Registered with pygls only to be advertised; `raw_handlers` answers them.
+        # Registered with pygls only to be advertised; the dispatcher answers them.
         on(types.WORKSPACE_SYMBOL, lambda _: None)
         for command in graph_requests.COMMANDS:
             self.command(command)(lambda *_: None)
 
-    def _register_requests(self) -> None:
-        def route(handler: Handler, merge: Merge | None = None) -> Any:
+    def _request_handlers(self) -> dict[str, RequestHandler]:
+        def route(handler: Handler, merge: Merge | None = None) -> RequestHandler:
             return functools.partial(self._ask, handler, merge)
 
         single = {"repomap/similar": search_requests.similar} | graph_requests.REQUESTS | context_requests.REQUESTS
         single |= page_requests.REQUESTS
-        cast(Protocol, self.protocol).raw_handlers = {method: route(handler) for method, handler in single.items()} | {
+        return {method: route(handler) for method, handler in single.items()} | {
             "repomap/where": route(search_requests.where, search_requests.merge_answers),
             "repomap/status": self._status,
             "repomap/reindex": self._reindex,
-            types.WORKSPACE_SYMBOL: route(search_requests.workspace_symbols, search_requests.merge_symbols),
+            types.WORKSPACE_SYMBOL: self._workspace_symbols,
             types.WORKSPACE_EXECUTE_COMMAND: self._execute_command,
         }
 
@@ -102,6 +104,7 @@ class Server(LanguageServer):
         os._exit(status)  # a thread may still be reading stdin, or waiting on a chat model
 
     def _initialize(self, params: types.InitializeParams) -> None:
+        self._dispatcher.is_initialized = True
         encoding = self.workspace.position_encoding or "utf-16"
         self._encoding = cast(Encoding, getattr(encoding, "value", encoding))
         options = params.initialization_options
@@ -137,6 +140,10 @@ class Server(LanguageServer):
         for folder in params.event.added:
             self._add_folder(folder.uri)
 
+    def _shut_down(self, _: object) -> None:
+        self._dispatcher.shut_down()
+        self.close_folders()
+
     def _text_of(self, params: types.DidChangeTextDocumentParams) -> str:
         return self.workspace.get_text_document(params.text_document.uri).source
 
@@ -145,30 +152,32 @@ class Server(LanguageServer):
             self._folders.set_buffer(path_of(params.text_document.uri), text)
 
     async def _ask(self, handler: Handler, merge: Merge | None, raw: Any) -> Any:
-        """With `merge`, every folder answers; without, the one that the params name, or the first."""
+        """Return the merged answers of all folders or, without `merge`, that of the one named or else the first."""
 
-        def answer(folder: Path, repo: RepoMap, params: Params) -> Any:
+        def answer(folder: Path, repo: RepoMap) -> Any:
             return to_wire(handler(repo, params), folder, self._encoding)
 
-        with _replying_with_errors():
-            params = Params.read(raw, self._encoding)
-            chosen = self._folders.chosen(params.file)[: None if merge else 1]
-            loop = asyncio.get_running_loop()
-            jobs = [loop.run_in_executor(self._threads, answer, folder, repo, params) for folder, repo in chosen]
-            outcomes = await asyncio.gather(*jobs, return_exceptions=True)
-            replies = [outcome for outcome in outcomes if not isinstance(outcome, BaseException)]
-            if not replies:
-                raise outcomes[0]
-            return merge(replies, params) if merge else replies[0]
+        params = Params.read(raw, self._encoding)
+        chosen = self._folders.chosen(params.file)[: None if merge else 1]
+        jobs = [run_cancellable(functools.partial(answer, folder, repo), self._threads) for folder, repo in chosen]
+        outcomes = await asyncio.gather(*jobs, return_exceptions=True)
+        replies = [outcome for outcome in outcomes if not isinstance(outcome, BaseException)]
+        if not replies:
+            raise outcomes[0]
+        return merge(replies, params) if merge else replies[0]
+
+    async def _workspace_symbols(self, raw: Any) -> list[dict[str, Any]]:
+        symbols = await self._ask(search_requests.workspace_symbols, search_requests.merge_symbols, raw)
+        known = known_kinds(self.client_capabilities)
+        return [with_known_kind(symbol, known) for symbol in symbols]
 
     async def _execute_command(self, raw: Any) -> Any:
-        with _replying_with_errors():
-            params = Params.read(raw, self._encoding)
-            command, arguments = params.required("command"), params.values.get("arguments") or [None]
-            if not isinstance(command, str) or command not in graph_requests.COMMANDS:
-                raise InvalidRequestError(f"`command` must be one of {', '.join(graph_requests.COMMANDS)}.")
-            if not isinstance(arguments, list) or not isinstance(arguments[0] or {}, dict):
-                raise InvalidRequestError("`arguments` must be a list that holds one object.")
+        params = Params.read(raw, self._encoding)
+        command, arguments = params.required("command"), params.values.get("arguments") or [None]
+        if not isinstance(command, str) or command not in graph_requests.COMMANDS:
+            raise InvalidRequestError(f"`command` must be one of {', '.join(graph_requests.COMMANDS)}.")
+        if not isinstance(arguments, list) or not isinstance(arguments[0] or {}, dict):
+            raise InvalidRequestError("`arguments` must be a list that holds one object.")
         return await self._ask(graph_requests.COMMANDS[command], None, arguments[0] or None)
 
     async def _status(self, raw: Any) -> dict[str, Any]:
@@ -178,24 +187,13 @@ class Server(LanguageServer):
         return await self._gather_statuses(raw, lambda repo: repo.index(force=True, wait=False))
 
     async def _gather_statuses(self, raw: Any, read: Callable[[RepoMap], object]) -> dict[str, Any]:
-        with _replying_with_errors():
-            file = Params.read(raw, self._encoding).file
-            chosen = self._folders.chosen(file) if file else self._folders.opened
-            statuses = await asyncio.get_running_loop().run_in_executor(
-                self._status_thread, lambda: [to_wire(read(repo), folder) for folder, repo in chosen]
-            )
+        file = Params.read(raw, self._encoding).file
+        chosen = self._folders.chosen(file) if file else self._folders.opened
+        statuses = await run_cancellable(
+            lambda: [to_wire(read(repo), folder) for folder, repo in chosen], self._status_threads
+        )
         refusals = list(self._folders.refused.values()) or ([] if statuses else ["No folder is open."])
         return search_requests.merge_statuses(statuses, refusals)
-
-
-@contextlib.contextmanager
-def _replying_with_errors() -> Iterator[None]:
-    try:
-        yield
-    except (InvalidRequestError, UnknownTargetError) as error:
-        raise JsonRpcInvalidParams(str(error)) from None
-    except RepoMapError as error:
-        raise JsonRpcException(str(error), types.LSPErrorCodes.RequestFailed) from None
 
 
 def serve(default_root: Path) -> NoReturn:
@@ -204,7 +202,11 @@ def serve(default_root: Path) -> NoReturn:
     logging.getLogger("pygls").setLevel(logging.CRITICAL)  # it logs a traceback for every error reply
     output = sys.stdout.buffer
     sys.stdout = sys.stderr  # a stray print must not corrupt the protocol
-    server = Server(default_root)
-    with contextlib.suppress(BrokenPipeError, KeyboardInterrupt, asyncio.IncompleteReadError):
-        asyncio.run(server.listen(output))
+    server = Server(default_root, output)
+    try:
+        asyncio.run(server.listen())
+    except KeyboardInterrupt:
+        server.exit(128 + signal.SIGINT)
+    except BrokenPipeError:
+        pass
     server.exit(1)

@@ -1,24 +1,43 @@
-"""Read the editor's messages on one thread. pygls's own reader hands every header line to a thread and back."""
+"""The framing of LSP messages. pygls's own reader accepts one spelling of `Content-Length`, and is slower."""
 
 import asyncio
 import contextlib
-import os
+import json
 import threading
+from collections.abc import AsyncIterator
+from typing import Any, BinaryIO
 
-_BLOCK_BYTES = 1 << 16
 
+async def read_messages(descriptor: int) -> AsyncIterator[bytes]:
+    """Yield the body of each message until the input ends. A thread reads, which works for any input on any system."""
+    loop = asyncio.get_running_loop()
+    bodies: asyncio.Queue[bytes | None] = asyncio.Queue()
 
-class StdinReader(asyncio.StreamReader):
-    """Create it inside the running loop. A thread works for pipes, files and terminals, on every system."""
-
-    def __init__(self, descriptor: int) -> None:
-        super().__init__()
-        arguments = descriptor, asyncio.get_running_loop()
-        threading.Thread(target=self._pump, args=arguments, name="repomap-stdin", daemon=True).start()
-
-    def _pump(self, descriptor: int, loop: asyncio.AbstractEventLoop) -> None:
+    def pump() -> None:
         with contextlib.suppress(RuntimeError):  # the loop has closed
-            with contextlib.suppress(OSError):
-                while block := os.read(descriptor, _BLOCK_BYTES):
-                    loop.call_soon_threadsafe(self.feed_data, block)
-            loop.call_soon_threadsafe(self.feed_eof)
+            with contextlib.suppress(OSError), open(descriptor, "rb", closefd=False) as stream:
+                while (body := _read_body(stream)) is not None:
+                    loop.call_soon_threadsafe(bodies.put_nowait, body)
+            loop.call_soon_threadsafe(bodies.put_nowait, None)
+
+    threading.Thread(target=pump, name="repomap-stdin", daemon=True).start()
+    while (body := await bodies.get()) is not None:
+        yield body
+
+
+def write_message(output: BinaryIO, message: dict[str, Any]) -> None:
+    body = json.dumps({"jsonrpc": "2.0", **message}).encode()
+    output.write(b"Content-Length: %d\r\n\r\n%b" % (len(body), body))
+    output.flush()
+
+
+def _read_body(stream: BinaryIO) -> bytes | None:
+    length = None
+    for line in stream:
+        name, _, value = line.partition(b":")
+        if name.strip().lower() == b"content-length" and value.strip().isdigit() and len(value) < 14:
+            length = int(value)
+        elif not line.strip() and length is not None:
+            body = stream.read(length)
+            return body if len(body) == length else None
+    return None

@@ -5,6 +5,7 @@ from tree_sitter import Node
 from repomap.languages.grammar import Definition, Facts, Grammar, Reading
 from repomap.languages.prose import first_paragraph, is_licence
 from repomap.languages.python.folding import fold
+from repomap.languages.python.masking import mask
 from repomap.languages.source import Source, child_of_type, line_of
 
 
@@ -85,6 +86,7 @@ GRAMMARS = {
         _refine,
         _file_doc,
         fold=fold,
+        mask=mask,
         line_comment=b"#",
         constructors={"__init__", "__new__"},
     )
