@@ -30,6 +30,7 @@ class MockChat(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.url = f"http://127.0.0.1:{self.server_port}/v1"
         self.script, self.status, self.requests = [], 200, []
+        self.unsupported = set()
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
 
 
@@ -37,6 +38,9 @@ class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         self.server.requests.append({"path": self.path, "authorization": self.headers["Authorization"], **body})
+        if refused := self.server.unsupported & body.keys():
+            self.send_error(400, f"Unsupported parameter: {refused.pop()}")
+            return
         self.send_response(self.server.status)
         self.end_headers()
         with contextlib.suppress(OSError):

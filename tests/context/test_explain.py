@@ -10,6 +10,7 @@ from filelock import FileLock
 from context.chat_servers import SMALL_MODEL, MockChat, convert_to_gguf, event, llama_server, reply
 from context.shop import SHOP
 from repomap import Endpoint
+from repomap.context.chat import ChatError, stream_reply
 from support import PATIENCE_SECONDS, REPOMAP, run, write_files
 
 QUESTION = "where is check_password"
@@ -103,6 +104,21 @@ def test_the_hits_come_whatever_goes_wrong(open_repo, settings, chat):
             result = repo.explain(QUESTION)
             assert (result.hits[0].symbol, result.answer, reason in result.reason) == ("check_password", "", True)
     stall.set()
+
+
+def test_a_reasoning_model_answers(chat):
+    def answer():
+        return "".join(stream_reply(Endpoint(chat.url, "small"), [{"role": "user", "content": "?"}]))
+
+    chat.unsupported = {"max_tokens", "temperature"}
+    thought = f"data: {json.dumps({'choices': [{'delta': {'reasoning_content': 'Hmm. ' * 10}}]})}\n\n"
+    chat.script = [thought * 1500, *reply("See [1].")]
+    assert answer() == "See [1]."
+    chat.script = reply("\n<th", "ink>", *["Hmm. " * 10] * 1500, "</th", "ink>\n\nSee", " <think> in [1].")
+    assert answer() == "See <think> in [1]."
+    chat.script = reply(*["Loop. " * 10] * 1500)
+    with pytest.raises(ChatError, match="cut off"):
+        answer()
 
 
 def test_no_citation_outlives_its_code_and_no_model_is_asked_about_nothing(open_repo, root, settings, chat):

@@ -38,10 +38,13 @@ class Request:
 
 @pytest.fixture
 def serve():
-    """serve(respond) gives a loopback address and its requests. `respond` gives (status, body), or None to hang."""
+    """serve(respond) gives a loopback address and its requests. `respond` gives (status, body[, headers]).
+
+    For None it hangs. With a `tls` context it speaks HTTPS.
+    """
     servers, done = [], threading.Event()
 
-    def serve(respond):
+    def serve(respond, tls=None):
         requests = []
 
         class Handler(BaseHTTPRequestHandler):
@@ -53,7 +56,8 @@ def serve():
                     return
                 content = reply[1] if isinstance(reply[1], bytes) else json.dumps(reply[1]).encode()
                 self.send_response(reply[0])
-                self.send_header("Content-Length", str(len(content)))
+                for header in {"Content-Length": str(len(content)), **(reply[2] if reply[2:] else {})}.items():
+                    self.send_header(*header)
                 self.end_headers()
                 self.wfile.write(content)
 
@@ -63,8 +67,10 @@ def serve():
                 pass
 
         servers.append(server := ThreadingHTTPServer(("127.0.0.1", 0), Handler))
+        if tls:
+            server.socket = tls.wrap_socket(server.socket, server_side=True)
         threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
-        return f"http://127.0.0.1:{server.server_port}", requests
+        return f"http{'s' if tls else ''}://127.0.0.1:{server.server_port}", requests
 
     yield serve
     done.set()

@@ -4,11 +4,12 @@ import zlib
 import numpy as np
 import pytest
 
-from repomap.base.settings import Endpoint
+from repomap.base.settings import Endpoint, Settings
 from repomap.semantic import stop_worker
 from repomap.semantic.models.embedder import ModelError
 from repomap.semantic.models.endpoint import EndpointEmbedder
 from semantic.passage_index import PAINT, TEXTS, await_progress, best, functions, key, ready, settle, write_index
+from support import write_files
 
 
 def embeddings(request, seed=0, width=384):
@@ -89,3 +90,32 @@ def test_ten_rewrites_leave_the_cache_under_three_times_its_size(connect, serve,
         assert ready(client).embedded == 1_000
         assert size() < 3 * first
     assert best(client, texts[0]) == key(texts[0])
+
+
+@pytest.mark.parametrize("status", [400, 413, 500])
+def test_a_passage_that_is_refused_is_shortened_and_counted(connect, serve, status):
+    def respond(request):
+        is_too_long = any(len(text.encode()) > 600 for text in json.loads(request.body)["input"])
+        return (status, b"input is too large") if is_too_long else embeddings(request)
+
+    long = "订单" * 250
+    client = connect([long, *TEXTS, *functions(40)], embedding=Endpoint(serve(respond)[0], "small"))
+    progress = ready(client)
+    assert (progress.embedded, progress.notices) == (
+        44,
+        ("Passages that the model refused, and that were shortened: 1.",),
+    )
+    assert (best(client, PAINT), best(client, long)) == (key(PAINT), key(long))
+
+
+def test_prefixes_are_sent_and_only_that_of_passages_changes_the_identity(serve, isolated):
+    url, requests = serve(embeddings)
+    lines = f'[embedding]\nurl = "{url}"\nmodel = "m"\nquery_prefix = "Ask\\nquery: "\npassage_prefix = "document: "'
+    write_files(isolated, {"config.toml": lines})
+    embedder = EndpointEmbedder(Settings.load().embedding)
+    embedder.embed_passages(["a", "b"])
+    embedder.embed_now("c", as_passage=False)
+    sent = [json.loads(request.body)["input"] for request in requests[1:]]
+    assert sent == [["document: a", "document: b"], ["Ask\nquery: c"]]
+    plain = EndpointEmbedder(Endpoint(url, "m")).identity
+    assert embedder.identity != plain == EndpointEmbedder(Endpoint(url, "m", query_prefix="query: ")).identity

@@ -1,4 +1,6 @@
+import hashlib
 import json
+import re
 import shutil
 from pathlib import Path
 
@@ -6,9 +8,11 @@ import numpy as np
 import psutil
 import pytest
 
+from repomap.base.settings import DEFAULT_MODEL
 from repomap.semantic import worker_pid
 from repomap.semantic.models import source
 from repomap.semantic.models.compiled import CompiledEmbedder
+from repomap.semantic.models.embedder import ModelError
 from repomap.semantic.models.manifest import Manifest, model_folder, read_manifest
 from repomap.semantic.models.original import encode, load_original
 from repomap.semantic.scheduler import Scheduler
@@ -132,3 +136,63 @@ def test_only_what_is_needed_is_downloaded_and_the_weights_last():
     ]
     needed = ["1_Pooling/config.json", "config.json", "vocab.txt", "2_Dense/pytorch_model.bin", "model.safetensors"]
     assert source._needed(listing) == needed
+
+
+COMMIT = "c0ffee" * 6 + "abcd"
+SHARDED = {
+    "modules.json": b'[{"path": "1_Pooling", "type": "sentence_transformers.models.Pooling"}]',
+    "1_Pooling/config.json": b"{}",
+    "config.json": b"{ }",
+    "model.safetensors.index.json": b"{  }",
+    "model-00001-of-00002.safetensors": b"one",
+    "model-00002-of-00002.safetensors": b"two",
+}
+
+
+@pytest.fixture
+def small_hub(serve, monkeypatch, tmp_path):
+    """A hub with one model, whose files the test may change. A number in a file's place is the status it gets."""
+    from huggingface_hub import constants
+
+    def respond(request):
+        if request.path.startswith("/api/models/"):
+            return 200, {"id": "our/model", "sha": COMMIT, "siblings": [{"rfilename": name} for name in files]}
+        content = files.get(request.path.partition("/resolve/")[2].partition("/")[2], 404)
+        if isinstance(content, int):
+            return content, b"", {"X-Repo-Commit": COMMIT, "X-Error-Code": "EntryNotFound" if content == 404 else ""}
+        return 200, content, {"X-Repo-Commit": COMMIT, "ETag": hashlib.sha256(content).hexdigest()}
+
+    files = dict(SHARDED)
+    url, requests = serve(respond)
+    monkeypatch.setattr(constants, "ENDPOINT", url)
+    monkeypatch.setattr(constants, "HUGGINGFACE_CO_URL_TEMPLATE", url + "/{repo_id}/resolve/{revision}/{filename}")
+    monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path / "hub"))
+    monkeypatch.setattr(constants, "HF_HUB_OFFLINE", False)
+    return files, requests
+
+
+@pytest.mark.parametrize("name", sorted(SHARDED.keys() - {"config.json"}))
+def test_a_partly_cached_model_is_completed(small_hub, name):
+    folder = original_files("our/model")
+    (folder / name).unlink()
+    assert (original_files("our/model") / name).read_bytes() == SHARDED[name]
+
+
+def test_a_model_without_modules_is_downloaded_once(small_hub):
+    files, requests = small_hub
+    del files["modules.json"]
+    folder = original_files("our/model")
+    requests.clear()
+    assert (original_files("our/model"), requests) == (folder, [])
+
+
+def test_a_blocked_download_gives_its_cause(small_hub):
+    small_hub[0]["model-00002-of-00002.safetensors"] = 403
+    with pytest.raises(ModelError, match=r"Cannot download our/model \(.*403"):
+        original_files("our/model")
+
+
+def test_the_default_model_comes_at_a_fixed_revision(small_hub):
+    original_files(DEFAULT_MODEL)
+    assert all(re.search(r"/(revision|resolve)/[0-9a-f]{40}\b", request.path) for request in small_hub[1])
+    assert len(small_hub[1]) > len(SHARDED)

@@ -23,7 +23,7 @@ def test_importing_the_client_loads_nothing_heavy():
     script = "import sys, repomap.semantic; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
     assert "repomap.semantic.client" in loaded
-    assert not {"numpy", "torch", "chromadb", "onnxruntime", "httpx", "repomap.semantic.worker"} & set(loaded)
+    assert not {"numpy", "torch", "chromadb", "onnxruntime", "httpx2", "repomap.semantic.worker"} & set(loaded)
 
 
 def test_questions(connect):

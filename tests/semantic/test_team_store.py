@@ -35,12 +35,13 @@ def chroma(tmp_path_factory):
 
 @pytest.fixture
 def guarded(chroma, serve):
-    """The store behind a proxy that wants a token."""
+    """The store behind a proxy that wants a token and, like hosted Chroma, returns at most 300 records."""
 
     def forward(request):
         if (request.headers.get("Authorization"), request.headers.get("X-Chroma-Token")) != ("Bearer ours", "ours"):
             return 401, b""
-        reply = client.request(request.method, request.path, content=request.body)
+        body = json.dumps(json.loads(request.body) | {"limit": 300}) if request.path.endswith("/get") else request.body
+        reply = client.request(request.method, request.path, content=body)
         return reply.status_code, reply.content
 
     with httpx.Client(base_url=chroma, headers={"Content-Type": "application/json"}, trust_env=False) as client:

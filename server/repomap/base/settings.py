@@ -31,6 +31,8 @@ class Endpoint:
     model: str = ""
     token: str = field(default="", repr=False)
     timeout: int = 60
+    query_prefix: str = ""  # for an embedding model that was trained with them
+    passage_prefix: str = ""
 
 
 @dataclass(frozen=True)
@@ -112,6 +114,7 @@ def _endpoint(parent: Table, name: str) -> Endpoint | None:
     table = parent.table(name)
     url, token, timeout = table.text("url"), table.text("token"), table.count("timeout")
     model = table.text("model") if name != "team" else ""
+    prefixes = (table.verbatim("query_prefix"), table.verbatim("passage_prefix")) if name == "embedding" else ()
     table.reject_unknown_keys()
     if url is None:
         if model or token:
@@ -124,4 +127,4 @@ def _endpoint(parent: Table, name: str) -> Endpoint | None:
         parent.reject(name, 'needs the name that the server knows its model by, as model = "…"')
         return None
     token = os.environ.get(f"REPOMAP_{name.upper()}_TOKEN") or token
-    return Endpoint(url.rstrip("/"), model, token or "", timeout or (10 if name == "team" else 60))
+    return Endpoint(url.rstrip("/"), model, token or "", timeout or (10 if name == "team" else 60), *prefixes)

@@ -26,6 +26,13 @@ class Table:
         self.reject(key, f'must be text in quotes on one line, such as {key} = "…", with / in paths')
         return None
 
+    def verbatim(self, key: str) -> str:
+        """Return a text with its spaces and line breaks, or ""."""
+        value = self._take(key)
+        if value is not None and not isinstance(value, str):
+            self.reject(key, f'must be text in quotes, such as {key} = "…"')
+        return value if isinstance(value, str) else ""
+
     def texts(self, key: str) -> tuple[str, ...]:
         value = self._take(key)
         if value is None:

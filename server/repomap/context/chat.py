@@ -5,12 +5,13 @@ import json
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from typing import Any
 
+from repomap.base.limits import MAX_FILE_BYTES
 from repomap.base.settings import Endpoint
 from repomap.context.wording import clipped
 from repomap.semantic.remote import Remote, RemoteError
 
-_REPLY_TOKENS = 1_000  # room for a model that thinks first
-_REPLY_CHARS = 20_000  # for a server that ignores the limit
+_REPLY_CHARS = 20_000  # no limit of tokens is sent: servers disagree on its name, and a model's thinking would count
+_TOO_LONG = "went on for too long, and was cut off"
 _NONSENSE = "gave a reply that makes no sense here; check `chat.url`"
 
 
@@ -19,18 +20,47 @@ class ChatError(Exception):
 
 
 def stream_reply(endpoint: Endpoint, messages: Sequence[dict[str, str]]) -> Generator[str, None, None]:
-    body = {
-        "model": endpoint.model,
-        "messages": messages,
-        "stream": True,
-        "temperature": 0,
-        "max_tokens": _REPLY_TOKENS,
-    }
+    """Yield the model's answer in pieces, without its thinking. Raises ChatError."""
+    body = {"model": endpoint.model, "messages": messages, "stream": True}
     with contextlib.closing(Remote(endpoint, "chat")) as remote:
         try:
-            yield from _pieces(remote.lines("/chat/completions", body), endpoint.token)
+            yield from _limited(_without_thinking(_reply(remote, body, endpoint.token)))
         except RemoteError as error:
             raise ChatError(f"The chat server at {remote.address} {error}.") from error
+
+
+def _reply(remote: Remote, body: dict[str, object], token: str) -> Iterator[str]:
+    try:
+        yield from _pieces(remote.lines("/chat/completions", body | {"temperature": 0}), token)
+    except RemoteError as error:
+        if error.status not in (400, 422):
+            raise
+        yield from _pieces(remote.lines("/chat/completions", body), token)  # reasoning models refuse a temperature
+
+
+def _without_thinking(pieces: Iterator[str]) -> Iterator[str]:
+    """Yield what follows a leading `<think>…</think>`, which some servers leave in the answer."""
+    held = ""
+    for piece in pieces:
+        held = (held + piece).lstrip()
+        if not "<think>".startswith(held):
+            break
+    if held.startswith("<think>"):
+        while "</think>" not in held:
+            if (later := next(pieces, None)) is None:
+                return
+            held = held[-len("</think>") :] + later
+        held = held.partition("</think>")[2].lstrip()
+    yield held
+    yield from pieces
+
+
+def _limited(pieces: Iterable[str]) -> Iterator[str]:
+    length = 0
+    for piece in pieces:
+        yield piece
+        if (length := length + len(piece)) > _REPLY_CHARS:
+            raise RemoteError(_TOO_LONG)
 
 
 def _pieces(lines: Iterable[str], token: str) -> Iterator[str]:
@@ -44,8 +74,8 @@ def _pieces(lines: Iterable[str], token: str) -> Iterator[str]:
             piece, ending = _read(line[5:], token)
             length += len(piece)
             yield piece
-        if ending == "length" or max(length, len(unframed)) > _REPLY_CHARS:
-            raise RemoteError("went on for too long, and was cut off")
+        if ending == "length" or len(unframed) > MAX_FILE_BYTES:
+            raise RemoteError(_TOO_LONG)
         if ending:
             return
     if length:

@@ -40,4 +40,6 @@ class EmbeddingJob:
     def model_tag(self) -> str:
         """Return a short hash of the model setting, for file names."""
         setting = self.model if isinstance(self.model, str) else astuple(self.model)
+        if isinstance(setting, tuple) and not any(setting[4:]):  # the names of files from before there were prefixes
+            setting = setting[:4]
         return hashlib.blake2b(ascii(setting).encode(), digest_size=6).hexdigest()

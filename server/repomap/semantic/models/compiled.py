@@ -17,6 +17,7 @@ class CompiledEmbedder:
     """
 
     backend = "onnx-int8"
+    shortened = 0
 
     def __init__(self, folder: Path, manifest: Manifest, scheduler: Scheduler) -> None:
         import onnxruntime

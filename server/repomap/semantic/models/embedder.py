@@ -24,6 +24,7 @@ class Embedder(Protocol):
     identity: str
     backend: str
     batch_size: int
+    shortened: int  # how many passages it refused until they were cut
 
     def embed_now(self, text: str, as_passage: bool) -> Vector:
         """Return one text's vector at once, for a user who is waiting."""

@@ -51,6 +51,8 @@ def encode(model: Any, texts: list[str], as_passage: bool) -> Vector:
 
 
 class OriginalEmbedder:
+    shortened = 0
+
     def __init__(self, manifest: Manifest, scheduler: Scheduler) -> None:
         self._model = load_original(Path(manifest.source), scheduler.threads)
         self._scheduler = scheduler

@@ -3,9 +3,9 @@
 It speaks Chroma's HTTP API directly, since Chroma's own client has no timeout.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 from urllib.parse import quote
 
 import numpy as np
@@ -15,7 +15,8 @@ from repomap.base.settings import Endpoint
 from repomap.semantic.models.embedder import Vector
 from repomap.semantic.remote import Remote, RemoteError
 
-_UPLOAD_BATCH = 250  # hosted Chroma takes at most 300
+_BATCH = 250  # hosted Chroma takes, and returns, at most 300 records
+_T = TypeVar("_T")
 
 
 class TeamError(RepoMapError):
@@ -51,16 +52,14 @@ class TeamStore:
 
     def missing(self, keys: list[str]) -> list[str]:
         self._find(create=True)
-        present = self._remote.request(f"{self._path}/get", {"ids": keys, "include": []}, lambda got: set(got["ids"]))
+        present = self._get(keys, [], lambda reply: dict.fromkeys(reply["ids"]))
         return [key for key in keys if key not in present]
 
     def upload(self, vectors: dict[str, Vector]) -> int:
-        keys = list(vectors)
-        for start in range(0, len(keys), _UPLOAD_BATCH):
-            batch = keys[start : start + _UPLOAD_BATCH]
+        for batch in pages_of(list(vectors), _BATCH):
             embeddings = np.array([vectors[key] for key in batch], np.float32)
             self._remote.request(f"{self._path}/upsert", {"ids": batch, "embeddings": embeddings}, bool)
-        return len(keys)
+        return len(vectors)
 
     def _find(self, create: bool) -> bool:
         if not self._path:
@@ -79,8 +78,18 @@ class TeamStore:
         return True
 
     def _vectors(self, keys: list[str]) -> dict[str, Vector]:
-        found = self._remote.request(f"{self._path}/get", {"ids": keys, "include": ["embeddings"]}, _unit_vectors)
+        found = self._get(keys, ["embeddings"], _unit_vectors)
         return {key: found[key] for key in keys if key in found}
+
+    def _get(self, keys: list[str], include: list[str], read: Callable[[Any], dict[str, _T]]) -> dict[str, _T]:
+        found: dict[str, _T] = {}
+        for batch in pages_of(keys, _BATCH):
+            found |= self._remote.request(f"{self._path}/get", {"ids": batch, "include": include}, read)
+        return found
+
+
+def pages_of(keys: list[str], size: int) -> Iterator[list[str]]:
+    return (keys[start : start + size] for start in range(0, len(keys), size))
 
 
 def _collections_path(identity: Any) -> str:

@@ -10,6 +10,7 @@ from repomap.base.errors import RepoMapError
 from repomap.semantic.job import EmbeddingJob
 from repomap.semantic.models.embedder import ModelError
 from repomap.semantic.progress import Progress, State, store_progress
+from repomap.semantic.remote import RateLimitError
 from repomap.semantic.scheduler import return_freed_memory
 from repomap.semantic.worker.vectors import Vectors
 
@@ -144,7 +145,8 @@ class Updater:
     def _fail(self, serial: int, error: Exception) -> None:
         expected = isinstance(error, RepoMapError)
         _log.warning("%s: %s", self._job.folder.name, error, exc_info=not expected)
-        if isinstance(error, ModelError) and not self.vectors.model.embedder:
+        has_waited = isinstance(error.__cause__, RateLimitError)
+        if has_waited or (isinstance(error, ModelError) and not self.vectors.model.embedder):
             self._failures = max(self._failures, len(_QUIET_RETRY_DELAYS))
         delays = _QUIET_RETRY_DELAYS + _RETRY_DELAYS
         delay = delays[min(self._failures, len(delays) - 1)]

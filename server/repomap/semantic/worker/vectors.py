@@ -17,7 +17,7 @@ from repomap.semantic.models.model import Model
 from repomap.semantic.scheduler import Scheduler
 from repomap.semantic.worker.collection import Collection, CollectionError, load_chroma
 from repomap.semantic.worker.kept import KeptVectors
-from repomap.semantic.worker.team import TeamError, TeamStore
+from repomap.semantic.worker.team import TeamError, TeamStore, pages_of
 
 _PAGE = 500
 _FEW_KEYS = 2_000
@@ -93,7 +93,7 @@ class Vectors:
         if collection is None:
             raise RepoMapError("The collection is being rebuilt. Run it again.")
         with TeamStore(team, collection.identity) as store:
-            pages = _pages(list(collection.keys), _PAGE)
+            pages = pages_of(list(collection.keys), _PAGE)
             return sum(store.upload(self._stored(collection, store.missing(page))) for page in pages)
 
     def close(self) -> None:
@@ -162,7 +162,7 @@ class Vectors:
             yield
 
     def _restore(self, collection: Collection, missing: list[str]) -> Generator[None, None, list[str]]:
-        for page in _pages(missing, _PAGE):
+        for page in pages_of(missing, _PAGE):
             repairs = self._kept.repairs
             found = self._kept.get(collection.identity, page)
             if self._kept.repairs > repairs:
@@ -173,7 +173,7 @@ class Vectors:
     def _download(self, collection: Collection, missing: list[str], team: Endpoint) -> Generator[None, None, list[str]]:
         try:
             with TeamStore(team, collection.identity) as store:
-                for found in store.download(_pages(missing, _PAGE)):
+                for found in store.download(pages_of(missing, _PAGE)):
                     self._kept.put(collection.identity, found)
                     yield from self._add(collection, found, "Downloading from the team store")
                     yield
@@ -184,7 +184,7 @@ class Vectors:
         return [key for key in missing if key not in collection.keys]
 
     def _compute(self, collection: Collection, missing: list[str], embedder: Embedder) -> Iterator[None]:
-        for page in _pages(missing, embedder.batch_size):
+        for page in pages_of(missing, embedder.batch_size):
             found = self._kept.get(collection.identity, page)  # a second worktree may have got there first
             texts = passage_texts(self._folder / INDEX_FILE, [key for key in page if key not in found])
             if texts:
@@ -192,6 +192,8 @@ class Vectors:
                 self.computed += len(computed)
                 self._kept.put(collection.identity, computed)
                 found |= computed
+                if count := embedder.shortened:
+                    self._notice("shortened", f"Passages that the model refused, and that were shortened: {count:,}.")
             yield from self._add(collection, found, "Embedding")
 
     def _add(self, collection: Collection, vectors: dict[str, Vector], activity: str) -> Iterator[None]:
@@ -231,7 +233,3 @@ class Vectors:
             if self.notices.get(topic, "") != text:
                 self.notices = {name: said for name, said in {**self.notices, topic: text}.items() if said}
                 self._scheduler.changed.notify_all()
-
-
-def _pages(keys: list[str], size: int) -> Iterator[list[str]]:
-    return (keys[start : start + size] for start in range(0, len(keys), size))
