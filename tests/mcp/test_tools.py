@@ -1,10 +1,21 @@
 import json
 import os
+import signal
+import subprocess
+
+import pytest
+from mcp.types import ListRootsResult, Root
 
 from context.shop import SHOP
 from mcp import Client, StdioServerParameters
 from repomap.context.tokens import estimate_tokens
+from repomap.mcp.tool_server import MAX_ANSWER_CHARS
 from support import REPOMAP, run, write_files
+
+
+@pytest.fixture(autouse=True)
+def no_worker(monkeypatch):
+    monkeypatch.setenv("REPOMAP_WORDS_ONLY", "1")
 
 
 def connect(root):
@@ -18,7 +29,7 @@ async def call(client, tool, **arguments):
     return f"error: {content.text}" if result.is_error else content.text
 
 
-async def test_five_small_tools_give_compact_answers(root, settings):
+async def test_five_small_tools_give_compact_answers(root):
     async with connect(write_files(root, SHOP)) as client:
         tools = (await client.list_tools()).tools
         assert [tool.name for tool in tools] == ["where", "symbols", "outline", "context", "impact"]
@@ -47,14 +58,15 @@ async def test_five_small_tools_give_compact_answers(root, settings):
         ]
 
 
-async def test_errors_reach_the_agent_and_edits_reach_the_answers(root, settings):
+async def test_errors_reach_the_agent_and_edits_reach_the_answers(root):
     async with connect(write_files(root, SHOP)) as client:
         for tool, arguments, message in [
             ("context", {"file": "shop/auth/sesion.py"}, "Nearest: shop/auth/session.py"),
             ("context", {"file": "../outside.py"}, "outside the workspace"),
             ("context", {}, "exactly one of"),
             ("where", {"query": "x", "limit": 0}, "`limit` must be"),
-            ("where", {}, "query"),
+            ("where", {"query": None}, "error: `query`: Field required."),
+            ("where", {"query": "x", "limit": "many"}, "error: `limit`: Input should be a valid integer"),
         ]:
             answer = await call(client, tool, **arguments)
             assert (answer.startswith("error: "), message in answer) == (True, True), answer
@@ -64,7 +76,52 @@ async def test_errors_reach_the_agent_and_edits_reach_the_answers(root, settings
         )
 
 
-def test_it_leaves_with_its_client_and_refuses_a_missing_folder(root, settings):
+def test_it_leaves_with_its_client_and_refuses_a_missing_folder(root):
     assert run(root, "mcp").returncode == 0
     refused = run(root, "mcp", "-C", root / "missing")
     assert (refused.returncode, refused.stdout, "missing" in refused.stderr) == (2, "", True)
+
+
+@pytest.mark.parametrize("mode", ["legacy", "auto"])
+async def test_started_in_the_home_folder_it_follows_the_clients_roots(tmp_path, mode):
+    first, second = (write_files(tmp_path / name, {"a.py": f"def pay_{name[0]}(): ..."}) for name in ("a é", "b"))
+    roots = []
+
+    async def list_roots(_):
+        return ListRootsResult(roots=[Root(uri=root.as_uri()) for root in roots])
+
+    environment = os.environ | {"HOME": str(tmp_path), "USERPROFILE": str(tmp_path)}
+    server = StdioServerParameters(command=REPOMAP, args=["mcp"], cwd=tmp_path, env=environment)
+    async with Client(server, list_roots_callback=list_roots, mode=mode) as client:
+        refusal = await call(client, "symbols", query="pay")
+        assert (refusal.startswith("error: "), "home folder" in refusal, '"-C"' in refusal) == (True, True, True)
+        roots[:] = [tmp_path / "missing", first]
+        assert await call(client, "symbols", query="pay") == "a.py:1-1 def pay_a()"
+        roots[:] = [second]
+        assert await call(client, "symbols", query="pay") == "a.py:1-1 def pay_b()"
+
+
+async def test_null_stands_for_any_optional_argument_and_long_answers_are_cut(root):
+    name = "pay_" + "very_" * 20
+    files = {f"{'folder/' * 10}a.py": "".join(f"def {name}{number}(): ...\n" for number in range(200))}
+    async with connect(write_files(root, files)) as client:
+        given = {"query": "pay", "target": f"{name}7", "task": "pay"}
+        for tool in (await client.list_tools()).tools:
+            arguments = {key: given.get(key) for key in tool.input_schema["properties"]}
+            assert not (await call(client, tool.name, **arguments)).startswith("error: "), tool.name
+        answer = await call(client, "symbols", query="pay", limit=200)
+        *shown, last = answer.splitlines()
+        assert (len(answer) <= MAX_ANSWER_CHARS, last) == (
+            True,
+            f"{200 - len(shown)} more lines are cut. Ask for less.",
+        )
+
+
+def test_ctrl_c_ends_it_quietly(root):
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    with subprocess.Popen([REPOMAP, "mcp"], cwd=root, **pipes) as server:
+        server.stdin.write(b'{"jsonrpc": "2.0", "id": 1, "method": "ping"}\n')
+        server.stdin.flush()
+        server.stdout.readline()
+        server.send_signal(signal.SIGINT)
+        assert (server.wait(), server.stderr.read()) == (130, b"")

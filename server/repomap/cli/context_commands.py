@@ -106,5 +106,6 @@ def _context(invocation: Invocation) -> int:
 def _mcp(invocation: Invocation) -> int:
     from repomap.mcp.server import serve
 
-    serve(invocation.arguments.root, invocation.settings)
+    root = invocation.arguments.root
+    serve(None if root == "." else root, invocation.settings)
     return FINE

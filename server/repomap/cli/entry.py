@@ -18,7 +18,6 @@ from repomap.cli import (
 from repomap.cli.commands import ERROR, Commands, Invocation
 from repomap.cli.terminal import Terminal
 
-_INTERRUPTED = 130
 _PIPE_CLOSED = 141
 
 
@@ -37,9 +36,13 @@ def build_parser() -> argparse.ArgumentParser:
     return parser
 
 
-def main(argv: Sequence[str] | None = None) -> int:
-    arguments = build_parser().parse_args(argv)
+def run_command(argv: Sequence[str] | None) -> int:
+    is_output_closed = sys.stdout is None
     terminal = Terminal()
+    if is_output_closed:
+        terminal.error("standard output is closed. To discard the output, send it to the null device.")
+        return ERROR
+    arguments = build_parser().parse_args(argv)
     try:
         with Invocation(arguments, terminal) as invocation:
             status: int = arguments.run(invocation)
@@ -53,8 +56,6 @@ def main(argv: Sequence[str] | None = None) -> int:
     except OSError as error:
         terminal.error(str(error))
         return ERROR
-    except KeyboardInterrupt:
-        return _INTERRUPTED
     except Exception:
         import traceback
 

@@ -1,6 +1,8 @@
 """All output passes through here, so that no control character from a workspace reaches the terminal."""
 
+import contextlib
 import io
+import os
 import re
 import sys
 import time
@@ -26,9 +28,14 @@ def printable(text: str) -> str:
 
 class Terminal:
     def __init__(self) -> None:
-        for stream in (sys.stdout, sys.stderr):
-            if isinstance(stream, io.TextIOWrapper):
-                stream.reconfigure(errors="replace")
+        for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+            if (stream := getattr(sys, name)) is None:  # closed by the shell
+                setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115
+            elif isinstance(stream, io.TextIOWrapper):
+                # Windows gives a pipe the ANSI code page, which lacks most of Unicode.
+                is_ansi = sys.platform == "win32" and "PYTHONIOENCODING" not in os.environ
+                with contextlib.suppress(io.UnsupportedOperation):  # a calling program has read from it
+                    stream.reconfigure(encoding="utf-8" if is_ansi else None, errors="replace")
         self.is_interactive = sys.stdout.isatty()
         self._started = time.monotonic()
         self._progress: Progress | None = None

@@ -1,21 +1,20 @@
 """The tools that `repomap mcp` offers. Every description is read on each of an agent's turns, so they are short."""
 
-import functools
-from collections.abc import Callable
-from typing import ParamSpec
+import contextlib
+import os
+import signal
+from typing import Annotated, NoReturn
 
-from mcp.server.mcpserver import MCPServer
-from mcp.server.mcpserver.exceptions import ToolError
-from mcp.types import ToolAnnotations
+from mcp.server.mcpserver import Context, ListRoots, Resolve
+from mcp.types import ListRootsResult
 
 from repomap.api.facade import RepoMap
-from repomap.base.errors import RepoMapError
 from repomap.base.settings import Settings
 from repomap.base.version import __version__
 from repomap.context.results import Tier
 from repomap.mcp.answers import impact_text, symbols_text, where_text
-
-P = ParamSpec("P")
+from repomap.mcp.tool_server import ToolServer
+from repomap.mcp.workspace import WorkspaceChooser
 
 _INSTRUCTIONS = (
     "An index of this workspace. Ask `where` before searching or reading whole files, `context` before editing, "
@@ -23,48 +22,53 @@ _INSTRUCTIONS = (
 )
 
 
-def serve(root: str, settings: Settings) -> None:
-    """Speak MCP on stdio until the client leaves."""
-    with RepoMap(root, settings=settings, watch=True) as repo:
-        _server_for(repo).run()
+def serve(root: str | None, settings: Settings) -> None:
+    """Speak MCP on stdio until the client leaves. Without `root`, the client's roots or the working folder decide."""
+    with contextlib.closing(WorkspaceChooser(root, settings)) as chooser:
+
+        def interrupted(number: int, _: object) -> NoReturn:
+            chooser.close()
+            os._exit(128 + number)  # the SDK would wait for its thread that reads stdin
+
+        signal.signal(signal.SIGINT, interrupted)
+        _server_for(chooser).run()
 
 
-def _server_for(repo: RepoMap) -> MCPServer:
-    server = MCPServer("repomap", version=__version__, instructions=_INSTRUCTIONS, log_level="WARNING")
+def _server_for(chooser: WorkspaceChooser) -> ToolServer:
+    server = ToolServer("repomap", version=__version__, instructions=_INSTRUCTIONS, log_level="WARNING")
+    tool = server.read_only_tool
 
-    def tool(answer: Callable[P, str]) -> None:
-        @functools.wraps(answer)
-        def explaining_errors(*args: P.args, **kwargs: P.kwargs) -> str:
-            try:
-                return answer(*args, **kwargs)
-            except RepoMapError as error:  # the SDK hides the text of any other exception
-                raise ToolError(str(error)) from None
+    def client_roots(context: Context) -> ListRoots | ListRootsResult:
+        has_roots = context.client_capabilities and context.client_capabilities.roots is not None
+        return ListRoots() if has_roots and not chooser.is_named else ListRootsResult(roots=[])
 
-        hints = ToolAnnotations(read_only_hint=True, open_world_hint=False)
-        server.add_tool(explaining_errors, annotations=hints, structured_output=False)
+    def workspace(roots: Annotated[ListRootsResult, Resolve(client_roots)]) -> RepoMap:
+        return chooser.open([str(root.uri) for root in roots.roots])
+
+    Repo = Annotated[RepoMap, Resolve(workspace)]
 
     @tool
-    def where(query: str, limit: int = 8, path: str = "", language: str = "") -> str:
+    def where(repo: Repo, query: str, limit: int = 8, path: str = "", language: str = "") -> str:
         """Find where something is handled, asked in plain words or by identifier. `path` is a folder or glob."""
         return where_text(repo.where(query, limit=limit, path=path or None, language=language or None))
 
     @tool
-    def symbols(query: str, limit: int = 10, path: str = "", language: str = "") -> str:
+    def symbols(repo: Repo, query: str, limit: int = 10, path: str = "", language: str = "") -> str:
         """Find definitions by name, abbreviation, Class.member or HTTP route."""
         return symbols_text(repo.symbols(query, limit=limit, path=path or None, language=language or None))
 
     @tool
-    def outline(focus: tuple[str, ...] = (), max_tokens: int = 1500) -> str:
+    def outline(repo: Repo, focus: tuple[str, ...] = (), max_tokens: int = 1500) -> str:
         """The most important files and signatures, near the files, folders or symbols in `focus` if given."""
         return repo.outline(max_tokens=max_tokens, focus=focus).text
 
     @tool
-    def context(file: str = "", module: str = "", task: str = "", tier: Tier = "guardrails") -> str:
+    def context(repo: Repo, file: str = "", module: str = "", task: str = "", tier: Tier = "guardrails") -> str:
         """Signatures, rules and tests for one file, module or task. Tiers cost up to 300, 1000 and 2500 tokens."""
         return repo.context(file=file or None, module=module or None, task=task or None, tier=tier).markdown
 
     @tool
-    def impact(target: str, depth: int = 1) -> str:
+    def impact(repo: Repo, target: str, depth: int = 1) -> str:
         """What uses a file, folder, symbol or requirement ID, with its tests and documents. Up to `depth` steps."""
         return impact_text(repo.impact(target, depth=depth))
 

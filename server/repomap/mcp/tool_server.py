@@ -1,0 +1,52 @@
+"""The SDK's server, with what all our tools share: null arguments, readable errors, cancellation and a size limit."""
+
+import functools
+from collections.abc import Callable
+from typing import Any, ParamSpec
+
+from mcp.server.mcpserver import MCPServer
+from mcp.server.mcpserver.exceptions import ToolError
+from mcp.types import ToolAnnotations
+from pydantic import ValidationError
+
+from repomap.base.cancellation import run_cancellable
+from repomap.base.errors import RepoMapError
+
+P = ParamSpec("P")
+
+# About 10,000 tokens of code. Clients cut or refuse a long answer without saying what is missing.
+MAX_ANSWER_CHARS = 32_000
+
+
+class ToolServer(MCPServer):
+    def read_only_tool(self, answer: Callable[P, str]) -> None:
+        """Offer `answer` as a tool, which runs on a thread."""
+
+        @functools.wraps(answer)
+        async def run(*args: P.args, **kwargs: P.kwargs) -> str:
+            return _within_limit(await run_cancellable(functools.partial(answer, *args, **kwargs)))
+
+        hints = ToolAnnotations(read_only_hint=True, open_world_hint=False)
+        self.add_tool(run, annotations=hints, structured_output=False)
+
+    async def call_tool(self, name: str, arguments: dict[str, Any], *args: Any, **kwargs: Any) -> Any:
+        # Models in strict mode send null for each argument that they leave out.
+        given = {key: value for key, value in arguments.items() if value is not None}
+        try:
+            return await super().call_tool(name, given, *args, **kwargs)
+        except ToolError as error:
+            cause: BaseException | None = error
+            while isinstance(cause, ToolError):
+                cause = cause.__cause__
+            if isinstance(cause, RepoMapError):  # the SDK hides the text of other exceptions than its own
+                raise ToolError(str(cause)) from None
+            if isinstance(cause, ValidationError):
+                raise ToolError(" ".join(f"`{each['loc'][0]}`: {each['msg']}." for each in cause.errors())) from None
+            raise
+
+
+def _within_limit(text: str) -> str:
+    if len(text) <= MAX_ANSWER_CHARS:
+        return text
+    kept = text[: MAX_ANSWER_CHARS - 100].rpartition("\n")[0]
+    return f"{kept}\n{text.count(chr(10)) - kept.count(chr(10)):,} more lines are cut. Ask for less."
