@@ -46,13 +46,20 @@ class Server:
         return time.perf_counter() - self._started
 
     def request(self, method: str, params: Any) -> Any:
-        request_id = next(self._ids)
-        self._send(id=request_id, method=method, params=params)
+        request_id = self.begin(method, params)
         while "method" in (message := self._receive()) or message["id"] != request_id:
             pass
         if "error" in message:
             raise RuntimeError(f"{method}: {message['error']}")
         return message.get("result")
+
+    def begin(self, method: str, params: Any) -> int:
+        """Send a request without waiting for its reply, and return its id."""
+        self._send(id=(request_id := next(self._ids)), method=method, params=params)
+        return request_id
+
+    def notify(self, method: str, params: Any) -> None:
+        self._send(method=method, params=params)
 
     def where(self, query: str, limit: int = 10) -> Any:
         return self.request("repomap/where", {"query": query, "limit": limit})

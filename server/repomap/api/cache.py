@@ -36,7 +36,7 @@ class CacheReport:
 
 
 def cache_report(settings: Settings, *, prune: bool = False, idle_days: int | None = None) -> CacheReport:
-    """`prune` removes the indexes of vanished workspaces, and those unused for `idle_days`, unless they are in use."""
+    """Return what the cache holds. `prune` removes indexes not in use: vanished ones, and any idle for `idle_days`."""
     indexes = []
     for folder in _index_folders(settings):
         root = _root_of(folder)

@@ -11,10 +11,10 @@ _WORKER_START_SECONDS = 15.0
 
 
 class Embeddings:
-    """With the `words_only` setting it never starts the worker, and knows of no vectors."""
+    """One workspace's link to the worker, which it never starts under the `words_only` setting."""
 
     def __init__(self, session: Session, *, finish: bool) -> None:
-        """With `finish`, the worker goes on with what was asked of it after `close`."""
+        """Start nothing yet. With `finish`, the worker goes on with what was asked of it after `close`."""
         self._session = session
         self._client = SemanticClient(session.settings, session.root, finish=finish)
         self._lock = threading.Lock()

@@ -16,7 +16,7 @@ def checked_text(name: str, value: object, longest: int = MAX_QUESTION_CHARS) ->
 
 
 def checked_texts(name: str, value: object) -> tuple[str, ...]:
-    """One string, a list of them, or None for none."""
+    """Return the strings in `value`, which is one string, a list of them, or None."""
     items = () if value is None else value if isinstance(value, list | tuple) else (value,)
     return tuple(checked_text(name, item) for item in items)
 

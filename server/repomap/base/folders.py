@@ -3,7 +3,7 @@
 import hashlib
 import os
 import re
-from pathlib import Path
+from pathlib import Path, PurePath
 
 from repomap.base.errors import CacheError
 
@@ -16,10 +16,15 @@ def workspaces_folder(cache_dir: Path) -> Path:
 
 
 def workspace_folder(cache_dir: Path, root: Path) -> Path:
-    """The folder that holds everything stored for the workspace at `root`."""
+    """Return the folder that holds everything stored for the workspace at `root`."""
     digest = hashlib.blake2b(os.fsencode(root), digest_size=8).hexdigest()
     readable = re.sub(r"[^A-Za-z0-9_-]+", "_", root.name)[:32]
     return workspaces_folder(cache_dir) / f"{readable}-{digest}"
+
+
+def sqlite_uri(file: PurePath) -> str:
+    """Return a file's URI as SQLite takes it: the server of a UNC path belongs in the path, not the authority."""
+    return re.sub("^file://(?=[^/])", "file:////", file.as_uri())
 
 
 def make_private(folder: Path) -> Path:

@@ -85,7 +85,7 @@ class Table:
 
 
 def read_table(path: Path) -> Table:
-    """The file's top table: empty if there is no file, and empty with a problem if it cannot be read."""
+    """Return the file's top table: empty if there is no file, and empty with a problem if it cannot be read."""
     try:
         values = tomllib.loads(_decode(path)) if path.is_file() else {}
     except OSError as error:

@@ -22,7 +22,7 @@ class Location:
 
 
 def to_wire(value: Any, root: Path, encoding: Encoding = "utf-16") -> Any:
-    """Dataclass fields become camelCase keys, and a trailing "_" is dropped, so `from_` gives `from`."""
+    """Return a result as JSON values. Fields become camelCase keys, and `from_` becomes `from`."""
     if value is None or isinstance(value, str | int | float):
         return value
     if isinstance(value, Location):
@@ -35,7 +35,7 @@ def to_wire(value: Any, root: Path, encoding: Encoding = "utf-16") -> Any:
 
 
 def code_points(line: str, units: int, encoding: Encoding) -> int:
-    """An editor's column as an index into `line`."""
+    """Return an editor's column as an index into `line`."""
     if line.isascii() or encoding == "utf-32":
         return min(units, len(line))
     codec, width = ("utf-8", 1) if encoding == "utf-8" else ("utf-16-le", 2)

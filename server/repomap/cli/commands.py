@@ -60,12 +60,12 @@ class Invocation:
         return bool(self.arguments.json)
 
     def shown(self, path: str) -> str:
-        """A workspace path as it opens from the working folder."""
+        """Return a workspace path in a form that opens from the working folder."""
         absolute = self.repo.root / path
         return os.path.relpath(absolute) if absolute.is_relative_to(Path.cwd()) else str(absolute)
 
     def named(self, path: str) -> str:
-        """The reverse, so that what one command prints another accepts. Paths start at the workspace first."""
+        """Return a typed path for RepoMap: as it is, or absolute if it exists only from the working folder."""
         is_elsewhere = not os.path.lexists(self.repo.root / path) and os.path.lexists(path)
         return os.path.abspath(path) if is_elsewhere else path
 
@@ -77,7 +77,7 @@ class Commands:
     def add(
         self, name: str, run: Callable[[Invocation], int], summary: str, *, reports: bool = True
     ) -> argparse.ArgumentParser:
-        """A command that `reports` takes --json."""
+        """Add a command, and return its parser. One that `reports` takes --json."""
         parser = self._subparsers.add_parser(
             name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.", allow_abbrev=False
         )

@@ -147,7 +147,7 @@ def _name(invocation: Invocation, subject: "Target | ImpactRow") -> str:
 
 
 def _named(invocation: Invocation, target: str) -> str:
-    """A file in a target may be named from the working folder; what is no file passes through."""
+    """Return the target with its file, if it has one, resolved from the working folder."""
     match = _FILE_AND_REST.fullmatch(target)
     return invocation.named(match[1]) + (match[2] or "") if match else target
 

@@ -41,12 +41,12 @@ class Terminal:
         self._progress: Progress | None = None
 
     def write(self, text: str) -> None:
-        """Plain text of any number of lines."""
+        """Print plain text of any number of lines."""
         self.end_progress()
         print(printable(text))
 
     def line(self, *spans: Span, wrap: bool = True) -> None:
-        """One line, styled on a terminal and plain when piped. Without `wrap` a terminal cuts it at its edge."""
+        """Print one line, styled on a terminal and plain when piped. Without `wrap` a terminal cuts it at its edge."""
         self.end_progress()
         pairs = [(span, "") if isinstance(span, str) else span for span in spans]
         pairs = [(printable(text).replace("\n", "\ufffd"), style) for text, style in pairs]
@@ -58,7 +58,7 @@ class Terminal:
         self._console.print(Text.assemble(*pairs), soft_wrap=wrap, no_wrap=True, overflow=None if wrap else "ellipsis")
 
     def code(self, text: str, path: str, first_line: int, marked_line: int) -> None:
-        """Numbered and highlighted; for terminals only."""
+        """Print code with line numbers and colours. For terminals only."""
         from rich.padding import Padding
         from rich.syntax import Syntax
 
@@ -75,7 +75,7 @@ class Terminal:
         self._console.print(Padding(syntax, (0, 0, 0, 2), expand=False))
 
     def note(self, message: str) -> None:
-        """On stderr, so that piped output stays clean."""
+        """Print a message on stderr, so that piped output stays clean."""
         self.end_progress()
         sys.stdout.flush()
         print(printable(message), file=sys.stderr)

@@ -3,6 +3,7 @@
 import hashlib
 import os
 import stat
+import sys
 import time
 from pathlib import Path
 from typing import NamedTuple
@@ -40,7 +41,16 @@ class Content(NamedTuple):
 
 def stamp_of(status: os.stat_result) -> str:
     # The change time tells an edit that restored size and mtime, as `cp -p` and `rsync -t` can.
-    return f"{status.st_mtime_ns}:{status.st_ctime_ns}:{status.st_size}"
+    # Windows gives the creation time in its place, though not from every call.
+    changed = 0 if sys.platform == "win32" else status.st_ctime_ns
+    return f"{status.st_mtime_ns}:{changed}:{status.st_size}"
+
+
+def is_link(status: os.stat_result) -> bool:
+    """Return whether this is a symbolic link or a Windows junction, which Python reports as a plain folder."""
+    if sys.platform == "win32" and status.st_reparse_tag == stat.IO_REPARSE_TAG_MOUNT_POINT:
+        return True
+    return stat.S_ISLNK(status.st_mode)
 
 
 def digest_of(text: str) -> str:
@@ -69,7 +79,7 @@ def read(root: Path, candidate: Candidate) -> Content:
 
 def _leads_through_link(root: Path, path: str) -> bool:
     folder = str(root)
-    return any(stat.S_ISLNK(os.lstat(folder := f"{folder}/{name}").st_mode) for name in path.split("/")[:-1])
+    return any(is_link(os.lstat(folder := f"{folder}/{name}")) for name in path.split("/")[:-1])
 
 
 def judge(candidate: Candidate, text: str) -> Content:

@@ -1,6 +1,7 @@
 """The walk over a workspace. It remembers each folder's rules, so that one folder can be listed again by itself."""
 
 import os
+import sys
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -10,7 +11,7 @@ from repomap.base.limits import MAX_FILE_BYTES, MAX_FILES
 from repomap.base.settings import WORKSPACE_FILE, Settings, WorkspaceSettings
 from repomap.files import skips
 from repomap.files.ignores import IGNORE_FILE
-from repomap.files.reading import Candidate, stamp_of
+from repomap.files.reading import Candidate, is_link, stamp_of
 from repomap.files.rules import Rules
 
 _RULE_FILES = frozenset({IGNORE_FILE, WORKSPACE_FILE})
@@ -141,7 +142,8 @@ class Tree:
             if not path.isascii() and (printable := path.encode(errors="replace").decode()) != path:
                 listing.skipped[printable] = "name is not UTF-8"
             elif entry.is_dir(follow_symlinks=False):
-                inside = rules.inside(path)
+                is_junction = sys.platform == "win32" and is_link(entry.stat(follow_symlinks=False))
+                inside = skips.LINK if is_junction else rules.inside(path)
                 if isinstance(inside, str):
                     listing.skipped[path + "/"] = inside
                 else:

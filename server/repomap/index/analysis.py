@@ -110,7 +110,7 @@ def _messages(file: File, text: str) -> tuple[tuple[int, Message], ...]:
 
 
 def _name_text(line: str, symbol: Symbol) -> str:
-    """Empty far along a line, where many symbols would each store all that comes before them."""
+    """Return the line up to the end of the symbol's name, or "" if that is far along, where it would repeat much."""
     return line[: symbol.name_column + len(symbol.name)] if symbol.name_column < _FARTHEST_NAME_COLUMN else ""
 
 

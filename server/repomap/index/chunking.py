@@ -30,7 +30,7 @@ def windows(lines: Sequence[str]) -> list[Span]:
 
 
 def along_definitions(lines: Sequence[str], symbols: Sequence[Symbol]) -> list[Span]:
-    """Each definition with its doc comment, and the stretches between them, in pieces of at most LONGEST_CHUNK."""
+    """Return each definition with its doc comment, and the stretches between, in pieces of at most LONGEST_CHUNK."""
     owners = [-1] * len(lines)
     for at, symbol in enumerate(symbols):
         if _stands_alone(symbol, symbols):
@@ -71,7 +71,7 @@ def _pieces(lines: Sequence[str], start: int, end: int) -> Iterator[tuple[int, i
 
 
 def _best_cut(lines: Sequence[str], start: int, end: int) -> int:
-    """Near an even share of the lines, where a paragraph of little indentation begins."""
+    """Return the line to cut at: near an even share, where a paragraph of little indentation begins."""
     even = start + (end - start) // math.ceil((end - start) / LONGEST_CHUNK)
 
     def cost(at: int) -> float:

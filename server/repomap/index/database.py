@@ -2,17 +2,20 @@
 
 import sqlite3
 import uuid
+from contextlib import closing
 from pathlib import Path
 from typing import Literal
 
 from repomap import languages
 from repomap.base.errors import CacheError
+from repomap.base.folders import sqlite_uri
 
 # Raise it with any change to the tables or to what is stored in them: chunking, terms, roles, passages, skips.
 SCHEMA_VERSION = 8
 # Chunks of implementation have the ids below this one, since a range of ids is the one cheap filter that FTS5 has.
 FIRST_OTHER_CHUNK = 1 << 40
 
+_PAGE_BYTES = 8192
 _LARGEST_LOG_BYTES = 8_000_000
 _SCHEMA = """
 CREATE TABLE meta (key TEXT PRIMARY KEY, value) WITHOUT ROWID;
@@ -55,7 +58,7 @@ _ENVIRONMENT_ERRORS = (
 
 def connect(file: Path, *, to_write: bool = False) -> sqlite3.Connection:
     """Open an existing index. Transactions are explicit. A reader never changes the files, not even as it closes."""
-    uri = f"{file.as_uri()}?mode={'rw' if to_write else 'ro'}"
+    uri = f"{sqlite_uri(file)}?mode={'rw' if to_write else 'ro'}"
     database = sqlite3.connect(uri, uri=True, timeout=30, isolation_level=None, check_same_thread=False)
     if to_write:
         database.execute("PRAGMA synchronous = NORMAL")
@@ -71,7 +74,7 @@ def has_long_log(file: Path) -> bool:
 
 
 def checkpoint(database: sqlite3.Connection, mode: Literal["PASSIVE", "TRUNCATE"]) -> None:
-    """It does what the readers allow, and never waits for them."""
+    """Copy as much of the log into the file as the readers allow, without waiting for them."""
     database.execute("PRAGMA busy_timeout = 0")
     database.execute(f"PRAGMA wal_checkpoint({mode})")
 
@@ -96,7 +99,7 @@ def read_meta(database: sqlite3.Connection, key: str) -> str:
 
 
 def mark_partial(database: sqlite3.Connection, is_partial: bool) -> None:
-    """A partial index is one that a sync is still filling."""
+    """Record whether a sync is still filling the index."""
     database.execute("REPLACE INTO meta VALUES ('partial', ?)", ("yes" if is_partial else "",))
 
 
@@ -105,12 +108,20 @@ def mark_changed(database: sqlite3.Connection) -> None:
 
 
 def delete(file: Path) -> None:
-    for suffix in ("-wal", "-shm", ""):
-        Path(f"{file}{suffix}").unlink(missing_ok=True)
+    """Remove the index or, where it is open elsewhere and Windows refuses that, empty it in place."""
+    try:
+        for suffix in ("-wal", "-shm", ""):
+            Path(f"{file}{suffix}").unlink(missing_ok=True)
+    except PermissionError:
+        with closing(sqlite3.connect(":memory:")) as blank, closing(connect(file, to_write=True)) as database:
+            blank.executescript(
+                f"PRAGMA page_size = {_PAGE_BYTES}; VACUUM"
+            )  # a logged file cannot change its page size
+            blank.backup(database)
 
 
 def is_damage(error: sqlite3.Error) -> bool:
-    """Whether a rebuild would help, which it does not for a full disk or a read-only folder."""
+    """Return whether a rebuild would help, which it does not for a full disk or a read-only folder."""
     name = getattr(error, "sqlite_errorname", "")
     return name == "SQLITE_IOERR_SHORT_READ" or not name.startswith(_ENVIRONMENT_ERRORS)
 
@@ -126,7 +137,7 @@ def create(file: Path) -> None:
     file.touch(mode=0o600)
     database = connect(file, to_write=True)
     try:
-        database.execute("PRAGMA page_size = 8192")
+        database.execute(f"PRAGMA page_size = {_PAGE_BYTES}")
         database.execute("PRAGMA journal_mode = WAL")
         database.executescript(f"BEGIN; {_SCHEMA} PRAGMA user_version = {SCHEMA_VERSION};")
         database.execute("INSERT INTO meta VALUES ('parser', ?)", (languages.parser_fingerprint(),))

@@ -14,16 +14,18 @@ from repomap.base.errors import RepoMapError
 from repomap.base.limits import MAX_PARSE_SECONDS
 from repomap.base.processes import start_python
 from repomap.index.analysis import Outcome
-from repomap.index.parse_worker import Job, run_job
+from repomap.index.parse_worker import ParseJob, run_job
 
 _IN_PROCESS_BYTES = 150_000  # a saved file or two: less work than starting a child
 _BATCH_BYTES = 200_000
 _BYTES_PER_CHILD = 400_000
 _FILE_OVERHEAD_BYTES = 500
-_PATIENCE_SECONDS = 4 * MAX_PARSE_SECONDS
+_TIMEOUT_SECONDS = 4 * MAX_PARSE_SECONDS
 
 
-def run_jobs(root: Path, jobs: Sequence[Job], *, cwd: Path, processes: int) -> Generator[list[Outcome], None, None]:
+def run_jobs(
+    root: Path, jobs: Sequence[ParseJob], *, cwd: Path, processes: int
+) -> Generator[list[Outcome], None, None]:
     """Yield outcomes in batches, in the order of `jobs`."""
     total = sum(map(_weight, jobs))
     if total <= _IN_PROCESS_BYTES:
@@ -34,7 +36,7 @@ def run_jobs(root: Path, jobs: Sequence[Job], *, cwd: Path, processes: int) -> G
     for child in children:
         idle.put(child)
 
-    def run(batch: list[Job]) -> list[Outcome]:
+    def run(batch: list[ParseJob]) -> list[Outcome]:
         child = idle.get()
         try:
             return child.run(batch)
@@ -56,12 +58,12 @@ def run_jobs(root: Path, jobs: Sequence[Job], *, cwd: Path, processes: int) -> G
             child.close()
 
 
-def _weight(job: Job) -> int:
+def _weight(job: ParseJob) -> int:
     return job.candidate.size + _FILE_OVERHEAD_BYTES
 
 
-def _batches(jobs: Sequence[Job]) -> Iterator[list[Job]]:
-    batch: list[Job] = []
+def _batches(jobs: Sequence[ParseJob]) -> Iterator[list[ParseJob]]:
+    batch: list[ParseJob] = []
     size = 0
     for job in jobs:
         batch.append(job)
@@ -80,7 +82,7 @@ class _Child:
         self._process: subprocess.Popen[bytes] | None = None
         self._closed = False
 
-    def run(self, batch: list[Job]) -> list[Outcome]:
+    def run(self, batch: list[ParseJob]) -> list[Outcome]:
         outcomes = self._attempt(batch)
         return outcomes if outcomes is not None else [self._run_alone(job) for job in batch]
 
@@ -88,20 +90,20 @@ class _Child:
         self._closed = True
         self._end_process()
 
-    def _run_alone(self, job: Job) -> Outcome:
+    def _run_alone(self, job: ParseJob) -> Outcome:
         outcomes = self._attempt([job]) or self._attempt([job._replace(parse=False)])
         if outcomes is None:
             raise RepoMapError(f"The process that reads {job.candidate.path} keeps dying. Is memory running out?")
         return outcomes[0]
 
-    def _attempt(self, batch: list[Job]) -> list[Outcome] | None:
+    def _attempt(self, batch: list[ParseJob]) -> list[Outcome] | None:
         if self._closed:
             return None
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
         process = self._process or start_python("repomap.index.parse_worker", str(self._root), cwd=self._cwd, **pipes)
         self._process = process
         assert process.stdin and process.stdout
-        watchdog = threading.Timer(_PATIENCE_SECONDS, process.kill)
+        watchdog = threading.Timer(_TIMEOUT_SECONDS, process.kill)
         watchdog.daemon = True
         watchdog.start()
         try:

@@ -12,13 +12,13 @@ from repomap.files import reading
 from repomap.index.analysis import Outcome, analyse
 
 
-class Job(NamedTuple):
+class ParseJob(NamedTuple):
     candidate: reading.Candidate
     known_digest: str
     parse: bool = True
 
 
-def run_job(root: Path, job: Job) -> Outcome:
+def run_job(root: Path, job: ParseJob) -> Outcome:
     content = reading.read(root, job.candidate)
     is_new = not content.skip and content.digest != job.known_digest
     analysis = analyse(job.candidate.path, content, parse=job.parse) if is_new else None

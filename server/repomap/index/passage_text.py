@@ -35,7 +35,7 @@ _DOCUMENT_WORD = re.compile(r"[^\W\d_][\w']+")
 
 
 def passage_text(path: str, role: Role, symbol: Symbol | None, lines: Sequence[str]) -> str:
-    """Empty for a chunk that gets no vector."""
+    """Return the text to embed for a chunk, or "" if it gets no vector."""
     if role not in PRIORITY:
         return ""
     if role == "doc":
@@ -56,7 +56,7 @@ def _place(path: str) -> str:
 
 
 def _prose_and_code(text: str) -> tuple[list[str], str]:
-    """The words of comments and of strings that read as sentences, and the text without its comments."""
+    """Return the words of comments and of strings that read as sentences, and the text without its comments."""
     comments = [whole_line or trailing for whole_line, trailing in _COMMENT.findall(text)]
     code = _COMMENT.sub("", text) if comments else text
     messages = [string for groups in _STRING.findall(code) if len((string := "".join(groups)).split()) >= 3]

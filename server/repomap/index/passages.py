@@ -6,17 +6,18 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from repomap.base.errors import CacheError
+from repomap.base.folders import sqlite_uri
 
 
 def passage_keys(index_file: Path) -> list[str]:
-    """The hash of each distinct text, in the order to embed them: implementation before tests and docs."""
+    """Return the hash of each distinct text, in the order to embed them: implementation before tests and docs."""
     with _reading(index_file) as database:
         rows = database.execute("SELECT key FROM passages ORDER BY priority, chunk_id")
         return list(dict.fromkeys(key for (key,) in rows))
 
 
 def passage_texts(index_file: Path, keys: Sequence[str]) -> dict[str, str]:
-    """The text of each of up to 10,000 keys. One whose chunk has gone since is left out."""
+    """Return the text of each of up to 10,000 keys. One whose chunk has gone since is left out."""
     with _reading(index_file) as database:
         marks = ",".join("?" * len(keys))
         return dict(database.execute(f"SELECT key, text FROM passages WHERE key IN ({marks})", keys))
@@ -25,7 +26,7 @@ def passage_texts(index_file: Path, keys: Sequence[str]) -> dict[str, str]:
 @contextmanager
 def _reading(index_file: Path) -> Iterator[sqlite3.Connection]:
     try:
-        with closing(sqlite3.connect(f"{index_file.as_uri()}?mode=ro", uri=True, timeout=30)) as database:
+        with closing(sqlite3.connect(f"{sqlite_uri(index_file)}?mode=ro", uri=True, timeout=30)) as database:
             yield database
     except sqlite3.Error as error:
         raise CacheError(f"Cannot read {index_file}: {error}") from error

@@ -26,7 +26,7 @@ class Snapshot(Memoizing):
     """What every reader works from. It never changes, never touches the workspace, and is safe to share."""
 
     def __init__(self, stored: Stored, buffers: Mapping[str, Analysis | None]) -> None:
-        """A buffer of None hides its file: what the editor holds would be skipped."""
+        """Lay `buffers` over `stored`. One that is None hides its file, since what the editor holds is skipped."""
         super().__init__()
         self.stored = stored
         self.buffers = buffers
@@ -73,7 +73,7 @@ class Snapshot(Memoizing):
         return lines
 
     def facts(self, path: str) -> str:
-        """What the parser left for the import resolver."""
+        """Return what the parser left for the import resolver."""
         buffer = self.buffers.get(path)
         return buffer.parsed.facts if buffer else self.stored.content(path, "facts")
 
@@ -81,13 +81,13 @@ class Snapshot(Memoizing):
         return Location(path, line, column, length, self.lines(path)[line - 1])
 
     def symbol_location(self, path: str, symbol: Symbol, name_text: str = "") -> Location:
-        """With the `name_text` that the index holds for it, the file's text is not needed."""
+        """Return where a symbol's name stands. With its stored `name_text`, the file's text is not read."""
         text = name_text or self.lines(path)[symbol.name_line - 1]
         length = len(symbol.name) if text.startswith(symbol.name, symbol.name_column) else 0
         return Location(path, symbol.name_line, symbol.name_column, length, text)
 
     def symbols(self, path: str) -> Sequence[Symbol]:
-        """In source order; `Symbol.parent` and `Chunk.symbol` index this list."""
+        """Return a file's symbols in source order. `Symbol.parent` and `Chunk.symbol` index this list."""
         if buffer := self.buffers.get(path):
             return buffer.parsed.symbols
         return [symbol for _, symbol in self.stored.symbols("files.path = ?", path)]
@@ -100,7 +100,7 @@ class Snapshot(Memoizing):
         return self.stored.symbols("files.path = ? AND position = ?", chunk.path, chunk.symbol)[0][1]
 
     def symbols_named(self, name: str) -> list[tuple[str, Symbol]]:
-        """Ignoring case and underscores."""
+        """Return the symbols with this name, ignoring case and underscores, each with its path."""
         folded = fold(name)
         return self._overlaid(self.stored.symbols("folded_name = ?", folded), lambda s: fold(s.name) == folded)
 
@@ -134,7 +134,7 @@ class Snapshot(Memoizing):
         return [chunk for buffer in self._unsaved() for chunk in buffer.chunks]
 
     def chunks_mentioning(self, text: str, limit: int = -1) -> list[Chunk]:
-        """Chunks that may hold the words of `text`, such as an identifier; check them against their lines.
+        """Return chunks that may hold the words of `text`, such as an identifier; check them against their lines.
 
         Under a `limit`, implementation comes first.
         """
@@ -151,7 +151,7 @@ class Snapshot(Memoizing):
         return unsaved + [chunk for chunk in found if chunk.path not in self.buffers]
 
     def files_mentioning(self, text: str) -> list[str]:
-        """The same for whole files, in order of path, and much cheaper."""
+        """Return the files that may hold the words of `text`, in order of path."""
         terms = _most_telling_terms(text)
         if not terms:
             return []
@@ -175,7 +175,7 @@ class Snapshot(Memoizing):
 
 
 def _most_telling_terms(text: str) -> list[str]:
-    """One for each word: the last, which for a compound is the whole of it."""
+    """Return one term for each word: its last, which for a compound is the whole of it."""
     return list(dict.fromkeys(terms[-1] for word in WORD.findall(text) if (terms := terms_of(word).split())))
 
 

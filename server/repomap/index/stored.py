@@ -21,7 +21,7 @@ _CHUNKS = (
 
 
 class Stored(Memoizing):
-    """Holds a read transaction for as long as it is referenced. Safe to share between threads.
+    """A read transaction, open for as long as it is referenced. Safe to share between threads.
 
     A memo must not refer to this object, or the transaction would linger.
     """
@@ -96,7 +96,7 @@ class Stored(Memoizing):
         return [(row[0], Symbol._make(row[1:])) for row in rows]
 
     def symbols_folding_to(self, folded_names: Sequence[str]) -> list[tuple[str, Symbol, str]]:
-        """With each one's path and `name_text`."""
+        """Return the symbols with these folded names, each with its path and `name_text`."""
         rows = self.rows(
             f"SELECT files.path, name_text, {_SYMBOL_COLUMNS} FROM symbols JOIN files ON files.id = file_id "
             "WHERE folded_name IN (SELECT value FROM json_each(?))",

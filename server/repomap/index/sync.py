@@ -14,7 +14,7 @@ from repomap.index import writing
 from repomap.index.analysis import role_for
 from repomap.index.database import mark_changed, mark_partial, read_meta
 from repomap.index.parse_pool import run_jobs
-from repomap.index.parse_worker import Job
+from repomap.index.parse_worker import ParseJob
 
 # Readers see a first build grow. Commits cost time, so they become rarer.
 _FIRST_COMMIT_SECONDS = 1.0
@@ -26,14 +26,14 @@ OnProgress = Callable[[int, int], None]
 def apply_listing(
     database: sqlite3.Connection, root: Path, listing: Listing, *, cwd: Path, processes: int, on_progress: OnProgress
 ) -> None:
-    """Needs the write lock. Every commit leaves whole files, so the next sync finishes an interrupted one."""
+    """Make the index match `listing`, under the write lock. Commits hold whole files, so a later sync can go on."""
     known = _entries(database, listing.scope)
     was_indexed = {path for path, entry in known.items() if not entry[2]}
     jobs = []
     for candidate in listing.candidates:
         stamp, treatment, _, digest = known.pop(candidate.path, ("", 0, "", ""))
         if (stamp, treatment) != (candidate.stamp, candidate.treatment):
-            jobs.append(Job(candidate, digest))
+            jobs.append(ParseJob(candidate, digest))
     new_skips = {path: why for path, why in listing.skipped.items() if known.pop(path, ("", 0, ""))[2] != why}
     was_partial = bool(read_meta(database, "partial"))
     if not (jobs or new_skips or known or was_partial):
@@ -69,7 +69,7 @@ def apply_listing(
 
 
 def _entries(database: sqlite3.Connection, folders: set[str] | None) -> dict[str, list[Any]]:
-    """The stamp, treatment, skip and digest of what lies directly in `folders`, or anywhere for None."""
+    """Return the stamp, treatment, skip and digest of what lies directly in `folders`, or anywhere for None."""
     query = "SELECT path, stamp, treatment, skip, coalesce(digest, '') FROM entries LEFT JOIN files USING (path)"
     rows: Iterable[Any]
     if folders is None or "" in folders:
@@ -80,8 +80,8 @@ def _entries(database: sqlite3.Connection, folders: set[str] | None) -> dict[str
     return {path: rest for path, *rest in rows if folders is None or parent_of(path) in folders}
 
 
-def _order(job: Job) -> tuple[bool, str]:
-    """Implementation first, for early questions. FTS5 also flushes whenever chunk ids go down."""
+def _order(job: ParseJob) -> tuple[bool, str]:
+    """Return a sort key that puts implementation first: for early questions, and as FTS5 flushes when ids fall."""
     return role_for(job.candidate.path, languages.detect(job.candidate.path, "")) != "code", job.candidate.path
 
 
@@ -93,7 +93,7 @@ def _commit(database: sqlite3.Connection, changed: bool, *, is_partial: bool) ->
 
 
 def _erase_traces(database: sqlite3.Connection) -> None:
-    """Deleted words stay in FTS5's segments until a merge, and old pages in the log until it is truncated."""
+    """Purge deleted text, which stays in FTS5's segments until a merge and in the log until it is truncated."""
     database.execute("INSERT INTO words (words) VALUES ('optimize')")
     database.execute("PRAGMA busy_timeout = 1000")
     database.execute("PRAGMA wal_checkpoint(TRUNCATE)")

@@ -20,7 +20,7 @@ _stemmer_lock = threading.Lock()
 
 
 def parts(word: str) -> list[str]:
-    """`parseHTTPHeader2` gives parse, http, header, 2. Scripts without spaces give overlapping pairs."""
+    """Return a word's parts: parse, http, header, 2 for `parseHTTPHeader2`; overlapping pairs in unspaced scripts."""
     if word.isalpha() and word.islower() and word.isascii():
         return [word]
     if word.isascii():
@@ -43,7 +43,7 @@ def stem(word: str) -> str:
 
 
 def whole(word: str) -> str:
-    """The one term for a whole identifier, the same for `check_password` and `CheckPassword`."""
+    """Return the one term for a whole identifier, the same for `check_password` and `CheckPassword`."""
     return stem("".join(parts(word)))
 
 
@@ -67,6 +67,6 @@ _terms_of_run = _TermsOfRun()
 
 
 def terms_of(text: str) -> str:
-    """The stem of each part of each word, and of each compound as a whole, with a space on both sides of each."""
+    """Return the stem of each part of each word, and of each whole compound, with spaces around each."""
     runs = text.encode(errors="replace").translate(_PUNCTUATION_TO_SPACE).split()  # much faster than WORD.findall
     return " " + "".join(map(_terms_of_run.__getitem__, runs))

@@ -17,7 +17,7 @@ from repomap.files.tree import Tree, checked_root, shapes_rules
 from repomap.index import database, seal
 from repomap.index.analysis import Analysis
 from repomap.index.buffers import Buffers
-from repomap.index.parse_worker import Job, run_job
+from repomap.index.parse_worker import ParseJob, run_job
 from repomap.index.snapshot import Snapshot
 from repomap.index.stored import Stored
 from repomap.index.sync import OnProgress, apply_listing
@@ -31,7 +31,7 @@ class ClosedError(RepoMapError):
 
 class WorkspaceIndex:
     def __init__(self, root: str | os.PathLike[str], settings: Settings, *, personal: bool = True) -> None:
-        """With `personal=False` it is a second index, which the user's own git ignores do not shape."""
+        """Open the index. With `personal=False` it is a second one, which the user's own git ignores do not shape."""
         self.root = checked_root(root)
         self.folder = workspace_folder(settings.cache_dir, self.root)
         self.file = self.folder / (INDEX_FILE if personal else _SHARED_INDEX_FILE)
@@ -90,7 +90,7 @@ class WorkspaceIndex:
             return self._stored
 
     def generation(self) -> str:
-        """Changes with every commit of any process."""
+        """Return a token that changes with every commit of any process."""
         with self._snapshot_lock:
             try:
                 identity = self.file.stat().st_ino
@@ -110,7 +110,7 @@ class WorkspaceIndex:
     def read_now(self, path: str) -> Analysis | None:
         """Return a file as it is on disk, without storing it; None if it is gone or would be skipped."""
         candidate = self.tree.admit(path)
-        return run_job(self.root, Job(candidate, "")).analysis if candidate else None
+        return run_job(self.root, ParseJob(candidate, "")).analysis if candidate else None
 
     def is_still_skipped(self, path: str) -> bool:
         """Return whether the index lists `path` as skipped, and no change to its content can alter that."""
@@ -174,7 +174,7 @@ class WorkspaceIndex:
                 self._release_snapshot()
 
     def _shrink_log(self, connection: sqlite3.Connection) -> None:
-        """A snapshot pins the log unless it began after a checkpoint, so each process renews its own in turn."""
+        """Truncate the log. A snapshot from before a checkpoint pins it, so each process renews its own in turn."""
         database.checkpoint(connection, "PASSIVE")  # the slow part, while questions go on
         with self._snapshot_lock:
             self._release_snapshot()

@@ -8,12 +8,12 @@ from repomap.index.passage_text import PRIORITY
 
 
 def fold(name: str) -> str:
-    """One spelling for `check_password`, `checkPassword` and `CHECK_PASSWORD`."""
+    """Return one spelling for `check_password`, `checkPassword` and `CHECK_PASSWORD`."""
     return name.replace("_", "").lower()
 
 
 def store(database: sqlite3.Connection, outcome: Outcome) -> bool:
-    """True unless only the file's stamp has changed."""
+    """Write a file's rows, and return whether more than its stamp has changed."""
     path = outcome.candidate.path
     before = database.execute("SELECT skip FROM entries WHERE path = ?", (path,)).fetchone()
     row = (path, outcome.stamp, outcome.candidate.treatment, outcome.skip)

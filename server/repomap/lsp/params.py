@@ -35,7 +35,7 @@ class Params:
         return self.values[key]
 
     def options(self, *keys: str) -> dict[str, Any]:
-        """Those of the fields that are present, as the facade's keyword arguments; the facade checks their values."""
+        """Return the fields that are present as keyword arguments for RepoMap, which checks their values."""
         return {re.sub("([A-Z])", r"_\1", key).lower(): self.values[key] for key in keys if key in self.values}
 
     @property

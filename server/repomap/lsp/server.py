@@ -28,7 +28,7 @@ from repomap.lsp.dispatch import Dispatcher, RequestHandler
 from repomap.lsp.folders import Folders
 from repomap.lsp.params import Handler, Params, path_of
 from repomap.lsp.reporter import Reporter
-from repomap.lsp.stdio import read_messages
+from repomap.lsp.stdio import read_messages, take_stdin
 from repomap.lsp.symbol_kinds import known_kinds, with_known_kind
 
 Merge = Callable[[list[Any], Params], Any]
@@ -53,7 +53,7 @@ class Server(LanguageServer):
         self.protocol.set_writer(StdoutWriter(output))
 
     async def listen(self) -> None:
-        async for body in read_messages(sys.stdin.fileno()):
+        async for body in read_messages(take_stdin()):
             self._dispatcher.receive(body)
 
     def close_folders(self) -> None:

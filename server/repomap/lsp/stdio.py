@@ -3,9 +3,21 @@
 import asyncio
 import contextlib
 import json
+import os
 import threading
 from collections.abc import AsyncIterator
 from typing import Any, BinaryIO
+
+
+def take_stdin() -> int:
+    """Return a private descriptor for standard input, and leave the null device in its place.
+
+    On Windows, starting a child or loading a DLL can hang while a thread waits on the real one.
+    """
+    private = os.dup(0)
+    with open(os.devnull, "rb") as nothing:
+        os.dup2(nothing.fileno(), 0)
+    return private
 
 
 async def read_messages(descriptor: int) -> AsyncIterator[bytes]:
@@ -15,7 +27,7 @@ async def read_messages(descriptor: int) -> AsyncIterator[bytes]:
 
     def pump() -> None:
         with contextlib.suppress(RuntimeError):  # the loop has closed
-            with contextlib.suppress(OSError), open(descriptor, "rb", closefd=False) as stream:
+            with contextlib.suppress(OSError), open(descriptor, "rb") as stream:
                 while (body := _read_body(stream)) is not None:
                     loop.call_soon_threadsafe(bodies.put_nowait, body)
             loop.call_soon_threadsafe(bodies.put_nowait, None)

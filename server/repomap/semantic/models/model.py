@@ -2,9 +2,11 @@
 
 import json
 import logging
+import os
 import subprocess
 import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from repomap.base.errors import RepoMapError
@@ -15,11 +17,13 @@ from repomap.semantic.models.embedder import Embedder, ModelError
 from repomap.semantic.models.endpoint import EndpointEmbedder
 from repomap.semantic.models.manifest import Manifest, is_current, model_folder, read_manifest
 from repomap.semantic.models.original import OriginalEmbedder
+from repomap.semantic.models.watchdog import kill_if_stalled
 from repomap.semantic.scheduler import Scheduler
 
 _log = logging.getLogger(__name__)
 _RETRY_SECONDS = 30.0
 _STEP_SECONDS = 0.2
+_STALL_SECONDS = 120
 
 
 class Model:
@@ -111,15 +115,23 @@ class Model:
 
     def _prepare(self, name: str, folder: Path) -> Manifest:
         arguments = "repomap.semantic.models.prepare", name, str(folder), str(self._scheduler.threads)
-        problem = ""
-        with start_python(*arguments, cwd=Path.cwd(), stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
+        streams = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE}
+        problem, stalled = "", None
+        with (
+            ThreadPoolExecutor(1, "watchdog") as watchdog,
+            start_python(*arguments, str(os.getpid()), cwd=Path.cwd(), **streams) as process,
+        ):
             self._preparer = process
             assert process.stdout
             for line in process.stdout:
                 report = json.loads(line)
                 problem = report.get("problem", "")
                 self._announce(report.get("activity", ""), report.get("identity"))
+                if "identity" in report:  # the download, which has its own timeouts, is over
+                    stalled = watchdog.submit(kill_if_stalled, process.pid, _STALL_SECONDS)
             status = process.wait()
+        if stalled and stalled.result():
+            raise ModelError(f"Compiling {name} made no progress for {_STALL_SECONDS} seconds, and was stopped.")
         if problem or (manifest := read_manifest(folder)) is None or status:
             raise ModelError(problem or f"Preparing {name} ended with status {status}. It may need more memory.")
         return manifest

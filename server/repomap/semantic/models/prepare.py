@@ -1,4 +1,4 @@
-"""Download and compile a model: python -m repomap.semantic.models.prepare NAME FOLDER THREADS.
+"""Download and compile a model: python -m repomap.semantic.models.prepare NAME FOLDER THREADS WORKER_PID.
 
 A process of its own, so that torch's memory is given back. It reports to the worker in lines of JSON.
 """
@@ -6,6 +6,7 @@ A process of its own, so that torch's memory is given back. It reports to the wo
 import gc
 import json
 import logging
+import math
 import os
 import shutil
 import sys
@@ -22,6 +23,7 @@ from repomap.base.errors import RepoMapError
 from repomap.semantic.models import source
 from repomap.semantic.models.manifest import Manifest, is_current, local_identity, read_manifest
 from repomap.semantic.models.original import load_original
+from repomap.semantic.models.watchdog import has_outlived
 from repomap.semantic.records import unwritable
 
 _NICENESS = 5
@@ -36,7 +38,7 @@ def main() -> None:
         print(json.dumps(fields), file=reports, flush=True)
 
     gc.disable()  # it would spend a second on what torch imports
-    threading.Thread(target=_exit_with_worker, daemon=True).start()
+    threading.Thread(target=_exit_with_worker, args=(psutil.Process(int(sys.argv[4])),), daemon=True).start()
     with suppress(psutil.Error):
         psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", _NICENESS))
     try:
@@ -87,8 +89,9 @@ def _compile(manifest: Manifest, folder: Path, threads: int) -> Manifest:
         return replace(manifest, problem=f"compiling it failed ({cause or type(error).__name__})")
 
 
-def _exit_with_worker() -> None:
-    os.read(0, 1)
+def _exit_with_worker(worker: psutil.Process) -> None:
+    # Polled: on Windows, a thread that waits on standard input makes the loading of some DLLs hang.
+    has_outlived(worker, math.inf)
     os._exit(1)
 
 

@@ -15,7 +15,7 @@ from filelock import FileLock, Timeout
 from repomap.semantic.job import EmbeddingJob
 from repomap.semantic.wire import CACHE_UNUSABLE, ask, is_outdated, worker_folder
 from repomap.semantic.worker.listener import Listener
-from repomap.semantic.worker.server import Server
+from repomap.semantic.worker.server import WorkerServer
 
 _IDLE_SECONDS = 120.0
 _REPLY_SECONDS = 5.0
@@ -36,7 +36,7 @@ def main() -> int:
             logging.error("Another worker holds %s and does not answer", lock.lock_file)
             return 1
         time.sleep(0.05)
-    server = Server(cache_dir, threads, Listener(cache_dir, Path(lock.lock_file)), _idle_seconds())
+    server = WorkerServer(cache_dir, threads, Listener(cache_dir, Path(lock.lock_file)), _idle_seconds())
     for number in (signal.SIGTERM, signal.SIGINT):
         signal.signal(number, lambda *_: server.exit_soon())
     server.run(job if job.finish else None)

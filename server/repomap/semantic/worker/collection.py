@@ -137,7 +137,9 @@ class Collection:
         chromadb = load_chroma()
         with self._translating_errors():
             self._home.mkdir(exist_ok=True)
-            self._client = chromadb.PersistentClient(self._folder, chromadb.Settings(anonymized_telemetry=False))
+            # From the worker's folder the path is ASCII, which Chroma's C++ needs on Windows whatever the user's name.
+            path = os.path.relpath(self._folder)
+            self._client = chromadb.PersistentClient(path, chromadb.Settings(anonymized_telemetry=False))
             if create:
                 # Vectors have length 1, so their inner product is their cosine.
                 hnsw = {"space": "ip", "max_neighbors": 32, "num_threads": threads}

@@ -19,7 +19,7 @@ _TICK_SECONDS = 0.25
 _MAX_LOG_BYTES = 1_000_000
 
 
-class Server:
+class WorkerServer:
     def __init__(self, cache_dir: Path, threads: int, listener: Listener, idle_seconds: float) -> None:
         self._cache_dir = cache_dir
         self._listener = listener
