@@ -95,3 +95,40 @@ def test_a_long_chain_needs_no_recursion(open_repo):
     assert len(repo.path("m0.py", "m1099.py").hops) == 1099
     assert len(repo.diagram().cycles[0].modules) == 1100
     assert repo.impact("m0.py", depth=32).dependents[-1].distance == 32
+
+
+EDITED = {
+    "go.mod": "module m",
+    "a.go": "package m\nfunc A() { B() }",
+    "b.go": "package m\nfunc B() {}",
+    "c.go": "package m\nfunc C() {}",
+    "web/a.ts": "import '@/b';",
+    "web/lib/b.ts": "export {};",
+    "web/tsconfig.json": "{}",
+}
+
+
+@pytest.mark.parametrize(
+    "buffers",
+    [
+        {"a.go": "package m\n\nfunc A() { C() }"},
+        {"b.go": "package m", "c.go": "package m\nfunc B() {}"},
+        {"web/tsconfig.json": '{"compilerOptions": {"paths": {"@/*": ["./lib/*"]}}}'},
+    ],
+    ids=["own uses", "a declaration moves", "a manifest"],
+)
+def test_a_kept_graph_follows_edits_that_change_other_files_edges(open_repo, buffers):
+    repo, fresh = open_repo(EDITED), open_repo()
+    before = edges(repo)
+    for path, text in buffers.items():
+        repo.set_buffer(path, text)
+        fresh.set_buffer(path, text)
+        repo.graph()
+    assert edges(repo) == edges(fresh) != before
+
+
+def test_an_edit_inside_a_function_keeps_the_graph(open_repo):
+    repo = open_repo(EDITED)
+    before = repo.graph().edges
+    repo.set_buffer("b.go", "package m\n\nfunc B() { println() }")
+    assert repo.graph().edges is before

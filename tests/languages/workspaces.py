@@ -11,7 +11,8 @@ class MemorySources:
         self.paths = files.keys()
         self.read = files.get
         languages = {path: detect(path, text) for path, text in files.items()}
-        self.facts = {path: (name, parse(name, files[path]).facts) for path, name in languages.items() if name}
+        self.facts = {path: parse(name, files[path]).facts for path, name in languages.items() if name}
+        self.language = lambda path: languages.get(path) or ""
 
 
 def split_files(fixture: str) -> dict[str, str]:

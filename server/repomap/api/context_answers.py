@@ -29,7 +29,7 @@ def repo_map(session: Session, output: str) -> Map:
     inside = file.relative_to(root).as_posix() if file.is_relative_to(root) else None
 
     def render(snapshot: Snapshot) -> tuple[str, list[str]]:
-        return map_of(snapshot.stored, inside), list(snapshot.stored.unparsed())
+        return map_of(snapshot, inside), list(snapshot.stored.unparsed())
 
     def compute(snapshot: Snapshot) -> tuple[str, list[str]]:
         if IGNORED_BY_USER not in snapshot.skipped.values():

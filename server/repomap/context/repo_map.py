@@ -17,7 +17,6 @@ from repomap.graph.diagram import Diagram, Module
 from repomap.graph.diagram.drawing import draw
 from repomap.graph.wording import counted
 from repomap.index.snapshot import Snapshot
-from repomap.index.stored import Stored
 from repomap.languages import DOCUMENT_LANGUAGES
 from repomap.languages.workspace import folder_of, folders_above, join
 
@@ -34,13 +33,10 @@ _RULE_CHARS = 140
 _MARKUP = re.compile(r"[\\`*\[\]<>|~$]|&(?=[\w#]+;)|(?<![^\W_])_|_(?![^\W_])")
 
 
-def map_of(stored: Stored, output: str | None) -> str:
-    """`output` is the workspace path where the map will stand, if it has one."""
-    snapshot = Snapshot(stored, {output: None} if output and output in stored.files else {})
-    try:
-        return _text_of(snapshot, output or "")
-    finally:
-        snapshot.forget()
+def map_of(snapshot: Snapshot, output: str | None) -> str:
+    """Return the map of the saved files. `output` is the workspace path where it will stand, if it has one."""
+    with snapshot.saved_only(without=output) as saved:
+        return _text_of(saved, output or "")
 
 
 def _text_of(snapshot: Snapshot, output: str) -> str:

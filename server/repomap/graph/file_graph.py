@@ -1,10 +1,13 @@
 """Which file depends on which."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass
+from typing import NamedTuple
 
-from repomap.graph.links import links_of
+from repomap.base.cancellation import check_cancelled
+from repomap.graph.links import LinkTable
+from repomap.index.derived import Incremental
 from repomap.index.snapshot import Snapshot
 from repomap.languages.model import Link
 
@@ -55,28 +58,63 @@ class FileGraph:
 
 
 def file_graph(snapshot: Snapshot) -> FileGraph:
-    return snapshot.memo(_build)
+    with snapshot.incremental(_GraphTable) as table:
+        return table.graph()
 
 
-def _build(snapshot: Snapshot) -> FileGraph:
-    outgoing: dict[str, list[Edge]] = {}
+class _FileEdges(NamedTuple):
+    """One file's share of the graph."""
+
+    edges: list[Edge]
+    outcomes: list[str]  # of each import
+    unresolved: list[Unresolved]
+
+
+class _GraphTable(Incremental):
+    def __init__(self) -> None:
+        self._by_file: dict[str, _FileEdges] = {}
+        self._graph: FileGraph | None = None
+        self._links_identity: object = None
+
+    def graph(self) -> FileGraph:
+        if self._graph is None:
+            with self.snapshot.incremental(LinkTable) as table:
+                self._links_identity = table.identity
+                for path in self.snapshot.files.keys() - self._by_file.keys():
+                    check_cancelled()
+                    self._by_file[path] = _edges_of_file(path, table.links(path))
+            self._graph = _joined([self._by_file[path] for path in self.snapshot.files])
+        return self._graph
+
+    def update(self, changed: Set[str]) -> bool:
+        with self.snapshot.incremental(LinkTable) as table:
+            if table.identity is not self._links_identity:
+                return False
+            for path in changed:
+                if (share := _edges_of_file(path, table.links(path))) != self._by_file[path]:
+                    self._by_file[path], self._graph = share, None
+        return True
+
+
+def _edges_of_file(path: str, links: Sequence[Link]) -> _FileEdges:
+    imports = sorted({(*link[:3], link.kind) for link in links})  # one import can reach several files
+    return _FileEdges(
+        list(_edges(path, links)),
+        [outcome for _, _, outcome, kind in imports if kind not in (USE, DOCUMENT_LINK)],
+        [Unresolved(path, line, name, kind) for line, name, outcome, kind in imports if outcome == "unresolved"],
+    )
+
+
+def _joined(shares: Sequence[_FileEdges]) -> FileGraph:
+    edges = tuple(edge for share in shares for edge in share.edges)
     incoming: defaultdict[str, list[Edge]] = defaultdict(list)
-    outcomes: Counter[str] = Counter()
-    unresolved: list[Unresolved] = []
-    for path, file in snapshot.files.items():
-        links = links_of(snapshot, path) if file.language else ()
-        for edge in _edges(path, links):
-            outgoing.setdefault(path, []).append(edge)
-            incoming[edge.to].append(edge)
-        # One import can reach several files.
-        for line, specifier, outcome, kind in sorted({(*link[:3], link.kind) for link in links}):
-            if kind not in (USE, DOCUMENT_LINK):
-                outcomes[outcome] += 1
-            if outcome == "unresolved":
-                unresolved.append(Unresolved(path, line, specifier, kind))
+    for edge in edges:
+        incoming[edge.to].append(edge)
+    outgoing = {share.edges[0].from_: share.edges for share in shares if share.edges}
+    outcomes = Counter(outcome for share in shares for outcome in share.outcomes)
     coverage = ImportCoverage(outcomes["internal"], outcomes["external"], outcomes["unresolved"], outcomes.total())
-    edges = tuple(edge for edges in outgoing.values() for edge in edges)
-    return FileGraph(edges, outgoing, dict(incoming), coverage, tuple(unresolved))
+    unresolved = tuple(entry for share in shares for entry in share.unresolved)
+    return FileGraph(edges, outgoing, dict(incoming), coverage, unresolved)
 
 
 def _edges(path: str, links: Sequence[Link]) -> Iterator[Edge]:

@@ -1,9 +1,10 @@
-"""Each file's resolved imports in a snapshot, worked out only for the files that are asked about."""
+"""Each file's resolved imports, worked out when they are asked for and kept until what they rest on changes."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence, Set
 from functools import cached_property
 
 from repomap.files import ignores, skips
+from repomap.index.derived import Incremental
 from repomap.index.snapshot import Snapshot
 from repomap.languages import Resolver
 from repomap.languages.model import Link
@@ -13,50 +14,73 @@ _SINGLE_LOADS = 200  # whoever wants the facts of more files than this will want
 
 
 def links_of(snapshot: Snapshot, path: str) -> Sequence[Link]:
-    """By line. A link's target may be a file whose content is skipped, and so is not in `snapshot.files`."""
-    return snapshot.memo(_Links)[path]
+    """Return a file's links by line. A target may be a file whose content is skipped, and so not in `files`."""
+    with snapshot.incremental(LinkTable) as table:
+        return table.links(path)
 
 
-class _Links(dict[str, Sequence[Link]]):
-    def __init__(self, snapshot: Snapshot) -> None:
-        self._resolver = Resolver(_Sources(snapshot))
+class LinkTable(Incremental):
+    def __init__(self) -> None:
+        self._links: dict[str, Sequence[Link]] = {}
+        self.identity = object()  # tables that rest on this one keep it, to tell when this one has been replaced
 
-    def __missing__(self, path: str) -> Sequence[Link]:
-        links = self[path] = self._resolver.links(path)
-        return links
+    def links(self, path: str) -> Sequence[Link]:
+        if path not in self._links:
+            self._links[path] = self._resolver.links(path) if self.snapshot.files[path].language else ()
+        return self._links[path]
+
+    def update(self, changed: Set[str]) -> bool:
+        for path in changed:
+            self._links.pop(path, None)
+        self._sources.facts.forget(changed)
+        return self._resolver.update(changed)
+
+    @cached_property
+    def _sources(self) -> "_Sources":
+        return _Sources(self)
+
+    @cached_property
+    def _resolver(self) -> Resolver:
+        return Resolver(self._sources)
 
 
 class _Sources:
-    def __init__(self, snapshot: Snapshot) -> None:
-        self._snapshot = snapshot
+    def __init__(self, table: LinkTable) -> None:
+        self._table, snapshot = table, table.snapshot
         unread = (path for path, reason in snapshot.skipped.items() if reason not in _UNSEEN and path[-1] != "/")
         self.paths = frozenset(snapshot.files).union(unread)
-        self.facts = _Facts(snapshot)
+        self.facts = _Facts(table)
+
+    def language(self, path: str) -> str:
+        file = self._table.snapshot.files.get(path)
+        return file.language if file else ""
 
     def read(self, path: str) -> str | None:
-        return self._snapshot.text(path) if path in self._snapshot.files else None
+        snapshot = self._table.snapshot
+        return snapshot.text(path) if path in snapshot.files else None
 
 
-class _Facts(Mapping[str, tuple[str, str]]):
-    def __init__(self, snapshot: Snapshot) -> None:
-        self._snapshot = snapshot
+class _Facts(Mapping[str, str]):
+    def __init__(self, table: LinkTable) -> None:
+        self._table = table
         self._loads = 0
+        self._all: dict[str, str] = {}
 
-    def __getitem__(self, path: str) -> tuple[str, str]:
-        language = self._snapshot.files[path].language
-        if not language:
+    def forget(self, paths: Set[str]) -> None:
+        for path in paths:
+            self._all.pop(path, None)
+
+    def __getitem__(self, path: str) -> str:
+        snapshot = self._table.snapshot
+        if not snapshot.files[path].language:
             raise KeyError(path)
         self._loads += 1
-        is_single = self._loads <= _SINGLE_LOADS or path in self._snapshot.buffers
-        return language, self._snapshot.facts(path) if is_single else self._stored.get(path, "")
+        if self._loads == _SINGLE_LOADS:
+            self._all = snapshot.all_facts()
+        return self._all[path] if path in self._all else snapshot.facts(path)
 
     def __iter__(self) -> Iterator[str]:
-        return (path for path, file in self._snapshot.files.items() if file.language)
+        return (path for path, file in self._table.snapshot.files.items() if file.language)
 
     def __len__(self) -> int:
         return sum(1 for _ in self)
-
-    @cached_property
-    def _stored(self) -> dict[str, str]:
-        query = "SELECT path, facts FROM files JOIN contents ON id = file_id WHERE language != ''"
-        return dict(self._snapshot.stored.rows(query))

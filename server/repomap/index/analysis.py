@@ -1,7 +1,6 @@
 """From a file's content to its rows in the index. Pure, so the same content always gives the same rows."""
 
 import posixpath
-import re
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -16,9 +15,9 @@ from repomap.index.passage_text import passage_text
 from repomap.index.terms import terms_of
 from repomap.languages.messages import Message
 from repomap.languages.model import ParsedFile, Symbol
+from repomap.languages.testing import is_test_code
 from repomap.languages.translations import is_catalogue
 
-_RUST_TEST = re.compile(r"#\[(?:\w+::)?test\b|#\[cfg\(test\)")
 _FARTHEST_NAME_COLUMN = 200
 _LARGEST_CONFIG_BYTES = 30_000  # nobody writes more settings than this by hand
 
@@ -91,7 +90,7 @@ def analyse(path: str, content: Content, *, parse: bool = True) -> Analysis:
     for span in spans:
         body = lines[span.start_line - 1 : span.end_line]
         symbol = parsed.symbols[span.symbol] if span.symbol >= 0 else None
-        chunk_role = "test" if role == "code" and symbol and _is_inline_test(language, symbol, lines) else role
+        chunk_role = "test" if role == "code" and is_test_code(role, symbol) else role
         passage = passage_text(path, chunk_role, symbol, body)
         key = passage and digest_of(passage)
         terms = _name_terms(symbol), terms_of("\n".join(body))
@@ -112,13 +111,6 @@ def _messages(file: File, text: str) -> tuple[tuple[int, Message], ...]:
 def _name_text(line: str, symbol: Symbol) -> str:
     """Return the line up to the end of the symbol's name, or "" if that is far along, where it would repeat much."""
     return line[: symbol.name_column + len(symbol.name)] if symbol.name_column < _FARTHEST_NAME_COLUMN else ""
-
-
-def _is_inline_test(language: str, symbol: Symbol, lines: list[str]) -> bool:
-    if language != "rust":
-        return symbol.kind == "test"
-    attributes = "".join(lines[symbol.lead_line - 1 : symbol.name_line - 1])
-    return symbol.qualified_name.split(".")[0] in ("test", "tests") or bool(_RUST_TEST.search(attributes))
 
 
 def _name_terms(symbol: Symbol | None) -> str:

@@ -28,7 +28,8 @@ CREATE TABLE contents (file_id INTEGER PRIMARY KEY, facts TEXT, text TEXT);
 CREATE TABLE symbols (
     file_id INTEGER, position INTEGER, name TEXT, qualified_name TEXT, kind TEXT, signature TEXT,
     start_line INTEGER, end_line INTEGER, lead_line INTEGER, name_line INTEGER, name_column INTEGER,
-    parent INTEGER, doc TEXT, route TEXT, folded_name TEXT, name_text TEXT, PRIMARY KEY (file_id, position)
+    parent INTEGER, doc TEXT, route TEXT, test TEXT, folded_name TEXT, name_text TEXT,
+    PRIMARY KEY (file_id, position)
 ) WITHOUT ROWID;
 CREATE INDEX symbols_by_name ON symbols (folded_name, name);
 CREATE INDEX symbols_with_routes ON symbols (route) WHERE route != '';

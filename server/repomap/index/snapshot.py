@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterator, Mapping, Sequence, Set
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import wraps
 from typing import TypeVar, TypeVarTuple
 
@@ -10,6 +10,7 @@ from repomap.base.memo import Memoizing
 from repomap.base.wire import Location
 from repomap.files.text import split_lines
 from repomap.index.analysis import Analysis, Chunk, File
+from repomap.index.derived import DerivedData, State
 from repomap.index.stored import Stored
 from repomap.index.terms import WORD, terms_of
 from repomap.index.writing import fold
@@ -25,22 +26,38 @@ _CACHED_FILES = 256
 class Snapshot(Memoizing):
     """What every reader works from. It never changes, never touches the workspace, and is safe to share."""
 
-    def __init__(self, stored: Stored, buffers: Mapping[str, Analysis | None]) -> None:
+    def __init__(self, stored: Stored, buffers: Mapping[str, Analysis | None], derived: DerivedData) -> None:
         """Lay `buffers` over `stored`. One that is None hides its file, since what the editor holds is skipped."""
         super().__init__()
         self.stored = stored
         self.buffers = buffers
+        self._derived = derived
         self._files: Mapping[str, File] | None = None
         self._lines: dict[str, list[str]] = {}
 
-    @contextmanager
-    def with_files(self, extra: Mapping[str, Analysis | None]) -> Iterator["Snapshot"]:
+    def with_files(self, extra: Mapping[str, Analysis | None]) -> AbstractContextManager["Snapshot"]:
         """Yield a snapshot in which the `extra` files are laid over this one, as buffers are."""
-        overlaid = Snapshot(self.stored, {**self.buffers, **extra})
+        return self._with_buffers({**self.buffers, **extra}) if extra else nullcontext(self)
+
+    def saved_only(self, *, without: str | None) -> AbstractContextManager["Snapshot"]:
+        """Yield a snapshot that has no buffers, and lacks the file `without`."""
+        return self._with_buffers({without: None} if without in self.stored.files else {})
+
+    @contextmanager
+    def _with_buffers(self, buffers: Mapping[str, Analysis | None]) -> Iterator["Snapshot"]:
+        overlaid = Snapshot(self.stored, buffers, self._derived)
         try:
-            yield overlaid if extra else self
+            yield overlaid
         finally:
             overlaid.forget()
+
+    def incremental(self, kind: type[State]) -> AbstractContextManager[State]:
+        """Hold the tables of this kind, which earlier snapshots have begun to fill. Other threads wait meanwhile."""
+        return self._derived.hold(kind, self)
+
+    def of_file(self, build: Callable[["Snapshot", str], T], path: str) -> T:
+        """Return `build(self, path)`, which later snapshots share until that file changes."""
+        return self._derived.of_file(self.files[path], build, lambda: build(self, path))
 
     @property
     def files(self) -> Mapping[str, File]:
@@ -76,6 +93,12 @@ class Snapshot(Memoizing):
         """Return what the parser left for the import resolver."""
         buffer = self.buffers.get(path)
         return buffer.parsed.facts if buffer else self.stored.content(path, "facts")
+
+    def all_facts(self) -> dict[str, str]:
+        """Return the `facts` of every parsed file."""
+        rows = self.stored.rows("SELECT path, facts FROM files JOIN contents ON id = file_id WHERE language != ''")
+        saved = {path: facts for path, facts in rows if path not in self.buffers}
+        return saved | {buffer.file.path: buffer.parsed.facts for buffer in self._unsaved()}
 
     def location(self, path: str, line: int, column: int = 0, length: int = 0) -> Location:
         return Location(path, line, column, length, self.lines(path)[line - 1])
@@ -181,6 +204,16 @@ def _most_telling_terms(text: str) -> list[str]:
 
 def _in_body(terms: Sequence[str]) -> str:
     return "body : (" + " AND ".join(f'"{term}"' for term in terms) + ")"
+
+
+def per_file(compute: Callable[[Snapshot, str], T]) -> Callable[[Snapshot, str], T]:
+    """Make every call of `compute` go through `Snapshot.of_file`. Its result must rest on that one file alone."""
+
+    @wraps(compute)
+    def memoized(snapshot: Snapshot, path: str) -> T:
+        return snapshot.of_file(compute, path)
+
+    return memoized
 
 
 def per_snapshot(compute: Callable[[Snapshot, *Key], T]) -> Callable[[Snapshot, *Key], T]:

@@ -17,6 +17,7 @@ from repomap.files.tree import Tree, checked_root, shapes_rules
 from repomap.index import database, seal
 from repomap.index.analysis import Analysis
 from repomap.index.buffers import Buffers
+from repomap.index.derived import DerivedData
 from repomap.index.parse_worker import ParseJob, run_job
 from repomap.index.snapshot import Snapshot
 from repomap.index.stored import Stored
@@ -38,6 +39,7 @@ class WorkspaceIndex:
         self.tree = Tree(self.root, settings, personal=personal)
         self.buffers = Buffers(self.tree)
         self._settings = settings
+        self._derived = DerivedData()
         self._snapshot: Snapshot | None = None
         self._stored: Stored | None = None
         self._snapshot_lock = threading.RLock()
@@ -77,7 +79,7 @@ class WorkspaceIndex:
                 last = self._snapshot
                 if last is None or stored is not last.stored or buffers is not last.buffers:
                     self._forget_snapshot()
-                    last = self._snapshot = Snapshot(stored, buffers)
+                    last = self._snapshot = Snapshot(stored, buffers, self._derived)
                 return last
 
     def stored(self) -> Stored:

@@ -48,7 +48,7 @@ def _add_content(database: sqlite3.Connection, analysis: Analysis) -> None:
     ).lastrowid
     database.execute("INSERT INTO contents VALUES (?, ?, ?)", (file_id, parsed.facts, analysis.text))
     database.executemany(
-        "INSERT INTO symbols VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        "INSERT INTO symbols VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         [
             (file_id, at, *symbol, fold(symbol.name), analysis.name_texts[at])
             for at, symbol in enumerate(parsed.symbols)

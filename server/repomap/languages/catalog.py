@@ -7,7 +7,7 @@ from importlib import import_module
 from types import ModuleType
 from typing import NamedTuple
 
-PARSER_VERSION = 8  # raise it whenever the same text would give another ParsedFile
+PARSER_VERSION = 9  # raise it whenever the same text would give another ParsedFile
 
 
 class Entry(NamedTuple):

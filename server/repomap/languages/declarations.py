@@ -49,6 +49,11 @@ def last_part(name: str) -> str:
     return name.rpartition(".")[2]
 
 
+def written_part(written: str, declared: str) -> str:
+    """Return the start of a written name that stands for `declared`: `b.C` for `b.C.create` and `a.b.C`."""
+    return next((each for each in enclosing(written) if f".{declared}".endswith(f".{each}")), written)
+
+
 def scoped_uses(facts: dict[str, Any]) -> Iterator[tuple[int, str, str]]:
     """The line, the scope and the name of each use."""
     return ((line, scope, name) for scope, names in facts.get("uses", {}).items() for name, line in names.items())

@@ -22,6 +22,13 @@ SymbolKind = Literal[
     "test",  # a named block such as it("…"), which has no identifier
     "section",  # of a document
 ]
+CALLABLE_KINDS = frozenset({"function", "method", "constructor", "test"})
+TYPE_KINDS = frozenset({"class", "interface", "struct", "enum", "type", "impl"})
+
+# A test; what only tests use, also a group of them; a function that is a test by its name, if its file holds tests.
+TestMark = Literal["", "case", "support", "named"]
+
+WHOLE = "*"  # in a Binding: a whole file, or all of its names
 
 
 class Symbol(NamedTuple):
@@ -37,6 +44,7 @@ class Symbol(NamedTuple):
     parent: int  # index of the enclosing symbol in the file's list, or -1
     doc: str  # first paragraph of the doc comment or docstring, on one line, without comment marks
     route: str  # HTTP routes declared on it, such as "GET /users/{id}"; several are joined by ", "
+    test: TestMark = ""  # ask `languages.testing` what it means
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,6 +66,14 @@ class Reference(NamedTuple):
     in_import: bool
 
 
+class Binding(NamedTuple):
+    """A name that an import brings into view."""
+
+    local: str  # as the importer spells it, with "." between the parts of a path; WHOLE for all names of `original`
+    target: str  # the workspace path
+    original: str  # its dotted name in the target; WHOLE for the target itself
+
+
 class Link(NamedTuple):
     """One import, resolved. An import that reaches several files gives one link for each."""
 
@@ -68,6 +84,7 @@ class Link(NamedTuple):
     kind: str  # "import", "type-import", "use" (a name visible without an import), "mod" (Rust), "link" (documents)
     names: tuple[str, ...]  # taken from the target, by their names there; empty for the whole of it
     reexport: bool  # the importer passes these names on, as a barrel or an __init__.py does
+    bindings: tuple[Binding, ...] = ()
 
 
 class Sources(Protocol):
@@ -78,8 +95,11 @@ class Sources(Protocol):
         """Every file that is not ignored, also those whose content is skipped."""
 
     @property
-    def facts(self) -> Mapping[str, tuple[str, str]]:
-        """For each parsed file, its language and its `ParsedFile.facts`."""
+    def facts(self) -> Mapping[str, str]:
+        """For each parsed file, its `ParsedFile.facts`."""
+
+    def language(self, path: str) -> str:
+        """Return the language of a parsed file, or "" for any other path."""
 
     def read(self, path: str) -> str | None:
-        """The text of an indexed file, such as a manifest."""
+        """Return the text of an indexed file, such as a manifest."""

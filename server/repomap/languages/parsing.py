@@ -1,10 +1,13 @@
 """The way in to parsing. It imports tree-sitter, and each grammar, only when they are first needed."""
 
+import dataclasses
 from collections.abc import Set
 
 from repomap.languages.catalog import CATALOG, DOCUMENT_LANGUAGES, syntax_module
 from repomap.languages.messages import Message, messages_in_code
 from repomap.languages.model import ParsedFile, Reference
+from repomap.languages.rules import rules_of
+from repomap.languages.testing import with_test_marks
 from repomap.languages.translations import is_catalogue, translations_in
 
 
@@ -21,7 +24,8 @@ def parse(language: str, text: str) -> ParsedFile:
     from repomap.languages.trees import CutShortError
 
     try:
-        return read_code(syntax_module(language).GRAMMARS[language], text)
+        parsed = read_code(syntax_module(language).GRAMMARS[language], text)
+        return dataclasses.replace(parsed, symbols=with_test_marks(parsed.symbols, text, rules_of(language)))
     except CutShortError as error:
         return ParsedFile(problem=str(error))
     except Exception as error:  # a tree of a shape that no hook foresaw must cost one file, not the index

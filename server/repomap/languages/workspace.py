@@ -2,33 +2,64 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
-from repomap.languages.model import Link, Sources
+from repomap.languages.model import WHOLE, Binding, Link, Sources
+
+
+class _WatchedFacts(dict[str, Any]):
+    """A file's facts, which note the keys that are asked for."""
+
+    def __init__(self, facts: dict[str, Any]) -> None:
+        super().__init__(facts)
+        self.asked: set[str] = set()
+
+    def get(self, key: str, default: Any = None) -> Any:
+        self.asked.add(key)
+        return super().get(key, default)
 
 
 class Workspace:
+    """It notes what is read of each file, and so can tell whether an edit changes the links of other files."""
+
     def __init__(self, sources: Sources) -> None:
         self.paths = sources.paths
         self._sources = sources
-        self._parsed = sources.facts
-        self._facts: dict[str, dict[str, Any]] = {}
+        self._facts: dict[str, _WatchedFacts] = {}
+        self._languages = {path: sources.language(path) for path in sources.facts}
+        self._read: set[str] = set()
 
     def read(self, path: str) -> str:
+        self._read.add(path)
         return (self._sources.read(path) or "").removeprefix("\ufeff") if path in self.paths else ""
 
     def language(self, path: str) -> str:
-        return self._parsed.get(path, ("", ""))[0]
+        return self._languages.get(path, "")
 
     def facts(self, path: str) -> dict[str, Any]:
+        """Return a file's facts, for the links of other files. Read them with `get`."""
         if path not in self._facts:
-            self._facts[path] = json.loads(self._parsed.get(path, ("", ""))[1] or "{}")
+            self._facts[path] = _WatchedFacts(self.own_facts(path))
         return self._facts[path]
 
+    def own_facts(self, path: str) -> dict[str, Any]:
+        """Return a file's facts, for its own links."""
+        facts: dict[str, Any] = json.loads(self._sources.facts.get(path) or "{}")
+        return facts
+
+    def update(self, path: str) -> bool:
+        """Take in a file's new content, and return whether all that was read of it is still true."""
+        if path in self._read or self._sources.language(path) != self.language(path):
+            return False
+        if (old := self._facts.pop(path, None)) is None:
+            return True
+        new = self.facts(path)
+        return all(old.get(key) == new.get(key) for key in sorted(old.asked))
+
     def parsed_as(self, *languages: str) -> list[str]:
-        return sorted(path for path in self._parsed if self._parsed[path][0] in languages)
+        return sorted(path for path, language in self._languages.items() if language in languages)
 
     def named(self, name: str) -> list[str]:
         return self._by_name.get(name, [])
@@ -71,9 +102,23 @@ class Workspace:
 
 
 def internal(
-    line: int, specifier: str, target: str, kind: str = "import", names: Iterable[str] = (), reexport: bool = False
+    line: int,
+    specifier: str,
+    target: str,
+    kind: str = "import",
+    names: Iterable[str] = (),
+    reexport: bool = False,
+    bound: Iterable[Sequence[str]] | None = None,
 ) -> Link:
-    return Link(line, specifier, "internal", target, kind, tuple(sorted(set(names))), reexport)
+    """Return a link into the workspace.
+
+    `bound` pairs each local name with its name in the target. By default `names` keep theirs, and a link without
+    names opens the whole target.
+    """
+    names = tuple(sorted(set(names)))
+    pairs = [(name, name) for name in names or [WHOLE]] if bound is None else bound
+    bindings = tuple(sorted({Binding(local, target, original) for local, original in pairs}))
+    return Link(line, specifier, "internal", target, kind, names, reexport, bindings)
 
 
 def missing(line: int, specifier: str, kind: str = "import", *, is_external: bool) -> Link:
@@ -125,10 +170,25 @@ def only_closest(path: str, candidates: Iterable[str]) -> str | None:
     return best[0] if len(best) == 1 else None
 
 
-def use_links(found: Iterable[tuple[int, str, str]]) -> Iterator[Link]:
-    """One link for each target, at its first use, from the line, the name and the target of every use."""
-    uses = defaultdict(list)
-    for line, name, target in sorted(found):
-        uses[target].append((line, name))
-    for target, each in uses.items():
-        yield internal(*each[0], target, "use", (name for _, name in each))
+class NameUse(NamedTuple):
+    """A name that leads to another file without an import."""
+
+    line: int
+    name: str  # at the top of the target
+    target: str
+    written: str = ""  # the dotted name in the code, if that is not `name`
+    original: str = ""  # the dotted name in the target, if that is not `name`
+
+    @property
+    def bound(self) -> tuple[str, str]:
+        return self.written or self.name, self.original or self.name
+
+
+def use_links(found: Iterable[NameUse]) -> Iterator[Link]:
+    """Yield one link for each target, at its first use."""
+    by_target = defaultdict(list)
+    for use in sorted(found):
+        by_target[use.target].append(use)
+    for target, uses in by_target.items():
+        names, bound = (use.name for use in uses), (use.bound for use in uses)
+        yield internal(uses[0].line, uses[0].name, target, "use", names, bound=bound)

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from repomap.languages.csharp.projects import Projects
-from repomap.languages.declarations import Declarations, dotted, enclosing, last_part, scoped_uses
-from repomap.languages.model import Link
-from repomap.languages.workspace import Workspace, closest, internal, missing, name_of, use_links
+from repomap.languages.declarations import Declarations, dotted, enclosing, last_part, scoped_uses, written_part
+from repomap.languages.model import WHOLE, Link
+from repomap.languages.workspace import NameUse, Workspace, closest, internal, missing, name_of, use_links
 
 
 class Resolver:
@@ -32,12 +32,12 @@ class Resolver:
             else:
                 opened[name] = line
             if file := self._file(path, name):
-                yield internal(line, name, file, names=[last_part(name)])
+                yield internal(line, name, file, names=[last_part(name)], bound=[(alias or WHOLE, name)])
             elif name not in self._declarations.namespaces:
                 yield missing(line, name, is_external=True)
 
-        uses = []
-        by_using: defaultdict[tuple[str, str], list[str]] = defaultdict(list)
+        uses: list[NameUse] = []
+        by_using: defaultdict[tuple[str, str], list[NameUse]] = defaultdict(list)
         for line, scope, written in scoped_uses(facts):
             head, _, rest = written.partition(".")
             if head in aliases:
@@ -49,12 +49,12 @@ class Resolver:
                 if found and path in self._declarations.files[found]:
                     break
                 if found and (file := self._file(path, found)):
-                    if opened.get(place):
-                        by_using[place, file].append(last_part(found))
-                    else:
-                        uses.append((line, last_part(found), file))
+                    use = NameUse(line, last_part(found), file, written_part(written, found), found)
+                    (by_using[place, file] if opened.get(place) else uses).append(use)
                     break
-        yield from (internal(opened[place], place, file, names=names) for (place, file), names in by_using.items())
+        for (place, file), taken in by_using.items():
+            names, bound = (use.name for use in taken), (use.bound for use in taken)
+            yield internal(opened[place], place, file, names=names, bound=bound)
         yield from use_links(uses)
 
     def _file(self, path: str, name: str) -> str | None:

@@ -2,9 +2,9 @@
 
 import re
 
+from repomap.languages.dotted_names import by_scope, declared_types, dotted_names, without_members
 from repomap.languages.grammar import Definition, Facts, Grammar, Reading
 from repomap.languages.source import Source, blank, child_of_type, line_of
-from repomap.languages.uses import by_scope, declared_types, dotted_names, without_members
 
 _DIRECTIVE = re.compile(rb"^[ \t]*#[ \t]*(if|elif|else|endif|region|endregion|pragma|nullable)\b[^\n]*", re.MULTILINE)
 

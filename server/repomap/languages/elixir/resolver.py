@@ -5,7 +5,7 @@ from typing import Any
 
 from repomap.languages.declarations import Declarations
 from repomap.languages.model import Link
-from repomap.languages.workspace import Workspace, internal, missing, only_closest, use_links
+from repomap.languages.workspace import NameUse, Workspace, internal, missing, only_closest, use_links
 
 
 class Resolver:
@@ -14,14 +14,14 @@ class Resolver:
 
     def links(self, path: str, facts: dict[str, Any]) -> Iterator[Link]:
         imported = set()
-        for line, name in facts.get("imports", ()):
+        for line, name, local in facts.get("imports", ()):
             if file := self._file(path, name):
                 imported.add(file)
-                yield internal(line, name, file)
+                yield internal(line, name, file, bound=[(local, name)])
             elif name not in self._declarations.namespaces:
                 yield missing(line, name, is_external=name.rpartition(".")[0] not in self._declarations.namespaces)
         uses = ((line, name, self._file(path, name)) for name, line in facts.get("uses", {}).items())
-        found = use_links((line, name, file) for line, name, file in uses if file and file not in imported)
+        found = use_links(NameUse(line, name, file) for line, name, file in uses if file and file not in imported)
         yield from (link._replace(names=()) for link in found)  # a module stands for all its functions
 
     def _file(self, path: str, name: str) -> str | None:

@@ -4,11 +4,11 @@ import re
 
 from tree_sitter import Node
 
+from repomap.languages.dotted_names import with_scopes
 from repomap.languages.grammar import Definition, Facts, Grammar, Reading
 from repomap.languages.model import SymbolKind
 from repomap.languages.prose import first_paragraph
 from repomap.languages.source import Source, child_of_type, line_of
-from repomap.languages.uses import with_scopes
 
 _DEFINERS: dict[str, SymbolKind] = {
     "defmodule": "module",
@@ -114,9 +114,10 @@ def _facts(reading: Reading) -> Facts:
         if directive := _DIRECTIVE.match(text, 1) if text.startswith(" ") else None:
             for part in filter(None, map(str.strip, directive[3].split(","))) if directive[3] else [""]:
                 name = expand(directive[2] + part, module)
-                imports.append([line, name])
-                if directive[1] == "alias" or directive[4]:
-                    aliases[directive[4] or name.rpartition(".")[2]] = name
+                alias = directive[4] or (name.rpartition(".")[2] if directive[1] == "alias" else "")
+                imports.append([line, name, alias or ("*" if directive[1] in ("import", "use") else name)])
+                if alias:
+                    aliases[alias] = name
         elif line not in directive_lines:
             uses.setdefault(expand(text, module), line)
     return {"imports": imports, "declares": sorted({symbol.qualified_name for symbol in modules}), "uses": uses}

@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from repomap.languages.model import Link
+from repomap.languages.model import WHOLE, Link
 from repomap.languages.workspace import (
+    NameUse,
     Workspace,
     folder_of,
     folders_above,
@@ -37,12 +38,12 @@ class _Package:
     declared: dict[str, list[str]]  # several files where build constraints choose one
     methods: dict[str, list[tuple[str, str]]]  # by name: the receiver's type and the file
 
-    def definers(self, names: dict[str, int], members: dict[str, int]) -> Iterator[tuple[int, str, str]]:
-        """Types are not inferred: a method counts only if the file also names its receiver's type."""
+    def definers(self, names: dict[str, int], members: dict[str, int]) -> Iterator[NameUse]:
+        """Yield the files that define the names. A method counts only if its receiver's type is named too."""
         for name, line in names.items():
-            yield from ((line, name, file) for file in self.declared.get(name, ()))
+            yield from (NameUse(line, name, file) for file in self.declared.get(name, ()))
         for name, line in members.items():
-            yield from ((line, name, file) for owner, file in self.methods.get(name, ()) if owner in names)
+            yield from (NameUse(line, name, file) for owner, file in self.methods.get(name, ()) if owner in names)
 
 
 class Resolver:
@@ -60,17 +61,18 @@ class Resolver:
             name = "" if folder is None else self._package_name(folder)
             if folder is None or not name:
                 unread = [] if folder is None else self._unread(folder)
-                yield from (internal(line, specifier, file) for file in unread)
+                yield from (internal(line, specifier, file, bound=()) for file in unread)
                 if not unread:
                     yield missing(line, specifier, is_external=folder is None)
                 continue
             package = self._package(folder, name, with_tests=False)
             used = facts.get("uses", {}) if alias == "." else facts.get("selected", {}).get(alias or name, ())
             names_by_file = defaultdict(list)
-            for _, used_name, file in package.definers(dict.fromkeys(used, line), members):
-                names_by_file[file].append(used_name)
+            for use in package.definers(dict.fromkeys(used, line), members):
+                names_by_file[use.target].append(use.name)
+            bound = [(WHOLE if alias == "." else alias or name, WHOLE)]
             for file in names_by_file or package.files + self._unread(folder):
-                yield internal(line, specifier, file, names=names_by_file.get(file, ()))
+                yield internal(line, specifier, file, names=names_by_file.get(file, ()), bound=bound)
         if not facts.get("ignored"):
             yield from self._uses(path, facts)
 
@@ -80,7 +82,7 @@ class Resolver:
         members = {name: line for name, line in facts.get("members", {}).items() if name not in own}
         uses = facts.get("uses", {})
         own_types = dict.fromkeys(facts.get("declares", ()), 0)
-        return use_links(found for found in package.definers(own_types | uses, members) if found[0])
+        return use_links(found for found in package.definers(own_types | uses, members) if found.line)
 
     def _folder(self, path: str, specifier: str) -> str | None:
         """None if the package belongs to no module of the workspace."""

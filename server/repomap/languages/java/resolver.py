@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from repomap.languages.declarations import Declarations, dotted, enclosing, last_part, scoped_uses
+from repomap.languages.declarations import Declarations, dotted, enclosing, last_part, scoped_uses, written_part
 from repomap.languages.model import Link
-from repomap.languages.workspace import Workspace, closest, internal, missing, name_of, use_links
+from repomap.languages.workspace import NameUse, Workspace, closest, internal, missing, name_of, use_links
 
 _LANGUAGES = ("java", "kotlin", "scala")
 
@@ -48,7 +48,9 @@ class Resolver:
                 continue
             if declared and (files := self._files(path, declared, overloads=_is_function(declared, path))):
                 imported_files.update(files)
-                yield from (internal(line, written, file, names=self._names(file, declared)) for file in files)
+                for file in files:
+                    bound = [(alias or last_part(name), self._inside(file, name))]
+                    yield internal(line, written, file, names=[self._top_name(file, declared)], bound=bound)
             else:
                 is_own = alias != "*" and any(each in self._packages for each in list(enclosing(name))[1:2] if each)
                 yield missing(line, written, is_external=not is_own)
@@ -68,7 +70,7 @@ class Resolver:
         )
 
     def _used(self, path: str, facts: dict[str, Any], scope: _Scope, imported_files: set[str]) -> Iterator[Link]:
-        by_wildcard: defaultdict[tuple[str, str], list[str]] = defaultdict(list)
+        by_wildcard: defaultdict[tuple[str, str], list[NameUse]] = defaultdict(list)
         uses = []
         for line, inside, name in scoped_uses(facts):
             head = name.partition(".")[0]
@@ -76,22 +78,23 @@ class Resolver:
                 continue
             near = [dotted(_package(facts), outer) for outer in enclosing(inside)] + scope.packages[1:]
             if found := self._declarations.find([*near, ""] if "." in name and name[0].islower() else near, name):
-                uses += [(line, each, file) for file in self._files(path, found) for each in self._names(file, found)]
+                uses += [self._use(line, name, found, file) for file in self._files(path, found)]
                 continue
             for package in scope.wildcards:
                 if found := self._declarations.find([package], name):
                     for file in self._files(path, found):
-                        by_wildcard[package, file] += self._names(file, found)
+                        by_wildcard[package, file].append(self._use(line, name, found, file))
                     break
         explained = {package for package, _ in by_wildcard}
         # A Kotlin extension looks like any member, so it counts only where nothing else explains an import.
         for package in (scope.wildcards.keys() - explained) & self._packages:
             for name in facts.get("members", ()):
                 if len(files := self._files(path, dotted(package, name))) == 1:
-                    by_wildcard[package, files[0]].append(name)
-        for (package, file), names in by_wildcard.items():
+                    by_wildcard[package, files[0]].append(NameUse(0, name, files[0]))
+        for (package, file), taken in by_wildcard.items():
             if file not in imported_files or package in self._packages:
-                yield internal(scope.wildcards[package], f"{package}.*", file, names=names)
+                names, bound = (use.name for use in taken), (use.bound for use in taken)
+                yield internal(scope.wildcards[package], f"{package}.*", file, names=names, bound=bound)
         yield from use_links(uses)
 
     def _files(self, path: str, name: str, *, overloads: bool = False) -> list[str]:
@@ -108,10 +111,16 @@ class Resolver:
         files = named or files
         return files if len(files) == 1 or overloads else []
 
-    def _names(self, file: str, declared: str) -> list[str]:
-        """The name at the top of `file` through which `declared` is reached."""
-        inside = declared.removeprefix(_package(self._workspace.facts(file))).lstrip(".")
-        return [inside.partition(".")[0]]
+    def _use(self, line: int, written: str, declared: str, file: str) -> NameUse:
+        inside = self._inside(file, declared)
+        return NameUse(line, self._top_name(file, declared), file, written_part(written, declared), inside)
+
+    def _top_name(self, file: str, declared: str) -> str:
+        """Return the name at the top of `file` through which `declared` is reached."""
+        return self._inside(file, declared).partition(".")[0]
+
+    def _inside(self, file: str, name: str) -> str:
+        return name.removeprefix(_package(self._workspace.facts(file))).lstrip(".")
 
 
 def _is_function(name: str, importer: str) -> bool:

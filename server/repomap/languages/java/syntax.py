@@ -1,8 +1,8 @@
 """Java's packages and imports."""
 
+from repomap.languages.dotted_names import by_scope, declared_types, dotted_names, without_members
 from repomap.languages.grammar import Facts, Grammar, Reading
 from repomap.languages.source import child_of_type, line_of
-from repomap.languages.uses import by_scope, declared_types, dotted_names, without_members
 
 _NAMES = ("scoped_identifier", "identifier")
 

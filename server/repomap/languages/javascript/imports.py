@@ -1,11 +1,13 @@
 """Read `import`, `export … from`, `require()` and `import()`."""
 
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from tree_sitter import Node
 
 from repomap.languages.grammar import Facts, Reading
+from repomap.languages.model import WHOLE
 from repomap.languages.source import Source, child_of_type, line_of
 
 _REFERENCE = re.compile(r"""///\s*<reference\s+path=["']([^"']+)""")
@@ -16,7 +18,8 @@ _TYPE_STATEMENT = re.compile(rb"(?:import|export)\s+type(?:of)?\s*(?:[{*]|\s(?!f
 class _Import(NamedTuple):
     line: int
     specifier: str
-    names: list[str]
+    names: list[str]  # empty if the whole module is taken
+    bound: list[tuple[str, str]]  # each local name, with its name in the module
     is_type_only: int = 0
     is_reexport: int = 0
     is_require: int = 0
@@ -24,63 +27,101 @@ class _Import(NamedTuple):
 
 def import_facts(reading: Reading) -> Facts:
     captures, source, _ = reading
-    exported = {source.text(node) for node in captures["exported"]}
+    exports = dict(_exports(reading))
+    exported = set(exports.values())
     imports = [_statement(node, source, exported) for node in captures["import"]]
-    imports += filter(None, (_call(node, source) for node in captures["call"]))
+    imports += filter(None, (_call(node, source, exported) for node in captures["call"]))
     for node in captures["directive"]:
         if reference := _REFERENCE.match(source.text(node)):
-            imports.append(_Import(line_of(node), "./" + reference[1].removeprefix("./"), [], 1))
-    return {"imports": [each for each in imports if each.specifier]}
+            imports.append(_Import(line_of(node), "./" + reference[1].removeprefix("./"), [], [(WHOLE, WHOLE)], 1))
+    return {
+        "imports": [each for each in imports if each.specifier],
+        "exports": {name: local for name, local in exports.items() if name != local},
+    }
+
+
+def _exports(reading: Reading) -> Iterator[tuple[str, str]]:
+    """Yield each name that an export list or a default export offers, with the local name behind it."""
+    captures, source, _ = reading
+    for node in captures["exported"]:
+        yield source.field(node, "alias") or source.field(node, "name"), source.field(node, "name")
+    for node in captures["default"]:
+        if name := _name_behind(node, source):
+            yield "default", name
+    for node in captures["assigned"]:
+        value = node.child_by_field_name("right")
+        if value and source.field(node, "left") == "module.exports":
+            if name := _name_behind(value, source):
+                yield from ((WHOLE, name), ("default", name))
+            for entry in value.named_children if value.type == "object" else ():
+                if entry.type == "pair" and (name := _name_behind(entry.child_by_field_name("value"), source)):
+                    yield source.field(entry, "key").strip("\"'"), name
+
+
+def _name_behind(value: Node | None, source: Source) -> str:
+    """Return the name that an exported value has, also inside wrappers such as `memo(Badge)`."""
+    while value and value.type in ("call_expression", "as_expression", "parenthesized_expression"):
+        holder = value.child_by_field_name("arguments") or value
+        value = holder.named_child(0) if holder.named_child_count else None
+    if value is None or value.type in ("identifier", "type_identifier"):
+        return source.text(value)
+    return source.field(value, "name") if "function" in value.type or "class" in value.type else ""
 
 
 def _statement(node: Node, source: Source, exported: set[str]) -> _Import:
     holder = child_of_type(node, "import_require_clause") or node
-    clause = child_of_type(node, "import_clause") or node
-    names, local_names, are_types, is_whole = [], [], [], False
-    for part in clause.named_children:
+    clause = child_of_type(node, "import_clause") or holder
+    bound, are_types = [], []
+    for part in clause.children:
         if part.type == "identifier":
-            names.append("default")
-            local_names.append(source.text(part))
+            bound.append((source.text(part), "default" if holder == node else WHOLE))
             are_types.append(False)
-        elif part.type == "namespace_import":
-            is_whole = True
-            local_names.append(source.text(child_of_type(part, "identifier")))
+        elif part.type in ("namespace_import", "namespace_export", "*"):
+            bound.append((source.text(child_of_type(part, "identifier")) or WHOLE, WHOLE))
+            are_types.append(False)
         elif part.type in ("named_imports", "export_clause"):
             for item in (each for each in part.named_children if each.type.endswith("_specifier")):
-                names.append(source.field(item, "name"))
-                local_names.append(source.field(item, "alias") or names[-1])
+                bound.append((source.field(item, "alias") or source.field(item, "name"), source.field(item, "name")))
                 are_types.append(item.child(0).type == "type")
-    is_type_only = bool(_TYPE_STATEMENT.match(source.data, node.start_byte)) or (
-        bool(are_types) and all(are_types) and not is_whole
-    )
-    is_reexport = node.type == "export_statement" or not exported.isdisjoint(local_names)
-    specifier = source.field(holder, "source")[1:-1]
+    is_type_only = bool(_TYPE_STATEMENT.match(source.data, node.start_byte)) or (bool(are_types) and all(are_types))
+    is_reexport = node.type == "export_statement" or any(local in exported for local, _ in bound)
     flags = map(int, (is_type_only, is_reexport, holder != node))
-    return _Import(line_of(node), specifier, [] if is_whole else names, *flags)
+    names = [original for _, original in bound]
+    return _Import(line_of(node), source.field(holder, "source")[1:-1], [] if WHOLE in names else names, bound, *flags)
 
 
-def _call(node: Node, source: Source) -> _Import | None:
-    function = source.field(node, "function")
-    arguments, parent = (
-        node.child_by_field_name("arguments"),
-        node.parent if function in ("require", "import") else None,
-    )
+def _call(node: Node, source: Source, exported: set[str]) -> _Import | None:
+    function, arguments = source.field(node, "function"), node.child_by_field_name("arguments")
+    parent = node.parent if function in ("require", "import") else None
     if not arguments or not parent:
         return None
     literal = child_of_type(arguments, "string", "template_string")
     if not literal or child_of_type(literal, "template_substitution"):
         return None
-    names = []
-    pattern = parent.child_by_field_name("name") if parent.type == "variable_declarator" else None
-    if pattern and pattern.type == "object_pattern" and not child_of_type(pattern, "rest_pattern"):
-        parts = (part for part in pattern.named_children if not part.is_extra)
-        names = [source.field(part, "key") or source.field(part, "left") or source.text(part) for part in parts]
-    elif parent.type == "member_expression" and function == "require":
-        names = [source.field(parent, "property")]
-    is_reexport = parent.type == "assignment_expression" and source.field(parent, "left") == "module.exports"
     is_type_only = function == "import" and _is_in_type(parent)
-    flags = map(int, (is_type_only, is_reexport, function == "require"))
-    return _Import(line_of(node), source.text(literal)[1:-1], names, *flags)
+    member = source.field(parent, "property") if parent.type == "member_expression" and function == "require" else ""
+    holder = (parent.parent or parent) if member or parent.type == "await_expression" else parent
+    pattern = holder.child_by_field_name("name") if holder.type == "variable_declarator" else None
+    names = [member] if member else []
+    bound = [(source.text(pattern), member or WHOLE)] if pattern and pattern.type == "identifier" else []
+    if pattern and pattern.type == "object_pattern":
+        entries = list(_destructured(pattern, source))
+        bound = [(local, f"{member}.{key}" if member else key) for local, key in entries]
+        names = names or ([] if child_of_type(pattern, "rest_pattern") else [key for _, key in entries])
+    is_passed_on = parent.type == "assignment_expression" and source.field(parent, "left") == "module.exports"
+    bound += [(WHOLE, WHOLE)] if is_passed_on else []
+    flags = map(
+        int, (is_type_only, is_passed_on or any(local in exported for local, _ in bound), function == "require")
+    )
+    return _Import(line_of(node), source.text(literal)[1:-1], names, bound, *flags)
+
+
+def _destructured(pattern: Node, source: Source) -> Iterator[tuple[str, str]]:
+    """Yield the local name and the key of each entry of `{ a, b: c, d = 1 }`."""
+    for part in pattern.named_children:
+        if not part.is_extra and part.type != "rest_pattern":
+            key = source.field(part, "key") or source.field(part, "left") or source.text(part)
+            yield source.field(part, "value") or key, key
 
 
 def _is_in_type(node: Node | None) -> bool:

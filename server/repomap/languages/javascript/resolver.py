@@ -32,13 +32,13 @@ class Resolver:
 
     def links(self, path: str, facts: dict[str, Any]) -> Iterator[Link]:
         config = self._configs.of(path)
-        for line, specifier, names, is_type_only, is_reexport, is_require in facts.get("imports", ()):
+        for line, specifier, names, bound, is_type_only, is_reexport, is_require in facts.get("imports", ()):
             kind = "type-import" if is_type_only else "import"
             wanted = specifier.partition("?")[0]
             conditions = [*config.conditions, "require" if is_require or path.endswith(".cts") else "import"]
             conditions += [] if self._workspace.language(path) == "javascript" else ["types"]
             if target := self._file(path, self._places(path, wanted, config, conditions), wanted.endswith(("/", "."))):
-                yield internal(line, specifier, target, kind, names, bool(is_reexport))
+                yield internal(line, specifier, target, kind, names, bool(is_reexport), bound)
             else:
                 yield missing(line, specifier, kind, is_external=not self._is_own(path, wanted, config))
 

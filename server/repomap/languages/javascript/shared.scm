@@ -29,6 +29,7 @@
   arguments: (arguments . [(string) (template_string)] @name [(arrow_function) (function_expression)] @body)) @test
 
 [(import_statement) (export_statement source: (_))] @import
-(export_statement (export_clause (export_specifier name: (_) @exported)) !source)
-(export_statement value: (identifier) @exported)
+(export_statement (export_clause (export_specifier) @exported) !source)
+[(export_statement value: (_) @default) (export_statement "default" declaration: (_) @default)]
+(program (expression_statement (assignment_expression left: (member_expression)) @assigned))
 (call_expression function: [(import) (identifier)] arguments: (arguments . [(string) (template_string)])) @call

@@ -13,4 +13,5 @@
 (enum_body [(property_identifier) @name (enum_assignment name: (_) @name)] @constant)
 (ambient_declaration (_ (variable_declarator name: (identifier) @name) @variable))
 
+(export_statement "=" (_) @default)
 (program (comment) @directive)

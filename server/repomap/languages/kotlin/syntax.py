@@ -2,9 +2,9 @@
 
 import re
 
+from repomap.languages.dotted_names import by_scope, declared_types, dotted_names, outside_imports, without_members
 from repomap.languages.grammar import Facts, Grammar, Reading
 from repomap.languages.source import blank, child_of_type, line_of
-from repomap.languages.uses import by_scope, declared_types, dotted_names, outside_imports, without_members
 
 # Valid code that the grammar misreads: each pattern's group, and the byte that stands in for it.
 _MISREAD = (

@@ -31,9 +31,9 @@ class Resolver:
         }
 
     def links(self, path: str, facts: dict[str, Any]) -> Iterator[Link]:
-        for line, name in facts.get("requires", ()):
+        for line, name, local, member in facts.get("requires", ()):
             if target := self._listed.get(name) or self._file(path, name):
-                yield internal(line, name, target)
+                yield internal(line, name, target, bound=[(local, member)] if local else [])
             else:
                 top = name.partition(".")[0]
                 yield missing(line, name, is_external=bool(top) and self._file(path, top) is None)

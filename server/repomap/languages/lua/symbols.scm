@@ -6,3 +6,4 @@
 (function_call name: (identifier) arguments: (arguments . (string) @name (function_definition) @body)) @test
 
 (function_call name: (identifier) arguments: (arguments (string))) @call
+(chunk (return_statement (expression_list . (identifier) @returned)))

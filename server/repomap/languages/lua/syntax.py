@@ -3,6 +3,7 @@
 import re
 
 from repomap.languages.grammar import Definition, Facts, Grammar, Reading
+from repomap.languages.model import WHOLE
 from repomap.languages.source import Source, line_of
 
 _TEST_CALLS = ("it", "describe", "test", "context", "pending")
@@ -10,6 +11,8 @@ _REQUIRE = re.compile(
     rb"""(?:require\s*\(?|pcall\(\s*require\s*,)\s*(?:["']|\[\[)([\w./@-]+)(?:["']|\]\])(?!\s*\.\.)"""
 )
 _ALIAS = re.compile(rb"\s*=\s*(?:require\b|[A-Za-z_]\w*\.[\w.]+\n)")
+_ASSIGNED = re.compile(r"(?<![\w.])(\w+)\s*=\s*$")
+_MEMBER = re.compile(rb"\.(\w+)")
 _DOTTED_NAME = re.compile(r"[\w.]{1,200}")
 
 
@@ -34,8 +37,17 @@ def _refine(definition: Definition, source: Source) -> bool:
 
 
 def _facts(reading: Reading) -> Facts:
-    calls = ((node, _REQUIRE.match(reading.source.data, node.start_byte)) for node in reading.captures["call"])
-    return {"requires": sorted({(line_of(node), found[1].decode()) for node, found in calls if found})}
+    """Return each require as [line, module, local name or "", the member that is taken or "*"]."""
+    captures, source, _ = reading
+    requires = set()
+    for node in captures["call"]:
+        if found := _REQUIRE.match(source.data, node.start_byte):
+            local = _ASSIGNED.search(source.between(node.start_byte - min(node.start_point[1], 200), node.start_byte))
+            member = _MEMBER.match(source.data, node.end_byte)
+            bound = local[1] if local else "", member[1].decode() if member else WHOLE
+            requires.add((line_of(node), found[1].decode(), *bound))
+    returned = captures["returned"]
+    return {"requires": sorted(requires), "exports": {WHOLE: source.text(returned[0])} if returned else {}}
 
 
 GRAMMARS = {

@@ -7,6 +7,7 @@ from typing import Any
 from repomap.languages.manifests import read_json, strings, table
 from repomap.languages.model import Link
 from repomap.languages.workspace import (
+    NameUse,
     Workspace,
     folder_of,
     folders_above,
@@ -34,10 +35,10 @@ class Resolver:
                     self._autoloaded[prefix.strip("\\")] += [join(folder_of(path), each) for each in strings(folders)]
 
     def links(self, path: str, facts: dict[str, Any]) -> Iterator[Link]:
-        for line, name in facts.get("imports", ()):
+        for line, name, alias in facts.get("imports", ()):
             namespace, _, short = name.rpartition("\\")
             if file := self._file(path, name):
-                yield internal(line, name, file, names=[short])
+                yield internal(line, name, file, names=[short], bound=[(alias, short)])
             elif name.lower() not in self._namespaces:
                 is_namespace = any(used.startswith(name + "\\") for used in facts.get("uses", ()))
                 is_own = bool(namespace) and namespace.lower() in self._namespaces and not is_namespace
@@ -48,8 +49,12 @@ class Resolver:
                 yield internal(line, written, file)
             else:
                 yield missing(line, written, is_external="vendor/" in written)
-        uses = ((line, name, self._file(path, name)) for name, line in facts.get("uses", {}).items())
-        yield from use_links((line, name.rpartition("\\")[2], file) for line, name, file in uses if file)
+        yield from use_links(
+            NameUse(line, name.rpartition("\\")[2], file, written)
+            for name, (line, spellings) in facts.get("uses", {}).items()
+            if (file := self._file(path, name))
+            for written in spellings
+        )
 
     def _file(self, path: str, name: str) -> str | None:
         declaring = self._declared.get(name.lower(), [])

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
+from repomap.languages.dotted_names import TYPE_KINDS
 from repomap.languages.grammar import Definition, Facts, Grammar, Reading
 from repomap.languages.source import Source, child_of_type, line_of
-from repomap.languages.uses import TYPE_KINDS
 
 _NAMES = ("name", "qualified_name")
 _INCLUDE = re.compile(
@@ -31,7 +31,7 @@ def _facts(reading: Reading) -> Facts:
         (node for name in ("namespace", "import", "use") for node in captures[name]), key=lambda node: node.start_byte
     )
     namespace, aliases = "", dict[str, str]()
-    namespaces, imports, uses = [(0, "")], [], dict[str, int]()
+    namespaces, imports, uses = [(0, "")], [], dict[str, tuple[int, list[str]]]()
     for node in events:
         if node.type == "namespace_definition":
             namespace, aliases = source.field(node, "name"), {}
@@ -39,14 +39,18 @@ def _facts(reading: Reading) -> Facts:
         elif node.type == "namespace_use_declaration":
             for name, alias in _imported(node, source):
                 aliases[alias.lower()] = name
-                imports.append([line_of(node), name])
+                imports.append([line_of(node), name, alias])
         elif node.type in _NAMES:
             name = source.text(node)
             head, separator, rest = name.partition("\\")
             if head and head.lower() not in aliases:
-                uses.setdefault(f"{namespace}\\{name}".lstrip("\\"), line_of(node))
+                absolute = f"{namespace}\\{name}"
             elif separator:
-                uses.setdefault(f"{aliases.get(head.lower(), '')}\\{rest}".lstrip("\\"), line_of(node))
+                absolute = f"{aliases.get(head.lower(), '')}\\{rest}"
+            else:
+                continue
+            _, spellings = uses.setdefault(absolute.lstrip("\\"), (line_of(node), []))
+            spellings += [] if name in spellings else [name]
     declares = []
     for symbol in reversed(symbols):
         while namespaces[-1][0] > symbol.name_line:

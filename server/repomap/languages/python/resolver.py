@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import Any
 
-from repomap.languages.model import Link
+from repomap.languages.model import WHOLE, Binding, Link
 from repomap.languages.python.roots import declared_roots
 from repomap.languages.workspace import (
     Workspace,
@@ -33,19 +33,29 @@ class Resolver:
         for line, module, names, is_type_only, is_top in facts.get("imports", ()):
             kind = "type-import" if is_type_only else "import"
             places = self._candidates(path, module)
-            taken: defaultdict[str | None, list[str]] = defaultdict(list)
-            for name in names or ["*"]:
+            is_from = bool(names[0][0])
+            taken: defaultdict[str | None, list[tuple[str, str]]] = defaultdict(list)
+            for name, alias in names:
                 # `from package import name` takes a submodule if there is one.
-                if name != "*" and (submodule := self._module(join(place, name) for place in places)):
-                    taken[submodule].append("*")
+                if name not in ("", WHOLE) and (submodule := self._module(join(place, name) for place in places)):
+                    taken[submodule].append((alias or name, WHOLE))
                 else:
-                    taken[self._module(places)].append(name)
-            for target, used in taken.items():
+                    taken[self._module(places)].append((alias or name or module, name or WHOLE))
+            for target, bound in taken.items():
                 if target:
-                    reexport = bool(names and is_top and (is_package or names == ["*"]))
-                    yield internal(line, module, target, kind, () if "*" in used else used, reexport)
-                elif names or not any(map(self._holds_modules, places)):  # a namespace package is no file
+                    used = [original for _, original in bound]
+                    reexport = bool(is_from and is_top and (is_package or names[0][0] == WHOLE))
+                    link = internal(line, module, target, kind, () if WHOLE in used else used, reexport, bound)
+                    packages = () if is_from or names[0][1] else self._packages_of(path, module)
+                    yield link._replace(bindings=(*link.bindings, *packages))
+                elif is_from or not any(map(self._holds_modules, places)):  # a namespace package is no file
                     yield missing(line, module, kind, is_external=not self._is_own(path, module))
+
+    def _packages_of(self, path: str, module: str) -> Iterator[Binding]:
+        """Yield the names that `import a.b.c` binds on its way: a.b and a."""
+        while module := module.rpartition(".")[0]:
+            if package := self._module(self._candidates(path, module)):
+                yield Binding(module, package, WHOLE)
 
     def _holds_modules(self, folder: str) -> bool:
         return any(file.endswith(".py") for file in self._workspace.files_in(folder))

@@ -47,20 +47,24 @@ def _file_doc(root: Node, source: Source) -> str:
 
 
 def _facts(reading: Reading) -> Facts:
-    """Each import as [line, module, names or None, is type-only, is at module level]."""
+    """Return each import as [line, module, names, is type-only, is at module level].
+
+    A name is [its own, its alias or ""]. In `import a.b`, the one name is "", which stands for the module.
+    """
     captures, source, _ = reading
     imports: list[object] = []
     for node in captures["import"]:
         names = [
-            "".join(source.text(name.child_by_field_name("name") or name).replace("\\", "").split())
+            ("".join(source.text(name.child_by_field_name("name") or name).replace("\\", "").split()), alias)
             for name in node.children_by_field_name("name")
+            for alias in [source.field(name, "alias")]
         ]
         context = _context(node, source)
         if node.type == "import_statement":
-            imports += [[line_of(node), name, None, *context] for name in names]
+            imports += [[line_of(node), name, [["", alias]], *context] for name, alias in names]
         else:
             module = "".join(source.field(node, "module_name").split())
-            imports.append([line_of(node), module, names or ["*"], *context])
+            imports.append([line_of(node), module, names or [["*", ""]], *context])
     return {"imports": imports}
 
 

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from typing import Any
 
-from repomap.languages.declarations import Declarations, enclosing, last_part, scoped_uses
+from repomap.languages.declarations import Declarations, enclosing, last_part, scoped_uses, written_part
 from repomap.languages.model import Link
 from repomap.languages.workspace import (
+    NameUse,
     Workspace,
     folder_of,
     folders_above,
@@ -43,7 +44,7 @@ class Resolver:
                 yield internal(line, written, target)
             else:
                 yield missing(line, written, is_external=not is_relative and not written.startswith("."))
-        yield from use_links(use for use in self._uses(path, facts) if use[2] not in required)
+        yield from use_links(use for use in self._uses(path, facts) if use.target not in required)
 
     def _on_load_path(self, path: str, wanted: str) -> str | None:
         if wanted.startswith("."):  # from the working folder, which is taken to be one above the file
@@ -51,14 +52,14 @@ class Resolver:
         candidates = self._workspace.ending_with(wanted)
         return only_closest(path, (at for at in candidates if name_of(at[: -len(wanted) - 1]) in _LOAD_PATH_FOLDERS))
 
-    def _uses(self, path: str, facts: dict[str, Any]) -> Iterator[tuple[int, str, str]]:
+    def _uses(self, path: str, facts: dict[str, Any]) -> Iterator[NameUse]:
         for line, scope, name in scoped_uses(facts):
             found = self._declarations.find([""] if name.startswith(".") else enclosing(scope), name.lstrip("."))
             if found and path not in self._declarations.files[found]:
                 # Of `Outer::Unknown`, only the namespace was found, and that says nothing about the file.
                 is_whole = last_part(found) == last_part(name) or found not in self._declarations.namespaces
                 if is_whole and (file := only_closest(path, self._home(found))):
-                    yield line, last_part(found), file
+                    yield NameUse(line, last_part(found), file, written_part(name, found), found)
 
     def _home(self, name: str) -> list[str]:
         """Any file may reopen a class, also one of Ruby's or a gem's. Its home is the file named after it."""

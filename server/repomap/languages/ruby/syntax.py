@@ -2,9 +2,9 @@
 
 import re
 
+from repomap.languages.dotted_names import by_scope
 from repomap.languages.grammar import Definition, Facts, Grammar, Reading
 from repomap.languages.source import Source, line_of
-from repomap.languages.uses import by_scope
 
 _ACCESSORS = frozenset({"attr_reader", "attr_writer", "attr_accessor", "has_many", "has_one", "belongs_to"})
 _METHOD_MAKERS = frozenset({"define_method", "scope"})

@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from repomap.languages.model import Link
+from repomap.languages.model import WHOLE, Link
 from repomap.languages.rust.crates import Crates
-from repomap.languages.workspace import Workspace, folder_of, internal, join, missing, name_of, use_links
+from repomap.languages.workspace import NameUse, Workspace, folder_of, internal, join, missing, name_of, use_links
 
 _MAX_NESTING = 64
 
@@ -36,34 +36,35 @@ class Resolver:
     def links(self, path: str, facts: dict[str, Any]) -> Iterator[Link]:
         for line, inline, name, attributes, is_in_macro in facts.get("mods", ()):
             files = self._module_files(path, inline, name, attributes)
-            yield from (internal(line, name, file, "mod") for file in files)
+            yield from (internal(line, name, file, "mod", bound=[(name, WHOLE)]) for file in files)
             if not files and not is_in_macro:
                 yield missing(line, name, "mod", is_external=False)
 
         aliases: dict[str, _Module] = {}
-        taken: defaultdict[tuple[int, str, str, int], list[str]] = defaultdict(list)
+        taken: defaultdict[tuple[int, str, str, int], list[tuple[str, str]]] = defaultdict(list)
         for line, inline, written, alias, is_public in facts.get("imports", ()):
             parts = written.split("::")
             module, rest = self._walk(_Module(path, inline), parts, aliases)
             if module is not None:
                 specifier = "::".join(parts[: len(parts) - len(rest)])
-                taken[line, specifier, module.file, is_public].append(rest[0] if rest else "*")
+                original = ".".join(part for part in rest if part != WHOLE) or WHOLE
+                taken[line, specifier, module.file, is_public].append((alias or parts[-1], original))
                 if not rest:
                     aliases[alias or parts[-1]] = module
             elif not parts[0][:1].isupper():  # `use Kind::*` opens an enum that is already in scope
                 yield missing(line, parts[0], is_external=parts[0] not in ("crate", "super", "self"))
-        for (line, specifier, file, is_public), names in taken.items():
-            yield internal(line, specifier, file, "import", () if "*" in names else names, bool(is_public))
+        for (line, specifier, file, is_public), bound in taken.items():
+            names = [original.partition(".")[0] for _, original in bound]
+            yield internal(line, specifier, file, "import", () if WHOLE in names else names, bool(is_public), bound)
         yield from use_links(self._paths_in_code(path, facts, aliases))
 
-    def _paths_in_code(
-        self, path: str, facts: dict[str, Any], aliases: dict[str, _Module]
-    ) -> Iterator[tuple[int, str, str]]:
+    def _paths_in_code(self, path: str, facts: dict[str, Any], aliases: dict[str, _Module]) -> Iterator[NameUse]:
         for inline, paths in facts.get("paths", {}).items():
             for written, line in paths.items():
-                module, rest = self._walk(_Module(path, inline), written.split("::"), aliases)
+                parts = written.split("::")
+                module, rest = self._walk(_Module(path, inline), parts, aliases)
                 if module and rest:
-                    yield line, rest[0], module.file
+                    yield NameUse(line, rest[0], module.file, ".".join(parts[: len(parts) - len(rest) + 1]))
 
     def _walk(self, start: _Module, parts: list[str], aliases: dict[str, _Module]) -> tuple[_Module | None, list[str]]:
         """The last module on the path, and the parts after it."""

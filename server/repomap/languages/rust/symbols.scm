@@ -13,4 +13,5 @@
 (mod_item) @mod
 [(use_declaration) (extern_crate_declaration)] @import
 [(scoped_identifier) (scoped_type_identifier)] @path
+(token_tree [(identifier) (crate) (super)] @path . "::")
 [(macro_definition) (macro_invocation)] @tokens

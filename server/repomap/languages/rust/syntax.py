@@ -6,9 +6,9 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
+from repomap.languages.dotted_names import outside_imports
 from repomap.languages.grammar import Definition, Facts, Grammar, Reading
 from repomap.languages.source import Source, child_of_type, line_of
-from repomap.languages.uses import outside_imports
 
 _ITEMS_IN_MACRO = re.compile(
     rb"(?m)^([ \t]*(?=cfg_)|)([\w:]{5,}+!)(?= \{\n(?:[ \t]*+(?:[#/].*+)?\n)*+"

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
+from repomap.languages.dotted_names import by_scope, declared_types, dotted_names, without_members
 from repomap.languages.grammar import Definition, Facts, Grammar, Reading
 from repomap.languages.source import Source, line_of
-from repomap.languages.uses import by_scope, declared_types, dotted_names, without_members
 
 _TEST_CALL = re.compile(rb"(?:test|it|describe|property|scenario|suite)\(")
 _TEST_WORDS = ("in", "should", "must", "when", ">>", "-")

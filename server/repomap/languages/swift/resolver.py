@@ -9,6 +9,7 @@ from repomap.languages.declarations import Declarations, enclosing, last_part, s
 from repomap.languages.manifests import without_comments
 from repomap.languages.model import Link
 from repomap.languages.workspace import (
+    NameUse,
     Workspace,
     folder_of,
     folders_above,
@@ -51,7 +52,7 @@ class Resolver:
             if not found or path in files:
                 continue
             if file := only_closest(path, (each for each in files if self._target(each) == own)):
-                uses.append((line, last_part(found), file))
+                uses.append(NameUse(line, last_part(found), file))
             elif file := only_closest(path, (each for each in files if self._target(each) in imported)):
                 by_import[self._target(file), file].append(last_part(found))
         yield from (internal(imported[name], name, file, names=names) for (name, file), names in by_import.items())

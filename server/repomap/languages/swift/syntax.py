@@ -1,9 +1,9 @@
 """Swift's kinds of type, and the names that a file declares and uses."""
 
+from repomap.languages.dotted_names import by_scope, declared_types, dotted_names, without_members
 from repomap.languages.grammar import Definition, Facts, Grammar, Reading
 from repomap.languages.model import SymbolKind
 from repomap.languages.source import Source, child_of_type, line_of
-from repomap.languages.uses import by_scope, declared_types, dotted_names, without_members
 
 _KINDS: dict[str, SymbolKind] = {"struct": "struct", "enum": "enum", "extension": "impl"}
 

@@ -1,0 +1,89 @@
+"""Derived data that outlives a snapshot for as long as the files that it rests on stay the same."""
+
+import threading
+from collections.abc import Callable, Iterator, Mapping, Set
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+
+from repomap.base.cancellation import holding
+from repomap.index.analysis import File
+
+if TYPE_CHECKING:
+    from repomap.index.snapshot import Snapshot
+
+T = TypeVar("T")
+State = TypeVar("State", bound="Incremental")
+
+
+class Incremental:
+    """A base for tables over many files, which `Snapshot.incremental` passes from one snapshot to the next.
+
+    A new one is made whenever files come or go. It must keep no reference to a snapshot, which would hold a read
+    transaction open: `snapshot` is set only while a caller holds the tables.
+    """
+
+    snapshot: "Snapshot"
+
+    def update(self, changed: Set[str]) -> bool:
+        """Forget what rests on the `changed` files. Return False to be replaced by empty tables instead."""
+        raise NotImplementedError
+
+
+class _Held(NamedTuple):
+    state: Incremental
+    files: Mapping[str, File]
+    skipped: Mapping[str, str]
+
+
+class DerivedData:
+    """What the snapshots of one index share. Thread-safe."""
+
+    def __init__(self) -> None:
+        self._by_file: dict[str, tuple[File, dict[object, Any]]] = {}
+        self._states: dict[type, _Held] = {}
+        self._lock = threading.RLock()  # whoever holds it must not wait for a memo whose build needs it
+
+    def of_file(self, file: File, key: object, build: Callable[[], T]) -> T:
+        """Return `build()`, kept until the file changes. Threads that ask at once may each build it."""
+        values = self.values_of(file)
+        if key not in values:
+            values[key] = build()
+        value: T = values[key]
+        return value
+
+    def values_of(self, file: File) -> dict[object, Any]:
+        entry = self._by_file.get(file.path)
+        if entry is None or (entry[0] is not file and entry[0] != file):
+            entry = self._by_file[file.path] = (file, {})
+        return entry[1]
+
+    @contextmanager
+    def hold(self, kind: type[State], snapshot: "Snapshot") -> Iterator[State]:
+        """Yield the tables of this kind, brought in line with `snapshot`, to one thread at a time."""
+        files, skipped = snapshot.files, snapshot.skipped
+        with holding(self._lock):
+            held = self._states.get(kind)
+            state = held.state if held else kind()
+            is_nested = hasattr(state, "snapshot")
+            state.snapshot = snapshot
+            try:
+                if held is None or held.files is not files:
+                    if held and not self._updated(held, files, skipped):
+                        state = kind()
+                        state.snapshot = snapshot
+                    self._states[kind] = _Held(state, files, skipped)
+                assert isinstance(state, kind)
+                yield state
+            except BaseException:  # such as a cancellation, which may leave a table half filled
+                self._states.pop(kind, None)
+                raise
+            finally:
+                if not is_nested:
+                    del state.snapshot
+
+    def _updated(self, held: _Held, files: Mapping[str, File], skipped: Mapping[str, str]) -> bool:
+        if held.files.keys() != files.keys() or held.skipped != skipped:
+            for path in held.files.keys() - files.keys():
+                self._by_file.pop(path, None)
+            return False
+        return held.state.update({path for path, file in files.items() if held.files[path] != file})

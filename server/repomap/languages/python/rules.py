@@ -1,0 +1,11 @@
+"""Python's rules for names, visibility and tests."""
+
+from repomap.languages.rules import Rules
+
+RULES = Rules(
+    family="python",
+    loose_members=True,
+    package_files=("__init__.py", "__init__.pyi"),
+    declaration_files=(".pyi",),
+    has_jedi=True,
+)
