@@ -17,7 +17,6 @@ SHEBANG = SOURCE.replace("# café", "#!/usr/bin/env python3")
         ("main.py", SOURCE.replace("\n", "\r\n").encode()),
         ("main.py", SOURCE.replace("\n", "\r").encode()),
         ("main.py", SOURCE.rstrip().encode()),
-        ("main.py", SOURCE.encode().replace("café".encode(), b"caf\xe9")),
         ("main.py", SOURCE.replace("café", "a\fb\u2028c\x85d").encode()),
         ("MAIN.PY", SOURCE.encode()),
         ("main", SHEBANG.encode()),
@@ -31,3 +30,30 @@ def test_the_same_symbols_however_the_file_was_saved(open_repo, name, content):
         ("Über", 9, 10, 6),
         ("Über.run", 10, 10, 8),
     ]
+
+
+@pytest.mark.parametrize(
+    ("name", "doc", "saved_as", "read_as"),
+    [
+        ("表示", "注文の一覧を画面に表示する。", "shift_jis", "CP932"),
+        ("显示", "在屏幕上显示订单列表。", "gbk", "GB18030"),
+        ("показать", "Показывает список заказов.", "cp1251", "Windows-1251"),
+    ],
+)
+def test_a_legacy_encoding_is_read_and_named_until_the_file_is_converted(open_repo, name, doc, saved_as, read_as):
+    source = f'def {name}(x):\n    """{doc}"""\n'
+    repo = open_repo({"a.py": source.encode(saved_as)})
+    assert [hit.name for hit in repo.symbols()] == [name]
+    assert repo.status().warnings == {"a.py": f"not UTF-8; read as {read_as}"}
+    assert open_repo({"a.py": source}).status().warnings == {}
+
+
+def test_a_file_of_mixed_encodings_is_named(open_repo):
+    repo = open_repo({"a.py": SOURCE.encode().replace("café".encode(), b"caf\xe9")})
+    assert repo.status().warnings["a.py"].startswith("not UTF-8")
+
+
+@pytest.mark.parametrize("start", ["BM = 1", "MZ = 1", 'RED = "\x1b[31m"', 'DOTS = "⠋⠙⠹⠸"', "# coding: latin-1"])
+def test_utf8_is_not_taken_for_anything_else(open_repo, start):
+    repo = open_repo({"a.py": f"{start}\ndef né(): ...\n", "b.py": f"{start}\ndef plain(): ...\n"})
+    assert ({"né", "plain"} <= {hit.name for hit in repo.symbols()}, repo.status().warnings) == (True, {})

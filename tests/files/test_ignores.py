@@ -94,3 +94,43 @@ def test_exclude_can_keep_one_folder_only(root):
 def test_a_pattern_made_to_backtrack_ends(root):
     write_files(root, {".gitignore": "*a" * 40 + "*b\n" + "**/a/" * 30 + "b", "a" * 200: "", "a/" * 40 + "c": ""})
     assert len(walked(root)) == 3
+
+
+def gits_answer(folder):
+    listed = git(folder, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
+    return sorted(listed.split("\0")[:-1])
+
+
+@pytest.mark.parametrize("hashing", ["sha1", "sha256"])
+def test_a_linked_worktree_and_a_split_index_get_gits_answer(root, tmp_path, hashing):
+    write_files(root, {".gitignore": "gen/", "gen/kept.py": "", "a.py": ""})
+    git(root, "init", f"--object-format={hashing}")
+    git(root, "add", "--force", ".")
+    git(root, "commit", "-m", "First")
+    git(root, "update-index", "--split-index")
+    git(root, "worktree", "add", tmp_path / "linked")
+    write_files(root, {".git/info/exclude": "mine.py"})
+    for folder in (root, tmp_path / "linked"):
+        write_files(folder, {"gen/made.py": "", "mine.py": ""})
+        assert walked(folder) == gits_answer(folder) == [".gitignore", "a.py", "gen/kept.py"]
+
+
+def test_gits_settings_count_wherever_they_stand(root, isolated):
+    git(write_files(root, {".gitignore": "*.LOG", "a.py": "", "b.py": "", "c.log": ""}), "init")
+    write_files(isolated, {"gitconfig": "[include]\npath = more", "more": f"[core]\nexcludesFile = {isolated}/a"})
+    write_files(isolated, {"a": "a.py", "b": "b.py"})
+    assert walked(root) == gits_answer(root) == [".gitignore", "b.py", "c.log"]
+    git(root, "config", "core.excludesFile", isolated / "b")
+    git(root, "config", "core.ignoreCase", "true")
+    assert walked(root) == gits_answer(root) == [".gitignore", "a.py"]
+    assert set(Tree(root, Settings.load()).walk().skipped.values()) == {"ignored by your git settings"}
+
+
+def test_without_git_the_ignore_files_apply_and_a_notice_says_what_is_unknown(open_repo, root, monkeypatch):
+    git(write_files(root, {".gitignore": "b.py", "a.py": "", "b.py": ""}), "init")
+    monkeypatch.setenv("PATH", "")
+    status = open_repo().status()
+    assert (status.skipped_paths, ["not on the PATH" in notice for notice in status.notices]) == (
+        {"ignored": ("b.py",)},
+        [True],
+    )

@@ -119,3 +119,23 @@ def test_bad_revisions(repo, since):
 def test_outside_a_repository(open_repo):
     with pytest.raises(RepoMapError, match="not a git repository"):
         open_repo(FILES).impact_of_changes("HEAD")
+
+
+def test_a_file_under_a_clean_filter_differs_only_once_it_is_edited(repo, root):
+    git(root, "config", "filter.upper.clean", "tr a-z A-Z")
+    write_files(root, {".gitattributes": "loud.py filter=upper", "loud.py": "x = 1"})
+    commit(root)
+    assert diff(repo)[0] == []
+    write_files(root, {"loud.py": "x = 22"})
+    assert diff(repo)[0] != []
+
+
+def test_modified_files_that_are_skipped_are_named(repo, root):
+    write_files(root, {"api_pb2.py": "a = 1", "logo.png": b"\0", "node_modules/x/index.js": "1"})
+    commit(root)
+    write_files(root, {"api_pb2.py": "a = 22", "node_modules/x/index.js": "22", "app.min.js": "", ".env": ""})
+    git(root, "add", "app.min.js")
+    assert repo.impact_of_changes("HEAD").notice == (
+        "No indexed file differs from HEAD. Modified, but not indexed and so not followed: "
+        "api_pb2.py (generated), app.min.js (minified), node_modules/x/index.js (vendored)."
+    )

@@ -189,3 +189,27 @@ def test_components_use_a_referenced_config_or_a_customary_alias():
         s/src/routes/+page.svelte:1 import s/src/lib/cart.js [cart]
         """,
     )
+
+
+def test_a_tsconfig_extends_a_workspace_package_through_its_exports():
+    check_links(
+        """
+        === config/package.json
+        {"name": "@x/config", "tsconfig": "ts/web.json", "exports": {"./web": {"require": "./ts/web.json"}}}
+        === config/ts/web.json
+        {"compilerOptions": {"paths": {"shared/*": ["../../lib/*"]}}}
+        === lib/u.ts
+        === web/tsconfig.json
+        {"extends": "@x/config/web"}
+        === web/a.ts
+        import "shared/u";
+        === shop/tsconfig.json
+        {"extends": "@x/config"}
+        === shop/b.ts
+        import "shared/u";
+        """,
+        """
+        web/a.ts:1 import lib/u.ts
+        shop/b.ts:1 import lib/u.ts
+        """,
+    )

@@ -451,3 +451,20 @@ def test_documents_link_to_files():
         docs/d.adoc:1 link docs/a.md
         """,
     )
+
+
+def test_rust_follows_a_crate_that_the_workspace_renames():
+    check_links(
+        """
+        === Cargo.toml
+        workspace.dependencies.engine = { package = "acme-core", path = "core" }
+        === core/Cargo.toml
+        package.name = "acme-core"
+        === core/src/lib.rs
+        === app/Cargo.toml
+        dependencies.engine.workspace = true
+        === app/src/main.rs
+        use engine::start;
+        """,
+        "app/src/main.rs:1 import core/src/lib.rs [start]",
+    )

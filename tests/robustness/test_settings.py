@@ -5,7 +5,7 @@ from hypothesis import HealthCheck, given
 from hypothesis import settings as hypothesis_settings
 from hypothesis import strategies as st
 
-from repomap import Settings
+from repomap import RepoMap, Settings, WorkspaceError
 from repomap.base.settings import DEFAULT_MODEL, WorkspaceSettings
 from support import run, write_files
 
@@ -36,7 +36,7 @@ def test_these_all_work(open_repo, content):
         ('exclud = ["docs"]', "`exclud` is not a setting (did you mean `exclude`?)"),
         ("exclude = 3", '`exclude` must be a list of patterns, such as exclude = ["docs/", "*.sql"]'),
         ("exclude = [docs]", "is not valid TOML"),
-        ('[repomap]\nexclude = ["docs"]', "`repomap` is not a setting (known keys: include, exclude)"),
+        ('[repomap]\nexclude = ["docs"]', "`repomap` is not a setting (known keys: include, exclude, roles)"),
     ],
 )
 def test_a_faulty_workspace_file_is_named_and_defaults_apply(root, content, expected):
@@ -127,3 +127,21 @@ def test_a_named_settings_file_that_is_missing_is_reported(root, isolated, monke
     assert f"{isolated}/confg.toml, which is not a file" in run(write_files(root, FILES), "symbols").stderr
     monkeypatch.delenv("REPOMAP_CONFIG")
     assert Settings.load().problems == ()
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ('threads = 2\nsecrets\u00a0= ["vault.py"]', "line 2"),
+        ("secrets = [“vault.py”]", "line 1"),
+        ('secrets = ["vault.py", 3]', "`secrets` must be a list"),
+        ('secret = ["vault.py"]', "`secret` is not a setting"),
+        ('[team]\nurl = "http://localhost:1"\nsecrets = ["vault.py"]', "`team.secrets` is not a setting"),
+    ],
+)
+def test_nothing_is_indexed_while_the_list_of_secrets_cannot_be_read(root, isolated, content, cause):
+    write_files(isolated, {"config.toml": content})
+    with pytest.raises(WorkspaceError, match=f"config.toml.*{cause}.*Nothing is indexed"):
+        RepoMap(root)
+    done = run(write_files(root, {"vault.py": "TOKEN = 'hunter2'"}), "symbols")
+    assert (done.returncode, done.stdout, done.stderr.count(cause)) == (2, "", 1)

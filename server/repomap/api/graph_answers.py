@@ -15,6 +15,7 @@ from repomap.graph.names.inference import Inference
 from repomap.graph.paths import Chain, shortest_chain
 from repomap.graph.references import References, list_references
 from repomap.graph.targets import Place, Target, place_under_cursor, places_named, target_of
+from repomap.graph.wording import listed
 from repomap.index.lookup import indexed_file
 from repomap.index.snapshot import Snapshot
 
@@ -58,6 +59,8 @@ def impact_of_changes(session: Session, snapshot: Snapshot, revision: str, depth
         for place in changes.places
     )
     notice = result.notice if targets else f"No indexed file differs from {revision}."
+    if skipped := [f"{path} ({reason})" for path, reason in changes.skipped.items()]:
+        notice = f"{notice} Modified, but not indexed and so not followed: {listed(skipped)}.".lstrip()
     result = dataclasses.replace(result, changes=targets, notice=notice, coverage=file_graph(snapshot).coverage)
     return with_documents(snapshot, result)
 

@@ -1,6 +1,7 @@
 """How far the index has come, and what it holds."""
 
 import contextlib
+import itertools
 import os
 from collections import Counter
 from collections.abc import Mapping
@@ -12,6 +13,7 @@ from repomap.index.stored import Stored
 from repomap.search.results import State
 
 _MOST_NAMED = 20
+_MOST_WARNINGS = 200
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +33,8 @@ class Inventory:
     skipped: Mapping[str, int] = field(default_factory=dict)
     skipped_paths: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     unparsed: Mapping[str, str] = field(default_factory=dict)
+    warnings: Mapping[str, str] = field(default_factory=dict)
+    warning_count: int = 0
     chunks: int = 0
     embeddable: int = 0
 
@@ -63,6 +67,8 @@ class Status:
     notices: tuple[str, ...]
     ids: Mapping[str, int] = field(default_factory=dict)  # "declared", "tested", "untested"; empty until counted
     untested_ids: tuple[str, ...] = ()
+    warnings: Mapping[str, str] = field(default_factory=dict)  # the first files that may have been misread, and why
+    warning_count: int = 0
 
 
 def take_inventory(stored: Stored) -> Inventory:
@@ -71,6 +77,7 @@ def take_inventory(stored: Stored) -> Inventory:
     for path, reason in stored.skipped.items():
         by_reason.setdefault(reason, []).append(path)
     chunks, embeddable, _ = stored.totals
+    warnings = stored.warnings()
     return Inventory(
         files_by_extension=dict(extensions.most_common()),
         symbols_by_kind=stored.symbol_counts(),
@@ -80,6 +87,8 @@ def take_inventory(stored: Stored) -> Inventory:
             for reason, paths in sorted(by_reason.items())
         },
         unparsed=stored.unparsed(),
+        warnings=dict(itertools.islice(warnings.items(), _MOST_WARNINGS)),
+        warning_count=len(warnings),
         chunks=chunks,
         embeddable=embeddable,
     )

@@ -1,6 +1,7 @@
 """Bounds on input, each set above real use. docs/limits.md says what happens past them."""
 
 MAX_FILE_BYTES = 1_000_000
+MAX_NOTEBOOK_BYTES = 20_000_000  # with its outputs, which are not indexed
 MAX_FILES = 200_000
 MAX_LINE_CHARS = 10_000
 MAX_PARSE_SECONDS = 5.0

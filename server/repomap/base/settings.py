@@ -1,13 +1,18 @@
-"""The user's settings, which are trusted, and a workspace's, which may only choose files."""
+"""The user's settings, which are trusted, and a workspace's, which may only choose files and say what they are for."""
 
 import os
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Literal, get_args
 
 import platformdirs
 
-from repomap.base.toml_reader import Table, read_table
+from repomap.base.toml_reader import Table, UnreadableSettingsError, read_table
 
+Role = Literal["code", "config", "example", "test", "doc", "data"]
+
+ROLES: tuple[Role, ...] = get_args(Role)
 DEFAULT_MODEL = "ibm-granite/granite-embedding-small-english-r2"
 WORKSPACE_FILE = ".repomap.toml"
 _USER_ONLY_KEYS = ("model", "words_only", "threads", "cache_dir", "secrets", "not_secrets", "embedding", "chat", "team")
@@ -49,19 +54,30 @@ class Settings:
     team: Endpoint | None = None
     problems: tuple[str, ...] = ()
     words_only: bool = False
+    failure: str = ""  # why `secrets` may be incomplete, in which case no workspace is opened
 
     @classmethod
     def load(cls) -> "Settings":
-        path = user_settings_path()
-        table = read_table(path)
+        path, failure = user_settings_path(), ""
+        try:
+            table = read_table(path)
+        except UnreadableSettingsError as error:
+            table, failure = Table({}, str(path), []), str(error)
         if os.environ.get("REPOMAP_CONFIG") and not os.path.isfile(path):
             table.problems.append(f"REPOMAP_CONFIG names {path}, which is not a file. Defaults are used.")
         model, cache_dir = table.text("model"), table.text("cache_dir")
         threads = table.count("threads") or _default_threads()
         words_only = _words_only(table)
-        secrets, not_secrets = table.texts("secrets"), table.texts("not_secrets")
+        earlier_problems = len(table.problems)
+        secrets = table.texts("secrets")
+        if len(table.problems) > earlier_problems:
+            failure = table.problems.pop().removesuffix(" It is ignored.")
+        not_secrets = table.texts("not_secrets")
         embedding, chat, team = (_endpoint(table, name) for name in ("embedding", "chat", "team"))
         table.reject_unknown_keys()
+        if key := table.misplaced("secrets"):
+            failure = f"{path}: `{key}` is not a setting; write `secrets`, above the first [section]."
+        failure = failure and f"{failure} Nothing is indexed until that is mended, or secret files could be read."
 
         # Relative paths in the file start at the file, never at the working folder, which is the workspace.
         if model and os.path.isdir(folder := path.parent / os.path.expanduser(model)):
@@ -71,9 +87,8 @@ class Settings:
         model = os.path.expanduser(os.environ.get("REPOMAP_MODEL") or model or DEFAULT_MODEL)
         if model.startswith("."):
             model = os.path.abspath(model)
-        return cls(
-            model, threads, cache, secrets, not_secrets, embedding, chat, team, tuple(table.problems), words_only
-        )
+        problems = tuple(table.problems)
+        return cls(model, threads, cache, secrets, not_secrets, embedding, chat, team, problems, words_only, failure)
 
 
 @dataclass(frozen=True)
@@ -83,18 +98,24 @@ class WorkspaceSettings:
     include: tuple[str, ...] = ()
     exclude: tuple[str, ...] = ()
     problems: tuple[str, ...] = ()
+    roles: Mapping[Role, tuple[str, ...]] = field(default_factory=dict)
 
     @classmethod
     def load(cls, root: Path) -> "WorkspaceSettings":
         path = root / WORKSPACE_FILE
         if path.is_symlink() and not Path(os.path.realpath(path)).is_relative_to(root):
             return cls(problems=(f"{path} links out of the workspace. Defaults are used.",))
-        table = read_table(path)
-        include, exclude = table.texts("include"), table.texts("exclude")
+        try:
+            table = read_table(path)
+        except UnreadableSettingsError as error:
+            return cls(problems=(f"{error} Defaults are used.",))
+        include, exclude, section = table.texts("include"), table.texts("exclude"), table.table("roles")
+        roles = {role: patterns for role in ROLES if (patterns := section.texts(role))}
+        section.reject_unknown_keys()
         for key in _USER_ONLY_KEYS:
             table.forbid(key, f"cannot be set by a workspace; move it to {user_settings_path()}")
         table.reject_unknown_keys()
-        return cls(include, exclude, tuple(table.problems))
+        return cls(include, exclude, tuple(table.problems), roles)
 
 
 def user_settings_path() -> Path:

@@ -1,11 +1,11 @@
 """Read a settings file as people write it, and say exactly what is wrong with the rest."""
 
-import codecs
 import difflib
 import tomllib
 from pathlib import Path
 from typing import Any
 
+from repomap.base.decoding import decode
 from repomap.base.limits import MAX_FILE_BYTES
 
 
@@ -72,6 +72,13 @@ class Table:
         if self._values.pop(key, None) is not None:
             self.reject(key, reason)
 
+    def misplaced(self, key: str) -> str:
+        """Return a key that looks meant for `key`: a misspelling of it, or `key` inside a section. Else ""."""
+        unknown = [name for name in self._values if name not in self._asked]
+        nested = [f"{name}.{key}" for name, value in self._values.items() if isinstance(value, dict) and key in value]
+        misspelt = [name for name in unknown if difflib.get_close_matches(name, self._asked, n=1) == [key]]
+        return next(iter(nested + misspelt), "")
+
     def reject_unknown_keys(self) -> None:
         for key in self._values:
             if key not in self._asked:
@@ -84,27 +91,24 @@ class Table:
         return self._values.get(key)
 
 
+class UnreadableSettingsError(Exception):
+    """Its message names the file and, for a syntax error, the line."""
+
+
 def read_table(path: Path) -> Table:
-    """Return the file's top table: empty if there is no file, and empty with a problem if it cannot be read."""
+    """Return the file's top table, which is empty if there is no file."""
     try:
-        values = tomllib.loads(_decode(path)) if path.is_file() else {}
+        return Table(tomllib.loads(_text_of(path)) if path.is_file() else {}, str(path), [])
     except OSError as error:
-        problem = f"cannot be read ({error.strerror})"
+        raise UnreadableSettingsError(f"{path} cannot be read ({error.strerror}).") from error
     except (ValueError, RecursionError) as error:
-        problem = f'is not valid TOML ({error}); write lines such as key = "text" or key = ["a", "b"], with / in paths'
-    else:
-        return Table(values, str(path), [])
-    return Table({}, str(path), [f"{path} {problem}. Defaults are used."])
+        advice = 'write lines such as key = "text" or key = ["a", "b"], with plain spaces and quotes, and / in paths'
+        raise UnreadableSettingsError(f"{path} is not valid TOML ({error}); {advice}.") from error
 
 
-def _decode(path: Path) -> str:
+def _text_of(path: Path) -> str:
     with path.open("rb") as file:
         data = file.read(MAX_FILE_BYTES + 1)
     if len(data) > MAX_FILE_BYTES:
         raise ValueError("it is over 1 MB")
-    utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    try:
-        text = data.decode("utf-16" if utf16 else "utf-8-sig")
-    except UnicodeDecodeError:
-        text = data.decode("cp1252", errors="replace")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    return decode(data).text if data else ""

@@ -8,6 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
+from repomap.base.errors import RepoMapError
 from repomap.base.settings import Settings
 from repomap.base.wire import to_wire
 from repomap.cli.terminal import Terminal
@@ -38,6 +39,8 @@ class Invocation:
     @cached_property
     def settings(self) -> Settings:
         settings = Settings.load()
+        if settings.failure:
+            raise RepoMapError(settings.failure)
         for problem in settings.problems:
             self.terminal.note(problem)
         return settings

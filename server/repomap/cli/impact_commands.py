@@ -40,6 +40,7 @@ def note_coverage(invocation: Invocation, notice: str, coverage: "ImportCoverage
     invocation.terminal.note(
         f"Imports: {coverage.resolved:,} of {coverage.total:,} resolved in the workspace, "
         f"{coverage.external:,} external, {coverage.unresolved:,} unresolved."
+        + "".join(f" Imports may be missed: {manifest}." for manifest in coverage.malformed_manifests)
     )
 
 

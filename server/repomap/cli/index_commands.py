@@ -53,6 +53,10 @@ def print_status(invocation: Invocation, status: "Status") -> None:
         row("" if at else "Skipped", f"{reason} {count:,}: {', '.join(named)}{', …' if count > len(named) else ''}")
     for at, (path, problem) in enumerate(status.unparsed.items()):
         row("" if at else "Unparsed", f"{path}: {problem}")
+    for at, (path, warning) in enumerate(list(status.warnings.items())[:_MOST_COUNTS]):
+        row("" if at else "Warnings", f"{path}: {warning}")
+    if status.warning_count > _MOST_COUNTS:
+        row("", f"and {status.warning_count - _MOST_COUNTS:,} more files; `--json` lists {len(status.warnings)}")
     for notice in status.notices:
         row("Notice", notice, "yellow")
 

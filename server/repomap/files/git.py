@@ -1,13 +1,15 @@
-"""Read a past state of the workspace with git's plumbing.
+"""Ask git's plumbing about a repository.
 
-Only objects are read, never the work tree through git, so no filter, diff driver, hook or pager is ever run.
+Only objects, the index and settings are read, never the work tree through git, so no filter, diff driver, hook or pager is ever run.
 """
 
 import os
+import re
 import shutil
 import subprocess
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from repomap.base.errors import InvalidRequestError, RepoMapError
 
@@ -16,6 +18,23 @@ _SAFE_OPTIONS = ("--no-pager", "-c", "core.fsmonitor=false", "-c", f"core.hooksP
 # A partial clone would fetch a missing object, with a program that its own settings name.
 _SAFE_VARIABLES = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "", "GIT_OPTIONAL_LOCKS": "0", "LC_ALL": "C"}
 _OTHER_REPOSITORY = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX")
+_INDEX_ENTRY = re.compile(rb"\d+ (\w+) \d\t([^\0]*)\0(?:[^\0]*?mtime: (\d+):(\d+)\n[^\0]*?size: (\d+)[^\n]*\n)?")
+
+
+class Staged(NamedTuple):
+    """A file in git's index, with its time and size when git last saw that it matched `blob`."""
+
+    blob: str
+    mtime_ns: int
+    size: int
+
+    def is_untouched(self, file: Path) -> bool:
+        try:
+            status = file.lstat()
+        except OSError:
+            return False
+        precision = 1 if self.mtime_ns % 10**9 else 10**9  # some builds of git keep whole seconds
+        return (status.st_mtime_ns // precision * precision, status.st_size % 2**32) == (self.mtime_ns, self.size)
 
 
 class GitError(RepoMapError):
@@ -28,7 +47,7 @@ class Git:
         folders = [entry for entry in os.get_exec_path() if os.path.isabs(entry)]
         program = shutil.which("git", path=os.pathsep.join(folders))
         if program is None or not os.path.isabs(program):
-            raise GitError("Comparing with a revision needs git, which is not on the PATH.")
+            raise GitError("This needs git, which is not on the PATH.")
         self._program = program
 
     def commit(self, revision: str) -> str:
@@ -54,6 +73,26 @@ class Git:
         """What a sparse checkout leaves out."""
         entries = self._run("ls-files", "-t", "-z").split(b"\0")
         return {os.fsdecode(entry[2:]) for entry in entries if entry.startswith(b"S ")}
+
+    def tracked(self) -> list[str]:
+        """Return the paths of the files and submodules that the index holds below the folder."""
+        return os.fsdecode(self._run("ls-files", "-z")).split("\0")[:-1]
+
+    def staged(self) -> dict[str, Staged]:
+        """Return the index below the folder. Unlike `git status`, this can start no filter."""
+        entries = _INDEX_ENTRY.findall(self._run("ls-files", "--stage", "--debug", "-z"))
+        return {
+            os.fsdecode(path): Staged(blob.decode(), int(seconds or 0) * 10**9 + int(rest or 0), int(size or -1))
+            for blob, path, seconds, rest, size in entries
+        }
+
+    def setting(self, name: str, kind: str, default: str) -> str:
+        """Return a setting from all of git's files. `kind` is "bool" or "path"."""
+        return os.fsdecode(self._run("config", "-z", f"--type={kind}", f"--default={default}", "--get", name))[:-1]
+
+    def private_file(self, name: str) -> Path:
+        """Return where a file such as `info/exclude` lies, which a linked worktree shares with its main one."""
+        return self.folder / os.fsdecode(self._run("rev-parse", "--git-path", name)).removesuffix("\n")
 
     def blobs(self, names: Sequence[str]) -> Iterator[bytes | None]:
         """None for those that cannot be had, as in a partial clone."""

@@ -1,14 +1,14 @@
-"""Git's ignore files, found and ranked as git does, without running git."""
+"""Git's ignore files, found and ranked as git does, also where there is no repository."""
 
 import os
 import re
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from repomap.base.decoding import decode
 from repomap.base.limits import MAX_FILE_BYTES
 from repomap.files.patterns import Patterns
-from repomap.files.text import decode
-from repomap.files.tracked import Tracked
+from repomap.files.repository import Repository
 
 IGNORE_FILE = ".gitignore"
 IGNORED = "ignored"
@@ -18,14 +18,15 @@ IGNORED_BY_USER = "ignored by your git settings"
 @dataclass(frozen=True)
 class _Layer:
     patterns: Patterns
+    exact: Patterns  # the same, minding case whatever the user's git settings say
     strip: int  # how much of a workspace path lies above the ignore file
     prefix: str  # the way from an ignore file above the root down to the root
     reason: str
 
 
 @dataclass(frozen=True)
-class _Repository:
-    tracked: Tracked
+class _Checkout:
+    repository: Repository
     strip: int
     prefix: str
 
@@ -35,14 +36,15 @@ class Ignores:
     """The ignore files in force in one folder, strongest first."""
 
     personal: bool  # whether the user's own files count: the global one and .git/info/exclude
+    problems: list[str]  # shared by all folders
     layers: tuple[_Layer, ...] = ()
-    repository: _Repository | None = None
+    checkout: _Checkout | None = None
     inherited: str = ""  # why this folder is ignored, if it was entered only for the tracked files in it
 
     @classmethod
-    def above(cls, root: Path, *, personal: bool) -> "Ignores":
+    def above(cls, root: Path, problems: list[str], *, personal: bool) -> "Ignores":
         """The rules of a repository that holds `root`, unless they ignore the root itself."""
-        none = cls(personal)
+        none = cls(personal, problems)
         top = next((folder for folder in root.parents if (folder / ".git").exists()), None)
         if top is None:
             return none
@@ -67,8 +69,8 @@ class Ignores:
 
     def reason(self, path: str, is_folder: bool) -> str:
         """Why the entry is ignored, or ""."""
-        reason, repository = self._rule_for(path, is_folder), self.repository
-        if reason and repository and repository.tracked.holds(repository.prefix + path[repository.strip :], is_folder):
+        reason, checkout = self._rule_for(path, is_folder), self.checkout
+        if reason and checkout and checkout.repository.tracks(checkout.prefix + path[checkout.strip :]):
             return ""
         return reason
 
@@ -76,21 +78,28 @@ class Ignores:
         if self.inherited:
             return self.inherited
         for layer in self.layers:
-            verdict = layer.patterns.verdict(layer.prefix + path[layer.strip :], is_folder)
+            relative = layer.prefix + path[layer.strip :]
+            verdict = layer.patterns.verdict(relative, is_folder)
+            if verdict:
+                return layer.reason if layer.exact.verdict(relative, is_folder) else IGNORED_BY_USER
             if verdict is not None:
-                return layer.reason if verdict else ""
+                break
         return ""
 
     def _in_repository(self, top: Path, strip: int, prefix: str) -> "Ignores":
-        ignores = Ignores(self.personal, repository=_Repository(Tracked(top), strip, prefix))
-        if self.personal:
-            for file in (_global_ignore_file(), top / ".git" / "info" / "exclude"):
-                ignores = ignores._with(file, strip, prefix, IGNORED_BY_USER)
+        repository = Repository(top, self.problems, personal=self.personal)
+        ignores = Ignores(self.personal, self.problems, checkout=_Checkout(repository, strip, prefix))
+        for file in repository.personal_ignore_files:
+            ignores = ignores._with(file, strip, prefix, IGNORED_BY_USER)
         return ignores
 
     def _with(self, file: Path, strip: int, prefix: str, reason: str) -> "Ignores":
-        patterns = Patterns([] if os.path.islink(file) else _read(file).split("\n"))  # git follows no link either
-        return replace(self, layers=(_Layer(patterns, strip, prefix, reason), *self.layers)) if patterns else self
+        lines = [] if os.path.islink(file) else _read(file).split("\n")  # git follows no link either
+        patterns = exact = Patterns(lines)
+        if self.checkout and self.checkout.repository.ignores_case:
+            patterns = Patterns(lines, ignore_case=True)
+        layer = _Layer(patterns, exact, strip, prefix, reason)
+        return replace(self, layers=(layer, *self.layers)) if patterns else self
 
 
 def is_linked_worktree(folder: Path) -> bool:
@@ -98,20 +107,11 @@ def is_linked_worktree(folder: Path) -> bool:
     return bool(re.match(r"gitdir: .*[/\\]worktrees[/\\][^/\\\n]+$", _read(folder / ".git")))
 
 
-def _global_ignore_file() -> Path:
-    config_home = Path(os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config"))
-    named = os.environ.get("GIT_CONFIG_GLOBAL")
-    for config in [Path(named)] if named else [Path(os.path.expanduser("~/.gitconfig")), config_home / "git/config"]:
-        if values := re.findall(r'(?im)^\s*excludesfile\s*=\s*"?([^"\n#;]+)', _read(config)):
-            return Path(os.path.realpath(os.path.expanduser(values[-1].strip())))
-    return Path(os.path.realpath(config_home / "git" / "ignore"))
-
-
 def _read(file: Path) -> str:
     if not os.path.isfile(file):
         return ""
     try:
         with file.open("rb") as stream:
-            return decode(stream.read(MAX_FILE_BYTES)) or ""
+            return decode(stream.read(MAX_FILE_BYTES)).text
     except OSError:
         return ""

@@ -48,10 +48,11 @@ class _Pattern:
 class Patterns:
     """The lines of one ignore file. Paths are relative to its folder, with "/"."""
 
-    def __init__(self, lines: Iterable[str]) -> None:
-        self._patterns = [pattern for line in lines if (pattern := _parse(line))][::-1]
+    def __init__(self, lines: Iterable[str], *, ignore_case: bool = False) -> None:
+        flags = re.IGNORECASE if ignore_case else re.NOFLAG
+        self._patterns = [pattern for line in lines if (pattern := _parse(line, flags))][::-1]
         last_steps = [pattern.steps[-1] for pattern in self._patterns]
-        self._any_last_step = re.compile("|".join(step.pattern for step in last_steps if step) or "(?!)")
+        self._any_last_step = re.compile("|".join(step.pattern for step in last_steps if step) or "(?!)", flags)
 
     def __bool__(self) -> bool:
         return bool(self._patterns)
@@ -84,7 +85,7 @@ class Patterns:
         )
 
 
-def _parse(line: str) -> _Pattern | None:
+def _parse(line: str, flags: re.RegexFlag) -> _Pattern | None:
     stripped = line.rstrip(" ")
     line = stripped + " " if stripped.endswith("\\") and stripped != line else stripped
     negated = line.startswith("!")
@@ -96,7 +97,7 @@ def _parse(line: str) -> _Pattern | None:
         names.append("*")
     names = [name for at, name in enumerate(names) if name != "**" or at == 0 or names[at - 1] != "**"]
     try:
-        steps = tuple(_ANY_FOLDERS if name == "**" else re.compile(_translate(name)) for name in names)
+        steps = tuple(_ANY_FOLDERS if name == "**" else re.compile(_translate(name), flags) for name in names)
     except re.error:
         return None
     return _Pattern(steps, negated, line.endswith("/"))

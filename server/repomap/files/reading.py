@@ -8,9 +8,13 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
-from repomap.base.limits import MAX_FILE_BYTES
+from repomap.base.decoding import decode
+from repomap.base.limits import MAX_FILE_BYTES, MAX_NOTEBOOK_BYTES
+from repomap.base.settings import ROLES, Role
 from repomap.files import skips
-from repomap.files.text import decode
+from repomap.files.env_templates import is_env_template, keys_only
+from repomap.files.notebooks import as_script, is_notebook
+from repomap.files.text import is_binary, normalize
 
 # A second write within one tick of the file system's clock (2 s on FAT) would leave the stamp as it was.
 _SETTLING_NS = 2_000_000_000
@@ -25,11 +29,16 @@ class Candidate(NamedTuple):
     size: int
     included: bool  # named by `include`, so it may be generated or minified
     not_secret: bool  # named by the user's `not_secrets`
+    role: Role | None = None  # given by the workspace's settings
 
     @property
     def treatment(self) -> int:
         """Changes when the settings would judge the same content differently."""
-        return self.included + 2 * self.not_secret
+        return self.included + 2 * self.not_secret + 4 * (None, *ROLES).index(self.role)
+
+    @classmethod
+    def with_treatment(cls, path: str, treatment: int) -> "Candidate":
+        return cls(path, "", 0, bool(treatment & 1), bool(treatment & 2), (None, *ROLES)[treatment >> 2])
 
 
 class Content(NamedTuple):
@@ -37,6 +46,8 @@ class Content(NamedTuple):
     digest: str
     text: str
     skip: str
+    role: Role | None = None
+    warning: str = ""  # how `text` may differ from what an editor shows
 
 
 def stamp_of(status: os.stat_result) -> str:
@@ -53,6 +64,10 @@ def is_link(status: os.stat_result) -> bool:
     return stat.S_ISLNK(status.st_mode)
 
 
+def size_limit(path: str) -> int:
+    return MAX_NOTEBOOK_BYTES if is_notebook(path) else MAX_FILE_BYTES
+
+
 def digest_of(text: str) -> str:
     return hashlib.blake2b(text.encode(), digest_size=16).hexdigest()
 
@@ -67,14 +82,22 @@ def read(root: Path, candidate: Candidate) -> Content:
             status = os.fstat(stream.fileno())
             if not stat.S_ISREG(status.st_mode):
                 return Content("", "", "", skips.SPECIAL)
-            data = stream.read(min(status.st_size, MAX_FILE_BYTES) + 1)
+            data = stream.read(min(status.st_size, size_limit(file)) + 1)
     except OSError:
         return Content("", "", "", skips.UNREADABLE)
     stamp = stamp_of(status) if abs(time.time_ns() - status.st_mtime_ns) > _SETTLING_NS else ""
-    if len(data) > MAX_FILE_BYTES:
-        return Content(stamp, "", "", skips.TOO_LARGE)
-    text = decode(data)
-    return Content(stamp, "", "", skips.BINARY) if text is None else judge(candidate, text)._replace(stamp=stamp)
+    return content_of(candidate, data)._replace(stamp=stamp)
+
+
+def content_of(candidate: Candidate, data: bytes) -> Content:
+    """Return what the index would hold of a file with these bytes."""
+    if len(data) > size_limit(candidate.path):
+        return Content("", "", "", skips.TOO_LARGE)
+    text, encoding = decode(data)
+    if is_binary(data, text):
+        return Content("", "", "", skips.BINARY)
+    content = judge(candidate, normalize(text))
+    return content._replace(warning=f"not UTF-8; read as {encoding}") if encoding and not content.skip else content
 
 
 def _leads_through_link(root: Path, path: str) -> bool:
@@ -84,11 +107,20 @@ def _leads_through_link(root: Path, path: str) -> bool:
 
 def judge(candidate: Candidate, text: str) -> Content:
     """Apply the rules on content, to a file's text or an editor's buffer."""
-    name = candidate.path.rpartition("/")[2]
+    name, warning = candidate.path.rpartition("/")[2], ""
+    if is_notebook(name):
+        if (script := as_script(text)) is None:
+            return Content("", "", "", skips.MALFORMED_NOTEBOOK)
+        text, warning = (
+            script.text,
+            "" if script.has_true_lines else "its cells are not saved line by line, so line numbers are approximate",
+        )
     if len(text) > MAX_FILE_BYTES:
         return Content("", "", "", skips.TOO_LARGE)
+    if not candidate.not_secret and is_env_template(name):
+        text = keys_only(text)
     if not candidate.not_secret and skips.holds_secret(name, text):
         return Content("", "", "", skips.SECRET)
-    if not candidate.included and (reason := skips.content_reason(name, text)):
+    if not (candidate.included or candidate.role) and (reason := skips.content_reason(name, text)):
         return Content("", "", "", reason)
-    return Content("", digest_of(text), text, "")
+    return Content("", digest_of(text), text, "", candidate.role, warning)

@@ -1,9 +1,8 @@
-"""What a file is for, judged by its path. Ranking, the order of embedding and the graph all use it."""
+"""What a file is for, judged by its path and, failing that, its text. Ranking, embedding and the graph use it."""
 
 import re
-from typing import Literal
 
-Role = Literal["code", "config", "example", "test", "doc", "data"]
+from repomap.base.settings import Role as Role
 
 _DATA_NAME = re.compile(
     r".*\.(po|pot|xlf|xliff|arb|resx|strings|lock|sum|csv|tsv|jsonl|ndjson|geojson|svg|snap|golden|log|dat|patch|diff"
@@ -13,11 +12,25 @@ _DATA_NAME = re.compile(
 )
 _TRANSLATION_FOLDER = re.compile(r"(^|/)(locales?|translations?|i18n|l10n|lang)/")
 _TEST_FOLDER = re.compile(
-    r"(^|/)(tests?|specs?|__tests__|__mocks__|testdata|test[_-]\w+|\w+[._-]tests?|fixtures|e2e|cypress)/", re.I
+    r"(^|/)(tests?|__tests__|__mocks__|__snapshots__|testdata|testfixtures|test[_-]\w+|\w+[._-]tests?|fixtures|e2e"
+    r"|cypress|step_definitions|(?<!src/)features/(steps|support)|specs?/(support|helpers))/",
+    re.IGNORECASE,
 )
 _TEST_SUITE_FOLDER = re.compile(r"(^|/)[\w.]*[a-z]Tests?/")
 _TEST_NAME = re.compile(
-    r"test_.*|tests\.\w+|conftest\.py|.*[._-](test|spec)s?(-d)?\.\w+|.*[a-z0-9](Tests?|Spec|Suite|IT)\.\w+|test-.*\.c"
+    r"test_.*|tests\.\w+|conftest\.py|.*[._-]tests?(-d)?\.\w+|.*[a-z0-9](Tests?|IT)\.\w+|test-.*\.c"
+    r"|.*(\.specs?(-d)?|\.cy|\.e2e(-spec)?)\.\w+|.*_spec\.(rb|lua)"
+)
+_PRODUCTION_FOLDER = re.compile(r"(^|/)src/(main|\w+Main)/(java|kotlin|scala|groovy)/.*")
+# A CipherSuite, or a file in api/spec/, is a test only if it reads like one.
+_SPEC_FOLDER = re.compile(r"(^|/)specs?/", re.IGNORECASE)
+_SPEC_NAME = re.compile(r".*([_-]specs?|[a-z0-9](Spec|Suite))\.\w+")
+_TEST_CODE = re.compile(
+    r"^[ \t]*+(?:(?:RSpec\.)?(?:describe|context|it|test)[ (]+[\"'`A-Z]|@(?:Test|RunWith|Suite)\b|\[(?:Fact|Test)\b"
+    r"|(?:async )?def test|func Test|function (?:it_|test)|(?:import|from|using|use|require)\b.{0,80}"
+    r"\b(?:pytest|unittest|junit|scalatest|munit|specs2|kotest|spock|XCTest|Quick|PhpSpec|testify|ginkgo)\b"
+    r"|(?:class|object) .{0,99}(?:extends|:) (?:\w+\.)*(?:Any\w+|Fun|Flat|Word|Free|String)(?:Spec|Suite)\b)",
+    re.MULTILINE,
 )
 _EXAMPLE_FOLDER = re.compile(r"(^|/)_?(examples?|samples?|demos?|bench(es|marks?)?|playground)/", re.IGNORECASE)
 _PACKAGE_FOLDERS = re.compile(r"((^|/)(java|kotlin|scala)/)(com|org|net|io|dev)/.*/")
@@ -30,23 +43,31 @@ _TEXT_PROGRAM_NAME = re.compile(
 )
 
 
-def role_of(path: str, *, has_grammar: bool) -> Role:
-    """`has_grammar`: the file is in a programming language that repomap parses."""
+def role_of(path: str, *, has_grammar: bool, text: str = "") -> Role:
+    """Return the file's role. `has_grammar`: the file is in a programming language that repomap parses."""
     name = path.rpartition("/")[2]
     lower = name.lower()
     folders = _PACKAGE_FOLDERS.sub(r"\1", path[: -len(name)])  # com/example/ is a package, not a folder of examples
     is_program = has_grammar or bool(_TEXT_PROGRAM_NAME.fullmatch(lower))
     if not has_grammar and (_DATA_NAME.fullmatch(lower) or _TRANSLATION_FOLDER.search(folders)):
         return "data"
-    if (
-        _TEST_FOLDER.search(folders)
-        or _TEST_SUITE_FOLDER.search(folders)
-        or (is_program and _TEST_NAME.fullmatch(name))
-    ):
+    if _is_test(folders, name, is_program, text):
         return "test" if has_grammar else "doc" if lower == "readme.md" else "data"
     in_docs = bool(_DOC_FOLDER.search(folders))
     if not has_grammar and (_DOC_NAME.fullmatch(lower) or (in_docs and lower.endswith((".txt", ".html")))):
         return "doc"
-    if in_docs or _EXAMPLE_FOLDER.search(folders):
+    if in_docs or ".stories." in lower or _EXAMPLE_FOLDER.search(folders):
         return "data" if _MARKUP_NAME.fullmatch(lower) else "example"
     return "code" if is_program else "config"
+
+
+def _is_test(folders: str, name: str, is_program: bool, text: str) -> bool:
+    outer, is_production = _PRODUCTION_FOLDER.subn(r"\1", folders)  # a package there may have any name
+    if _TEST_FOLDER.search(outer) or _TEST_SUITE_FOLDER.search(outer):
+        return True
+    if is_production or not is_program:
+        return False
+    in_specs = bool(_SPEC_FOLDER.search(folders))
+    if _TEST_NAME.fullmatch(name) or (in_specs and name.endswith((".rb", ".lua"))):
+        return True
+    return bool((in_specs or _SPEC_NAME.fullmatch(name)) and _TEST_CODE.search(text))

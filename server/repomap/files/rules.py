@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from repomap.base.settings import Settings, WorkspaceSettings
+from repomap.base.settings import Role, Settings, WorkspaceSettings
 from repomap.files import skips
 from repomap.files.ignores import Ignores, is_linked_worktree
 from repomap.files.patterns import Patterns
@@ -18,6 +18,7 @@ class Rules:
     exclude: Patterns
     secrets: Patterns
     not_secrets: Patterns
+    roles: tuple[tuple[Role, Patterns], ...]
     ignores: Ignores
     included: bool = False  # `include` names this folder or one above
     skipped: str = ""  # why this folder would be left out, were `include` not naming something inside
@@ -26,7 +27,9 @@ class Rules:
     def for_workspace(cls, root: Path, user: Settings, workspace: WorkspaceSettings, *, personal: bool) -> "Rules":
         lists = (workspace.include, workspace.exclude, user.secrets, user.not_secrets)
         include, exclude, secrets, not_secrets = (Patterns(map(_as_pattern, lines)) for lines in lists)
-        return cls(include, exclude, secrets, not_secrets, Ignores.above(root, personal=personal))
+        roles = tuple((role, Patterns(map(_as_pattern, lines))) for role, lines in workspace.roles.items())
+        ignores = Ignores.above(root, list(workspace.problems), personal=personal)
+        return cls(include, exclude, secrets, not_secrets, roles, ignores)
 
     def inside(self, folder: str) -> "Rules | str":
         """The rules for a subfolder, or the reason not to enter it."""
@@ -48,7 +51,7 @@ class Rules:
             return rules
         if ".git" in names and is_linked_worktree(root / folder):
             return skips.WORKTREE
-        return rules._unless_included(folder, self.skipped or skips.marker_reason(names))
+        return rules._unless_included(folder, self.skipped or skips.listing_reason(folder, names))
 
     def admit(self, path: str) -> Candidate | str:
         """The file, still without stamp and size, or the reason to leave it out."""
@@ -61,7 +64,16 @@ class Rules:
         verdict = self.include.verdict(path, False) if self.include else None
         included = self.included if verdict is None else verdict
         reason = "" if included else self.skipped or self.ignores.reason(path, False) or skips.name_reason(name)
-        return reason or Candidate(path, "", 0, included, not_secret)
+        return reason or Candidate(path, "", 0, included, not_secret, self._role(path))
+
+    def _role(self, path: str) -> Role | None:
+        """Return the role that the settings give the file, or else the nearest folder above it."""
+        is_folder = False
+        while self.roles and path:
+            if role := next((role for role, patterns in self.roles if patterns.verdict(path, is_folder)), None):
+                return role
+            path, is_folder = path.rpartition("/")[0], True
+        return None
 
     def _unless_included(self, folder: str, reason: str) -> "Rules | str":
         if not reason:

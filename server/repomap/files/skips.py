@@ -3,11 +3,13 @@
 import re
 
 from repomap.base.limits import MAX_LINE_CHARS
+from repomap.files.env_templates import is_env_template
 
 BINARY = "binary"
 EXCLUDED = "excluded"
 GENERATED = "generated"
 LINK = "link"
+MALFORMED_NOTEBOOK = "not a valid notebook"
 MINIFIED = "minified"
 SECRET = "secret"
 SPECIAL = "not a regular file"
@@ -18,14 +20,29 @@ WORKTREE = "git worktree"
 
 VERSION_CONTROL_FOLDERS = frozenset({".git", ".hg", ".svn", ".jj", ".bzr"})
 _VENDORED_FOLDERS = re.compile(
-    r"node_modules|bower_components|jspm_packages|_?vendor(ed)?|third[_-]?party|3rd[_-]?party|site-packages"
+    r"node_modules|bower_components|jspm_packages|_vendor(ed)?|vendored|site-packages"
     r"|Pods|Carthage|\.yarn|\.pnpm-store|\.eggs|\.terraform"
 )
 _GENERATED_FOLDERS = re.compile(
-    r"__pycache__|__generated__|dist|_build|htmlcov|CMakeFiles|DerivedData|.*\.egg-info|\.\w+[_-]cache"
+    r"__pycache__|__generated__|_build|htmlcov|CMakeFiles|DerivedData|.*\.egg-info|\.\w+[_-]cache"
     r"|\.(cache|next|nuxt|svelte-kit|turbo|angular|gradle|build|tox|nox|hypothesis|dart_tool|idea|vs)"
 )
 _MARKER_FILES = {"pyvenv.cfg": VENDORED, "conda-meta": VENDORED, "CACHEDIR.TAG": GENERATED, "CMakeCache.txt": GENERATED}
+
+# These are also ordinary words, and so the names of projects' own packages.
+_AMBIGUOUS_FOLDER = re.compile(r"vendor|third[_-]?party|3rd[_-]?party|dist")
+_JVM_PACKAGE = re.compile(r"(^|/)src/(\w+/(java|kotlin|scala|groovy)|com|org|net)/")
+_SIGN_OF_A_COPY = re.compile(
+    r"(licen[cs]e|copying).*|.*\.licen[cs]e|(modules|vendor)\.txt|autoload\.php|six\.py|.*\.(dist-info|min\.js|js\.map)",
+    re.IGNORECASE,
+)
+_OWN_SOURCE = re.compile(
+    r"(?!__init__\.|.*\.d\.ts$).*\.(py|go|rs|java|kt|scala|cs|swift|rb|php|ex|ts|[jt]sx|vue|svelte)"
+    r"|models?|views|components|controllers|handlers?|services?|repository|domain|migrations|pages|\[\w+\]"
+)
+_SCRIPT = re.compile(r".*\.[cm]?js")
+_SCRIPT_SOURCE_FOLDER = re.compile(r"(^|/)(src|app|server|routes|controllers|modules|features|pages)/")
+_ASSET_FOLDER = re.compile(r"(^|/)(assets|static|public|js|javascripts?|wwwroot)/")
 
 _SECRET_NAME = re.compile(
     r"\.env(rc|[._-].*)?|.*\.env|id_(rsa|dsa|ecdsa|ed25519).*|\.?secrets\..*|credentials(\.(json|ya?ml|toml|xml|csv))?"
@@ -65,8 +82,28 @@ def marker_reason(names: set[str]) -> str:
     return next((reason for marker, reason in _MARKER_FILES.items() if marker in names), "")
 
 
+def listing_reason(folder: str, names: set[str]) -> str:
+    """Return why a folder is left out for the `names` in it, or ""."""
+    name = folder.rpartition("/")[2]
+    if _AMBIGUOUS_FOLDER.fullmatch(name) and not _is_own_package(folder, names):
+        return GENERATED if name == "dist" else VENDORED
+    return marker_reason(names)
+
+
+def _is_own_package(folder: str, names: set[str]) -> bool:
+    """Return whether source lies directly in the folder. Other people's comes in subfolders, or with a licence."""
+    if _JVM_PACKAGE.search(folder) or names - {"__pycache__"} == {"__init__.py"}:
+        return True
+    if any(map(_SIGN_OF_A_COPY.fullmatch, names)):
+        return False
+    if any(map(_SCRIPT.fullmatch, names)):  # JavaScript is what builds write, and what web pages copy
+        is_among_sources = _SCRIPT_SOURCE_FOLDER.search(folder) and not _ASSET_FOLDER.search(folder)
+        return bool(is_among_sources) and not folder.endswith("/dist")
+    return any(map(_OWN_SOURCE.fullmatch, names))
+
+
 def has_secret_name(name: str) -> bool:
-    return bool(_SECRET_NAME.fullmatch(name))
+    return bool(_SECRET_NAME.fullmatch(name)) and not is_env_template(name)
 
 
 def holds_secret(name: str, text: str) -> bool:

@@ -7,11 +7,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from repomap.base.errors import WorkspaceError
-from repomap.base.limits import MAX_FILE_BYTES, MAX_FILES
+from repomap.base.limits import MAX_FILES
 from repomap.base.settings import WORKSPACE_FILE, Settings, WorkspaceSettings
 from repomap.files import skips
 from repomap.files.ignores import IGNORE_FILE
-from repomap.files.reading import Candidate, is_link, stamp_of
+from repomap.files.reading import Candidate, is_link, size_limit, stamp_of
 from repomap.files.rules import Rules
 
 _RULE_FILES = frozenset({IGNORE_FILE, WORKSPACE_FILE})
@@ -50,6 +50,8 @@ def shapes_rules(path: str) -> bool:
 
 class Tree:
     def __init__(self, root: Path, settings: Settings, *, personal: bool = True) -> None:
+        if settings.failure:
+            raise WorkspaceError(settings.failure)
         self.root = root
         self.problems: tuple[str, ...] = ()
         self._settings = settings
@@ -64,7 +66,6 @@ class Tree:
 
     def walk(self) -> Listing:
         workspace = WorkspaceSettings.load(self.root)
-        self.problems = workspace.problems
         rules = Rules.for_workspace(self.root, self._settings, workspace, personal=self._personal)
         listing = Listing()
         entered: dict[str, Rules] = {}
@@ -78,7 +79,7 @@ class Tree:
                 )
         if "" not in entered:
             raise WorkspaceError(f"{self.root} cannot be read: it is gone, or you have no permission.")
-        self._entered = entered
+        self._entered, self.problems = entered, tuple(rules.ignores.problems)
         return listing
 
     def walk_around(self, changed: Iterable[str]) -> Listing:
@@ -90,14 +91,20 @@ class Tree:
             if parent_of(path) in self._entered:
                 folders.add(parent_of(path))
         listing = Listing(scope=folders)
+        found: dict[str, Rules] = {}
         try:
-            found = {
-                path for at in folders for path, _ in self._list(at, self._entries(at), self._entered[at], listing)
-            }
+            for folder in folders:
+                entries, rules = self._entries(folder), self._entered[folder]
+                if folder and not rules.included and skips.listing_reason(folder, {entry.name for entry in entries}):
+                    return self.walk()
+                found.update(self._list(folder, entries, rules, listing))
         except OSError:
             return self.walk()
+        newly_entered: dict[str, Rules] = {}
+        for folder in found.keys() - self._entered.keys():  # most are skipped again, for what they hold
+            self._enter(folder, found[folder], listing, newly_entered)
         known = {folder for folder in self._entered if folder and parent_of(folder) in folders}
-        return listing if found == known and self._entered else self.walk()
+        return listing if known <= found.keys() and not newly_entered and self._entered else self.walk()
 
     def admit(self, path: str) -> Candidate | None:
         """Judge a path that may not be on disk yet, such as an editor's new buffer."""
@@ -166,6 +173,6 @@ def _judge_file(entry: os.DirEntry[str], path: str, rules: Rules) -> Candidate |
         status = entry.stat(follow_symlinks=False)
     except OSError:
         return skips.UNREADABLE
-    if status.st_size > MAX_FILE_BYTES:
+    if status.st_size > size_limit(path):
         return skips.TOO_LARGE
-    return Candidate(path, stamp_of(status), status.st_size, verdict.included, verdict.not_secret)
+    return verdict._replace(stamp=stamp_of(status), size=status.st_size)

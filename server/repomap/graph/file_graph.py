@@ -38,6 +38,7 @@ class ImportCoverage:
     external: int
     unresolved: int
     total: int
+    malformed_manifests: tuple[str, ...] = ()  # "path, line N: cause"; what they would resolve counts as external
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,7 +84,8 @@ class _GraphTable(Incremental):
                 for path in self.snapshot.files.keys() - self._by_file.keys():
                     check_cancelled()
                     self._by_file[path] = _edges_of_file(path, table.links(path))
-            self._graph = _joined([self._by_file[path] for path in self.snapshot.files])
+            shares = [self._by_file[path] for path in self.snapshot.files]
+            self._graph = _joined(shares, self.snapshot.stored.malformed_manifests())
         return self._graph
 
     def update(self, changed: Set[str]) -> bool:
@@ -93,6 +95,8 @@ class _GraphTable(Incremental):
             for path in changed:
                 if (share := _edges_of_file(path, table.links(path))) != self._by_file[path]:
                     self._by_file[path], self._graph = share, None
+        if self._graph and self._graph.coverage.malformed_manifests != self.snapshot.stored.malformed_manifests():
+            self._graph = None
         return True
 
 
@@ -105,14 +109,15 @@ def _edges_of_file(path: str, links: Sequence[Link]) -> _FileEdges:
     )
 
 
-def _joined(shares: Sequence[_FileEdges]) -> FileGraph:
+def _joined(shares: Sequence[_FileEdges], malformed_manifests: tuple[str, ...]) -> FileGraph:
     edges = tuple(edge for share in shares for edge in share.edges)
     incoming: defaultdict[str, list[Edge]] = defaultdict(list)
     for edge in edges:
         incoming[edge.to].append(edge)
     outgoing = {share.edges[0].from_: share.edges for share in shares if share.edges}
     outcomes = Counter(outcome for share in shares for outcome in share.outcomes)
-    coverage = ImportCoverage(outcomes["internal"], outcomes["external"], outcomes["unresolved"], outcomes.total())
+    counts = outcomes["internal"], outcomes["external"], outcomes["unresolved"], outcomes.total()
+    coverage = ImportCoverage(*counts, malformed_manifests)
     unresolved = tuple(entry for share in shares for entry in share.unresolved)
     return FileGraph(edges, outgoing, dict(incoming), coverage, unresolved)
 

@@ -13,6 +13,7 @@ from repomap.index import chunking
 from repomap.index.anchors import anchor_of
 from repomap.index.passage_text import passage_text
 from repomap.index.terms import terms_of
+from repomap.languages.manifests import manifest_warning
 from repomap.languages.messages import Message
 from repomap.languages.model import ParsedFile, Symbol
 from repomap.languages.testing import is_test_code
@@ -61,23 +62,24 @@ class Outcome(NamedTuple):
     stamp: str
     skip: str
     analysis: Analysis | None
+    warning: str = ""
 
 
 def path_terms(path: str) -> str:
     return terms_of(posixpath.splitext(path)[0])
 
 
-def role_for(path: str, language: str | None) -> Role:
-    return role_of(path, has_grammar=bool(language) and language not in languages.DOCUMENT_LANGUAGES)
+def role_for(path: str, language: str | None, text: str = "") -> Role:
+    return role_of(path, has_grammar=bool(language) and language not in languages.DOCUMENT_LANGUAGES, text=text)
 
 
 def analyse(path: str, content: Content, *, parse: bool = True) -> Analysis:
     text = content.text
     language = languages.detect(path, text) or ""
-    role = role_for(path, language)
-    if role == "config" and len(text) > _LARGEST_CONFIG_BYTES:
+    role = content.role or role_for(path, language, text)
+    if role == "config" and not content.role and len(text) > _LARGEST_CONFIG_BYTES:
         role = "data"
-    parsed = ParsedFile()
+    parsed = ParsedFile(warning=manifest_warning(path, text))
     if language:
         parsed = languages.parse(language, text) if parse else ParsedFile(problem="the parser hung or crashed on it")
 

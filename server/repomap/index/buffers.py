@@ -14,8 +14,9 @@ from repomap.index.stored import Stored
 def is_saved(file: Path, text: str) -> bool:
     """Return whether an editor's `text` is what `file` holds, but for the encoding and line endings."""
     real = Path(os.path.realpath(file))
-    on_disk = read(real.parent, Candidate(real.name, "", 0, included=True, not_secret=True))
-    return not on_disk.skip and on_disk.text == normalize(without_surrogates(text))
+    candidate = Candidate(real.name, "", 0, included=True, not_secret=True)
+    on_disk = read(real.parent, candidate)
+    return not on_disk.skip and on_disk.text == judge(candidate, normalize(without_surrogates(text))).text
 
 
 class Buffers:

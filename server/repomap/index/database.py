@@ -19,10 +19,10 @@ _PAGE_BYTES = 8192
 _LARGEST_LOG_BYTES = 8_000_000
 _SCHEMA = """
 CREATE TABLE meta (key TEXT PRIMARY KEY, value) WITHOUT ROWID;
-CREATE TABLE entries (path TEXT PRIMARY KEY, stamp TEXT, treatment INTEGER, skip TEXT) WITHOUT ROWID;
+CREATE TABLE entries (path TEXT PRIMARY KEY, stamp TEXT, treatment INTEGER, skip TEXT, warning TEXT) WITHOUT ROWID;
 CREATE TABLE files (
     id INTEGER PRIMARY KEY, path TEXT UNIQUE, language TEXT, role TEXT, lines INTEGER, doc TEXT, digest TEXT,
-    problem TEXT, path_terms TEXT, first_chunk INTEGER, chunks INTEGER, passages INTEGER, terms INTEGER
+    problem TEXT, warning TEXT, path_terms TEXT, first_chunk INTEGER, chunks INTEGER, passages INTEGER, terms INTEGER
 );
 CREATE TABLE contents (file_id INTEGER PRIMARY KEY, facts TEXT, text TEXT);
 CREATE TABLE symbols (

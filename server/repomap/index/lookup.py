@@ -10,11 +10,17 @@ from repomap.index.snapshot import Snapshot
 def indexed_file(snapshot: Snapshot, path: str) -> File:
     if file := snapshot.files.get(path):
         return file
-    for skipped, reason in snapshot.skipped.items():
-        if path == skipped or (skipped.endswith("/") and path.startswith(skipped)):
-            raise UnknownTargetError(f"{path} is not in the index: {skipped} is skipped ({reason}).")
+    if skipped := skipped_entry(snapshot, path):
+        raise UnknownTargetError(f"{path} is not in the index: {skipped} is skipped ({snapshot.skipped[skipped]}).")
     endings = [other for other in snapshot.files if other.endswith(f"/{path}")][:5]
     raise UnknownTargetError(f"{path} is not in the index.{suggestion(endings or nearest(path, snapshot.files))}")
+
+
+def skipped_entry(snapshot: Snapshot, path: str) -> str:
+    """Return the key of `snapshot.skipped` that leaves out a file or folder: itself or a folder above. Else ""."""
+    names = path.removesuffix("/").split("/")
+    entries = (path, *("/".join(names[:end]) + "/" for end in range(1, len(names) + 1)))
+    return next((entry for entry in entries if entry in snapshot.skipped), "")
 
 
 def nearest(name: str, names: Iterable[str]) -> list[str]:

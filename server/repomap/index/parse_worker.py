@@ -22,7 +22,7 @@ def run_job(root: Path, job: ParseJob) -> Outcome:
     content = reading.read(root, job.candidate)
     is_new = not content.skip and content.digest != job.known_digest
     analysis = analyse(job.candidate.path, content, parse=job.parse) if is_new else None
-    return Outcome(job.candidate, content.stamp, content.skip, analysis)
+    return Outcome(job.candidate, content.stamp, content.skip, analysis, content.warning)
 
 
 def serve() -> None:

@@ -9,6 +9,7 @@ from typing import Any
 
 from repomap.base.cancellation import check_cancelled
 from repomap.base.memo import Memoizing
+from repomap.files.reading import Candidate
 from repomap.index import database
 from repomap.index.analysis import Chunk, File
 from repomap.languages.model import Symbol
@@ -68,9 +69,30 @@ class Stored(Memoizing):
         ((chunks, passages, terms),) = self.rows("SELECT total(chunks), total(passages), total(terms) FROM files")
         return int(chunks), int(passages), int(terms)
 
+    def candidate(self, path: str) -> Candidate:
+        """Return a path with the treatment that the settings gave it, to read it again in the same way."""
+        rows = self.rows("SELECT treatment FROM entries WHERE path = ?", path)
+        return Candidate.with_treatment(path, rows[0][0] if rows else 0)
+
     def unparsed(self) -> dict[str, str]:
         """Return the files that could not be parsed, each with the reason."""
         return dict(self.rows("SELECT path, problem FROM files WHERE problem != '' ORDER BY path"))
+
+    def warnings(self) -> dict[str, str]:
+        """Return the files that may have been misread, each with the cause. Mere syntax errors come last."""
+        rows = self.rows(
+            "SELECT path, entries.warning, files.warning FROM files JOIN entries USING (path) "
+            "WHERE entries.warning != '' OR files.warning != '' ORDER BY language != '', entries.warning = '', path"
+        )
+        return {path: "; ".join(filter(None, causes)) for path, *causes in rows}
+
+    def malformed_manifests(self) -> tuple[str, ...]:
+        """Return "path, line N: cause" for each manifest that reads as empty, but for those among tests' data."""
+        return self.memo(Stored._malformed_manifests)
+
+    def _malformed_manifests(self) -> tuple[str, ...]:
+        query = "SELECT path, warning FROM files WHERE warning != '' AND language = '' AND role != 'data' ORDER BY path"
+        return tuple(f"{path}, {warning}" for path, warning in self.rows(query))
 
     def symbol_counts(self) -> dict[str, int]:
         """Return the number of symbols of each kind, the commonest first."""

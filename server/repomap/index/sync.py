@@ -33,7 +33,7 @@ def apply_listing(
     for candidate in listing.candidates:
         stamp, treatment, _, digest = known.pop(candidate.path, ("", 0, "", ""))
         if (stamp, treatment) != (candidate.stamp, candidate.treatment):
-            jobs.append(ParseJob(candidate, digest))
+            jobs.append(ParseJob(candidate, digest if treatment == candidate.treatment else ""))
     new_skips = {path: why for path, why in listing.skipped.items() if known.pop(path, ("", 0, ""))[2] != why}
     was_partial = bool(read_meta(database, "partial"))
     if not (jobs or new_skips or known or was_partial):
@@ -82,7 +82,8 @@ def _entries(database: sqlite3.Connection, folders: set[str] | None) -> dict[str
 
 def _order(job: ParseJob) -> tuple[bool, str]:
     """Return a sort key that puts implementation first: for early questions, and as FTS5 flushes when ids fall."""
-    return role_for(job.candidate.path, languages.detect(job.candidate.path, "")) != "code", job.candidate.path
+    path = job.candidate.path
+    return (job.candidate.role or role_for(path, languages.detect(path, ""))) != "code", path
 
 
 def _commit(database: sqlite3.Connection, changed: bool, *, is_partial: bool) -> None:

@@ -136,7 +136,7 @@ class WorkspaceIndex:
             return ""
         if self._verified.get(path, ("",))[0] != stamp:
             digest = stored.digest_at(path, stamp)
-            candidate = reading.Candidate(path, "", 0, True, True)
+            candidate = stored.candidate(path)
             self._verified[path] = (stamp, digest) if digest else reading.read(self.root, candidate)[:2]
         return self._verified[path][1]
 

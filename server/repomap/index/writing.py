@@ -15,19 +15,19 @@ def fold(name: str) -> str:
 def store(database: sqlite3.Connection, outcome: Outcome) -> bool:
     """Write a file's rows, and return whether more than its stamp has changed."""
     path = outcome.candidate.path
-    before = database.execute("SELECT skip FROM entries WHERE path = ?", (path,)).fetchone()
-    row = (path, outcome.stamp, outcome.candidate.treatment, outcome.skip)
-    database.execute("REPLACE INTO entries VALUES (?, ?, ?, ?)", row)
+    before = database.execute("SELECT skip, warning FROM entries WHERE path = ?", (path,)).fetchone()
+    row = (path, outcome.stamp, outcome.candidate.treatment, outcome.skip, outcome.warning)
+    database.execute("REPLACE INTO entries VALUES (?, ?, ?, ?, ?)", row)
     if before and (outcome.skip or outcome.analysis):
         _remove_content(database, path)
     if outcome.analysis:
         _add_content(database, outcome.analysis)
-    return bool(outcome.analysis) or before != (outcome.skip,)
+    return bool(outcome.analysis) or before != (outcome.skip, outcome.warning)
 
 
 def store_skip(database: sqlite3.Connection, path: str, reason: str) -> None:
     _remove_content(database, path)
-    database.execute("REPLACE INTO entries VALUES (?, '', 0, ?)", (path, reason))
+    database.execute("REPLACE INTO entries VALUES (?, '', 0, ?, '')", (path, reason))
 
 
 def remove(database: sqlite3.Connection, path: str) -> None:
@@ -43,8 +43,8 @@ def _add_content(database: sqlite3.Connection, analysis: Analysis) -> None:
     (last_id,) = database.execute("SELECT max(id) FROM chunks WHERE id BETWEEN ? AND ?", ids).fetchone()
     first_id = (last_id or ids[0]) + 1
     file_id = database.execute(
-        "INSERT INTO files VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        (*file, parsed.problem, in_path, first_id, *counts),
+        "INSERT INTO files VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        (*file, parsed.problem, parsed.warning, in_path, first_id, *counts),
     ).lastrowid
     database.execute("INSERT INTO contents VALUES (?, ?, ?)", (file_id, parsed.facts, analysis.text))
     database.executemany(

@@ -6,6 +6,8 @@ import tomllib
 from collections.abc import Collection
 from typing import Any
 
+_JSON_MANIFEST = re.compile(r"(package|composer|[jt]sconfig(\..+)?)\.json")
+_TOML_MANIFESTS = ("pyproject.toml", "Cargo.toml")
 _MAX_DOTS = 1_000  # tomllib takes quadratic time over a dotted key
 # Strings come first, so that what looks like a comment inside one is kept.
 _COMMENT = re.compile(r'("(?:[^"\\\n]|\\.)*+"?)|//[^\n]*|/\*.*?(?:\*/|\Z)', re.DOTALL)
@@ -15,22 +17,47 @@ _TRAILING_COMMA = re.compile(r'("(?:[^"\\\n]|\\.)*+"?)|,(?=\s*+[}\]])')
 def read_json(text: str) -> dict[str, Any]:
     """Comments and trailing commas are allowed, as in tsconfig.json."""
     try:
-        return table(json.loads(_TRAILING_COMMA.sub(r"\1", without_comments(text)), strict=False))
+        return table(_load_json(text))
     except (ValueError, RecursionError):
         return {}
 
 
 def read_toml(text: str) -> dict[str, Any]:
-    if any(line.count(".") > _MAX_DOTS for line in text.split("\n")):
-        return {}
     try:
-        return tomllib.loads(text)
+        return _load_toml(text)
     except (ValueError, RecursionError):
         return {}
 
 
+def manifest_warning(path: str, text: str) -> str:
+    """Return the line and the cause if the file is a manifest that reads as empty for a syntax error, else ""."""
+    name = path.rpartition("/")[2]
+    try:
+        if _JSON_MANIFEST.fullmatch(name):
+            _load_json(text)
+        elif name in _TOML_MANIFESTS:
+            _load_toml(text)
+    except json.JSONDecodeError as error:
+        return f"line {error.lineno}: not valid JSON ({error.msg})"
+    except (ValueError, RecursionError) as error:
+        cause, _, place = str(error).partition(" (at ")
+        line = found[1] if (found := re.match(r"line (\d+)", place)) else text.rstrip().count("\n") + 1
+        return f"line {line}: not valid {name.rpartition('.')[2].upper()} ({cause})"
+    return ""
+
+
+def _load_json(text: str) -> object:
+    return json.loads(_TRAILING_COMMA.sub(r"\1", without_comments(text)).rstrip() or "{}", strict=False)
+
+
+def _load_toml(text: str) -> dict[str, Any]:
+    if any(line.count(".") > _MAX_DOTS for line in text.split("\n")):
+        raise ValueError("a line has too many dots")
+    return tomllib.loads(text)
+
+
 def without_comments(text: str) -> str:
-    return _COMMENT.sub(r"\1", text)
+    return _COMMENT.sub(lambda found: found[1] or "\n" * found[0].count("\n"), text)
 
 
 def at(value: object, *keys: str) -> object:

@@ -53,6 +53,7 @@ class ParsedFile:
     doc: str = ""  # what the file says about itself: first paragraph of its docstring or header, never a licence
     facts: str = ""  # JSON for the language's resolver alone: imports, declared package, used types
     problem: str = ""  # why the file has no symbols, if the parse was cut short
+    warning: str = ""  # why some symbols or imports may be missing
 
 
 class Reference(NamedTuple):

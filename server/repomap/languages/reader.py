@@ -14,8 +14,9 @@ from repomap.languages.model import ParsedFile, Reference, SymbolKind
 from repomap.languages.outline import build_symbols
 from repomap.languages.repair import without_broken_blocks
 from repomap.languages.source import Source, line_of
-from repomap.languages.trees import Deadline, parse_tree, run_query
+from repomap.languages.trees import Deadline, first_error_line, parse_tree, run_query
 
+_SYNTAX_ERROR = "a syntax error, or syntax that the grammar lacks"
 _KINDS = frozenset(get_args(SymbolKind))
 _CALL = re.compile(rb"(?:!|\?\.|(?:::)?<[\w\s,.:<>\[\]?&*]{0,200}>)?[ \t]*\(")
 _LAST_WORD = re.compile(r"(?<![\w$@.])(?<!->)(?<!::)[\w$@]+\Z")
@@ -28,6 +29,7 @@ def read_code(grammar: Grammar, text: str) -> ParsedFile:
     source = Source(grammar.fold(text) if grammar.fold else text, grammar.mask)
     root = parse_tree(grammar.language, source.masked, deadline)
     definitions, captures = _match(grammar, root, source, deadline)
+    warning = f"line {first_error_line(root)}: {_SYNTAX_ERROR}" if root.has_error else ""
     if root.has_error and (repaired := without_broken_blocks(source.masked, grammar)):
         repaired_root = parse_tree(grammar.language, repaired, deadline)
         found = _match(grammar, repaired_root, source, deadline)
@@ -37,7 +39,7 @@ def read_code(grammar: Grammar, text: str) -> ParsedFile:
     doc = grammar.file_doc(root, source) if grammar.file_doc else ""
     doc = doc or header_comment(root, source, symbols[0].lead_line if symbols else len(text) + 1)
     facts = {key: value for key, value in grammar.facts(Reading(captures, source, symbols)).items() if value}
-    return ParsedFile(tuple(symbols), doc, json.dumps(facts, separators=(",", ":")))
+    return ParsedFile(tuple(symbols), doc, json.dumps(facts, separators=(",", ":")), warning=warning)
 
 
 def read_references(grammar: Grammar, text: str, names: Set[str] | None) -> list[Reference]:

@@ -69,6 +69,13 @@ def _error_cost(root: Node) -> int:
     return cost
 
 
+def first_error_line(root: Node) -> int:
+    node = root
+    while inner := next((child for child in node.children if child.has_error), None):
+        node = inner
+    return node.start_point[0] + 1
+
+
 def run_query(query: Query, root: Node) -> list[tuple[int, dict[str, list[Node]]]]:
     cursor = QueryCursor(query, match_limit=_MAX_OPEN_MATCHES)
     cursor.set_max_start_depth(_MAX_QUERY_DEPTH)

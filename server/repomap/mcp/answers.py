@@ -46,6 +46,7 @@ def impact_text(impact: Impact) -> str:
         lines += [f"and {len(rows) - most} more"] if len(rows) > most else []
     coverage = impact.coverage
     lines.append(f"{impact.notice} {coverage.unresolved} of {coverage.total} imports are unresolved.".lstrip())
+    lines += (f"Imports may be missed: {manifest}." for manifest in coverage.malformed_manifests)
     return "\n".join(map(one_line, lines))
 
 

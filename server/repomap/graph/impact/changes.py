@@ -9,11 +9,12 @@ from pathlib import Path
 from repomap import languages
 from repomap.files import reading, skips
 from repomap.files.git import Git, GitError
-from repomap.files.text import decode, split_lines
+from repomap.files.text import split_lines
 from repomap.graph.impact.changed_symbols import Version, changed_names
 from repomap.graph.names.definitions import Outline, outline_of
 from repomap.graph.targets import Place
 from repomap.index.analysis import Analysis, analyse
+from repomap.index.lookup import skipped_entry
 from repomap.index.snapshot import Snapshot
 
 _MOST_SYMBOLS = 200  # a larger change is followed file by file, which is far quicker
@@ -25,6 +26,7 @@ class Changes:
     places: tuple[Place, ...]
     gone: frozenset[Place]
     deleted_files: Mapping[str, Analysis]  # as they were
+    skipped: Mapping[str, str]  # tracked files that were modified but are not indexed, and why not
 
 
 def changes_since(snapshot: Snapshot, root: Path, revision: str) -> Changes:
@@ -33,20 +35,21 @@ def changes_since(snapshot: Snapshot, root: Path, revision: str) -> Changes:
     known: set[str] = set()
     places: list[Place] = []
     gone: set[Place] = set()
-    deleted = {}
+    deleted, skipped = {}, {}
     for path, old in _differing(snapshot, git, git.commit(revision), "", known):
         if path in snapshot.files:
             for place, is_gone in _changed_places(snapshot, path, old):
                 places.append(place)
                 gone.update([place] if is_gone else [])
+        elif entry := skipped_entry(snapshot, path):
+            skipped[path] = snapshot.skipped[entry]
         else:
-            content = reading.judge(reading.Candidate(path, "", 0, False, False), old or "")
-            deleted[path] = analyse(path, content)
+            deleted[path] = analyse(path, reading.Content("", reading.digest_of(old or ""), old or "", ""))
             gone.add(Place(path))
     if sum(place.symbol is not None for place in places) > _MOST_SYMBOLS:
         places, gone = list({Place(place.path) for place in places}), set(map(Place, deleted))
     places += [Place(path) for path in (*deleted, *snapshot.files.keys() - known)]
-    return Changes(tuple(sorted(places, key=_in_order)), frozenset(gone), deleted)
+    return Changes(tuple(sorted(places, key=_in_order)), frozenset(gone), deleted, dict(sorted(skipped.items())))
 
 
 def _differing(
@@ -54,19 +57,32 @@ def _differing(
 ) -> Iterator[tuple[str, str | None]]:
     """Each changed or deleted file with its old text, if that can be had. Adds every path of the commit to `known`."""
     suspects: dict[str, str] = {}
-    absent = git.not_checked_out()
+    absent, staged = git.not_checked_out(), git.staged()
+
+    def is_untouched(relative: str, name: str) -> bool:
+        """Return whether the file is as git last saw it, which also holds for one under a clean filter."""
+        entry = None if prefix + relative in snapshot.buffers else staged.get(relative)
+        return entry is not None and entry.blob == name and entry.is_untouched(git.folder / relative)
+
     for mode, name, relative in git.tree(commit):
         path = prefix + relative
         known.add(path)
         if mode == _SUBMODULE:
             yield from _differing_in_submodule(snapshot, git.folder / relative, name, f"{path}/", known)
         elif path in snapshot.files:
-            if not _is_blob(snapshot.text(path), name):
+            if not _is_blob(snapshot.text(path), name) and not is_untouched(relative, name):
                 suspects[path] = name
+        elif skipped_entry(snapshot, path):
+            if relative not in absent and not is_untouched(relative, name):
+                yield path, None
         elif mode != _LINK and relative not in absent and _is_deleted_source(git.folder / relative, path):
             suspects[path] = name
+    added = (prefix + relative for relative in staged if prefix + relative not in known)
+    yield from ((path, None) for path in added if path not in snapshot.files and skipped_entry(snapshot, path))
     for path, blob in zip(suspects, git.blobs(list(suspects.values())), strict=True):
-        old = None if blob is None else decode(blob)
+        candidate = snapshot.stored.candidate(path)
+        content = None if blob is None else reading.content_of(candidate, blob)
+        old = None if content is None or content.skip else content.text
         if path not in snapshot.files or old != snapshot.text(path):  # line endings and encodings do not count
             yield path, old
 

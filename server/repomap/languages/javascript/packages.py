@@ -56,6 +56,12 @@ class Packages:
         yield join(folder, subpath)
         yield join(folder, "src", subpath)
 
+    def config_entries(self, folder: str, subpath: str) -> list[str]:
+        """Return the places where a tsconfig.json that extends the package may find its base, best first."""
+        named = [] if subpath else [join(folder, each) for each in strings(self._manifests.get(folder), "tsconfig")]
+        offered = self.entries(folder, subpath, ["require", "types", "import"])
+        return [*named, *(place for place in offered if place.endswith(".json")), join(folder, subpath)]
+
     def mains(self, folder: str) -> list[str]:
         manifest = self._manifests.get(folder, {})
         fields = ("source", "types", "typings", "main", "module", "svelte")

@@ -28,7 +28,7 @@ class Resolver:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
         self._packages = Packages(workspace)
-        self._configs = Configs(workspace, self._packages.folder)
+        self._configs = Configs(workspace, self._packages)
 
     def links(self, path: str, facts: dict[str, Any]) -> Iterator[Link]:
         config = self._configs.of(path)

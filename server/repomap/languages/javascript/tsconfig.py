@@ -1,9 +1,10 @@
 """What tsconfig.json and jsconfig.json say about where a module is."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from repomap.languages.javascript.packages import Packages
 from repomap.languages.manifests import items, match_star, read_json, string, strings, table
 from repomap.languages.workspace import Workspace, folder_of, folders_above, is_within, join
 
@@ -48,9 +49,9 @@ class Config:
 
 
 class Configs:
-    def __init__(self, workspace: Workspace, package_folder: Callable[[str, str], str | None]) -> None:
+    def __init__(self, workspace: Workspace, packages: Packages) -> None:
         self._workspace = workspace
-        self._package_folder = package_folder
+        self._packages = packages
         self._manifests: dict[str, dict[str, Any]] = {}
         self._configs: dict[str, Config] = {}
 
@@ -100,8 +101,10 @@ class Configs:
         if name.startswith("."):
             return self._file(join(folder_of(path), name))
         package, rest = split_package(name)
-        folder = self._package_folder(path, package)
-        return None if folder is None else self._file(join(folder, rest))
+        folder = self._packages.folder(path, package)
+        if folder is None:
+            return None
+        return next(filter(None, map(self._file, self._packages.config_entries(folder, rest))), None)
 
     def _file(self, place: str) -> str | None:
         return self._workspace.first((place, place + ".json", join(place, "tsconfig.json")))

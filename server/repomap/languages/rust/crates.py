@@ -41,7 +41,7 @@ class Crates:
                 for group in _DEPENDENCIES:
                     for name, dependency in table(holder, group).items():
                         if (folder := self._folder(package, name, table(dependency))) is not None:
-                            is_renamed = "package" in table(dependency)
+                            is_renamed = string(self._manifests[folder], "package", "name") != name
                             found.append((name if is_renamed else self._library_name(folder), folder))
             roots = ((name, join(at, string(self._manifests[at], "lib", "path") or "src/lib.rs")) for name, at in found)
             self._libraries[package] = {name.replace("-", "_"): at for name, at in roots if at in self._workspace.paths}
