@@ -1,6 +1,7 @@
 """Ask git's plumbing about a repository.
 
-Only objects, the index and settings are read, never the work tree through git, so no filter, diff driver, hook or pager is ever run.
+Only objects, the index and settings are read, never the work tree through git, so no filter, diff driver, hook or
+pager is ever run.
 """
 
 import os
