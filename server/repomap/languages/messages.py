@@ -30,8 +30,8 @@ _MARKUP = re.compile(r"</?[A-Za-z0-9][^<>]{0,120}>|&\w+;")
 _LETTER = re.compile(r"[^\W\d_]")
 _READS_AS_TEXT = re.compile(r"[^\W\d_]{2}[:,.]? |[\u3040-\u9fff\uac00-\ud7af]")
 # What may stand between two literals of one message: nothing, an operator, or a value between two operators.
-_ADJACENT = re.compile(r"\s*(?:\\|\+|\.\.?|<<|<>)?\s*[A-Za-z$@]{0,2}")
-_AROUND_VALUE = re.compile(r"\s*(?:(\+|\.\.|<<|<>|\.(?=[\s$]))[^;\n]{1,80}?\s*\1|PRI\w+)\s*[A-Za-z$@]{0,2}")
+_ADJACENT = re.compile(r"\s*+(?:\\|\+|\.\.?|<<|<>)?\s*+[A-Za-z$@]{0,2}")
+_AROUND_VALUE = re.compile(r"\s*+(?:(\+|\.\.|<<|<>|\.(?=[\s$]))[^;\n]{1,80}?\s*+\1|PRI\w+)\s*+[A-Za-z$@]{0,2}")
 
 
 class Message(NamedTuple):
