@@ -3,6 +3,15 @@
 from textwrap import dedent
 
 _SAMPLES = {
+    "html": (
+        """
+        <script type="module" src="/src/main.ts"></script>
+        <script>function boot() {}</script>
+        """,
+        """
+        2-2 function boot: function boot()
+        """,
+    ),
     "python": (
         """
         LIMIT = 3

@@ -213,3 +213,62 @@ def test_a_tsconfig_extends_a_workspace_package_through_its_exports():
         shop/b.ts:1 import lib/u.ts
         """,
     )
+
+
+def test_files_that_are_named_without_an_import():
+    check_links(
+        """
+        === index.html
+        <script type="module" src="/src/a.js"></script>
+        <script src="https://example.invalid/b.js"></script>
+        === src/a.js
+        new Worker(new URL("./work.js", import.meta.url));
+        /** @param {import("./types").Row} row */
+        /** @import { Row } from "./types.js" */
+        require.resolve("./work");
+        import.meta.glob(["./pages/**/*.{vue,js}", "!**/draft.js"]);
+        // new Worker("./work.js");
+        new URL("./built.wasm", import.meta.url); new URL(".", import.meta.url);
+        === src/work.ts
+        === src/types.ts
+        === src/pages/shop/cart.vue
+        <script lang="ts" src="../../work.ts"></script>
+        === src/pages/draft.js
+        """,
+        """
+        index.html:1 import src/a.js
+        src/a.js:1 import src/work.ts
+        src/a.js:2 type-import src/types.ts
+        src/a.js:3 type-import src/types.ts
+        src/a.js:4 import src/work.ts
+        src/a.js:5 import src/pages/shop/cart.vue
+        src/pages/shop/cart.vue:1 import src/work.ts
+        """,
+    )
+
+
+def test_each_platforms_file_is_a_target():
+    check_links(
+        """
+        === app/package.json
+        {"dependencies": {"react-native": "0.76.0"}}
+        === app/a.js
+        import "./Picker";
+        import "./map";
+        === app/Picker.js
+        === app/Picker.ios.js
+        === app/map/index.android.tsx
+        === tv/tsconfig.json
+        {"compilerOptions": {"moduleSuffixes": [".tizen", ""]}}
+        === tv/b.ts
+        import "./keys";
+        === tv/keys.tizen.ts
+        === tv/keys.ios.ts
+        """,
+        """
+        app/a.js:1 import app/Picker.ios.js
+        app/a.js:1 import app/Picker.js
+        app/a.js:2 import app/map/index.android.tsx
+        tv/b.ts:1 import tv/keys.tizen.ts
+        """,
+    )

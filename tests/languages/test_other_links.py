@@ -468,3 +468,127 @@ def test_rust_follows_a_crate_that_the_workspace_renames():
         """,
         "app/src/main.rs:1 import core/src/lib.rs [start]",
     )
+
+
+def test_rust_macros_need_no_path():
+    check_links(
+        """
+        === Cargo.toml
+        package.name = "post"
+        === src/lib.rs
+        #[macro_use]
+        mod macros;
+        mod label;
+        === src/macros.rs
+        macro_rules! grams { () => {} }
+        === src/label.rs
+        fn text() { format!("{}", grams!()); }
+        """,
+        """
+        src/lib.rs:2 mod src/macros.rs
+        src/lib.rs:3 mod src/label.rs
+        src/label.rs:1 use src/macros.rs [grams]
+        """,
+    )
+
+
+def test_cpp_modules_and_their_partitions():
+    check_links(
+        """
+        === geo.cppm
+        export module geo;
+        export import :shapes;
+        import std;
+        === shapes.ixx
+        export module geo:shapes;
+        === geo.cpp
+        module geo;
+        import "old.h";
+        === old.h
+        """,
+        """
+        geo.cppm:2 import shapes.ixx reexport
+        geo.cppm:3 external std
+        geo.cpp:1 import geo.cppm
+        geo.cpp:2 import old.h
+        """,
+    )
+
+
+def test_requires_that_start_at_the_files_own_place():
+    check_links(
+        """
+        === bin/a.rb
+        require File.join(__dir__, "..", "lib", "x")
+        require File.dirname(__FILE__) + "/../lib/x"
+        require "#{__dir__}/../lib/x"
+        require File.expand_path("../../lib/x", __FILE__)
+        require File.expand_path("lib/x", File.dirname(__dir__))
+        require File.join(__dir__, name)
+        === lib/x.rb
+        === bin/a.php
+        <?php require dirname(dirname(__FILE__)) . "/lib/x.php";
+        require_once(__DIR__ . DIRECTORY_SEPARATOR . ".." . "/lib/x.php");
+        include realpath(dirname(__FILE__, 2) . '/lib/x.php');
+        include ROOT . "/lib/x.php";
+        include __DIR__ . "/$name.php";
+        === lib/x.php
+        """,
+        """
+        bin/a.rb:1 import lib/x.rb
+        bin/a.rb:2 import lib/x.rb
+        bin/a.rb:3 import lib/x.rb
+        bin/a.rb:4 import lib/x.rb
+        bin/a.rb:5 import lib/x.rb
+        bin/a.rb:6 unresolved File.join(__dir__, name)
+        bin/a.php:1 import lib/x.php
+        bin/a.php:2 import lib/x.php
+        bin/a.php:3 import lib/x.php
+        bin/a.php:4 import lib/x.php
+        bin/a.php:5 unresolved __DIR__ . "/$name.php"
+        """,
+    )
+
+
+def test_a_ruby_constant_leads_to_the_only_file_that_makes_it():
+    check_links(
+        """
+        === lib/values.rb
+        Point = Struct.new(:x)
+        class Plain; end
+        === config/initializers/redis.rb
+        === config/initializers/fixes.rb
+        class Redis; end
+        === lib/plot.rb
+        Point.new
+        Plain.new
+        Redis.new
+        """,
+        "lib/plot.rb:1 use lib/values.rb [Plain Point]",
+    )
+
+
+def test_java_sees_a_kotlin_files_functions_in_a_class():
+    check_links(
+        """
+        === util/dates.kt
+        package util
+        fun today() = 1
+        === util/Text.kt
+        @file:JvmName("Texts")
+        package util
+        fun trim() = 1
+        === util/Near.java
+        package util;
+        class Near { int a = DatesKt.today(); }
+        === app/Main.java
+        package app;
+        import util.DatesKt;
+        import static util.Texts.trim;
+        """,
+        """
+        util/Near.java:2 use util/dates.kt
+        app/Main.java:2 import util/dates.kt
+        app/Main.java:3 import util/Text.kt
+        """,
+    )

@@ -131,3 +131,36 @@ def test_a_workspace_that_is_itself_a_package_knows_its_name():
         a.py:2 external redis
         """,
     )
+
+
+def test_renamed_packages_and_the_paths_of_test_settings():
+    check_links(
+        """
+        === pyproject.toml
+        tool.setuptools.package-dir = { acme = "code/impl" }
+        === code/impl/core.py
+        === old/setup.py
+        setup(package_dir={"legacy.io": "files"})
+        === old/files/read.py
+        === older/setup.cfg
+        [options]
+        package_dir =
+            ancient = stuff
+        === older/stuff/__init__.py
+        === pytest.ini
+        [pytest]
+        pythonpath = . tools/helpers
+        === tools/helpers/fakes.py
+        === tests/test_all.py
+        import acme.core
+        import legacy.io.read
+        import ancient
+        import fakes
+        """,
+        """
+        tests/test_all.py:1 import code/impl/core.py
+        tests/test_all.py:2 import old/files/read.py
+        tests/test_all.py:3 import older/stuff/__init__.py
+        tests/test_all.py:4 import tools/helpers/fakes.py
+        """,
+    )

@@ -41,6 +41,7 @@ CATALOG = {
     "bash": Entry("bash", "sh bash zsh ksh", ".bashrc .bash_profile .profile .zshrc pkgbuild", "sh bash dash zsh ksh"),
     "vue": Entry("javascript", "vue"),
     "svelte": Entry("javascript", "svelte"),
+    "html": Entry("javascript", ""),  # only a page that loads a module; see detection.py
     "markdown": Entry("documents", "md markdown mdx"),
     "rst": Entry("documents", "rst"),
     "asciidoc": Entry("documents", "adoc asciidoc"),

@@ -11,9 +11,12 @@ _BY_INTERPRETER = {word: name for name, entry in CATALOG.items() for word in ent
 _SAMPLE_CHARS = 50_000
 _CPP_ONLY = re.compile(
     r"^[ \t]*(?:template[ \t]*<|namespace[ \t]+[\w:]*\s*\{|using[ \t]+namespace\b|(?:public|private|protected):"
-    r"|class[ \t]+\w[\w \t]{0,99}(?:[{;]|:[ \t]*\w|\n\{)|#[ \t]*include[ \t]*<[a-z_]+>)",
+    r"|class[ \t]+\w[\w \t]{0,99}(?:[{;]|:[ \t]*\w|\n\{)|#[ \t]*include[ \t]*(?:<[a-z_]+>|\S+\.hpp)"
+    r"|enum[ \t]+(?:class|struct)\b|struct[ \t]+\w+[ \t]*(?:final\b|:)|using[ \t]+\w+[ \t]*=|(?:virtual|explicit)[ \t]"
+    r"|\w[^\n/\"]{0,120}?(?:\bstd::|\)[ \t]*(?:const|noexcept|override)[ \t]*[;{]))",
     re.MULTILINE,
 )
+_LOADS_MODULE = re.compile(r"""<script\b(?=[^<>]{0,300}type=["']module)[^<>]{0,300}\ssrc=["'](?!\w+:|//|\{|<)""")
 _RST_TITLE = re.compile(r"\S\n(?:={3,}|-{3,}|~{3,}|\*{3,}|#{3,})\n")
 _RST_MARKUP = re.compile(r"^\.\. (?:[\w:-]+::|_[\w -]+:)|:(?:ref|doc|class|func|mod|meth):`|``\w", re.MULTILINE)
 
@@ -26,6 +29,8 @@ def detect(path: str, text: str) -> str | None:
         extension = ""
     if extension == "h" and _CPP_ONLY.search(text, 0, _SAMPLE_CHARS):
         return "cpp"
+    if extension in ("html", "htm"):
+        return "html" if _LOADS_MODULE.search(text) else None
     if extension == "ts" and text.startswith("<?xml"):  # a Qt translation
         return None
     if extension == "txt":

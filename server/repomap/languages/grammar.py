@@ -31,6 +31,7 @@ class Definition:
     first: Node | None = None  # where it starts, if the grammar's wrappers and decorators cannot say
     header_end: int = 0  # the byte at which the signature stops, if not at the body
     doc: str = ""
+    signature: str = ""  # if the mask has changed its words
     name_offset: int = 0  # how far into `name_node` the name starts, where one token also holds the owner
 
 

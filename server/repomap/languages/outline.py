@@ -101,7 +101,7 @@ def _symbol(placed: _Placed, root: Node, source: Source, grammar: Grammar) -> Sy
         definition.name,
         placed.qualified_name,
         definition.kind,
-        _signature(definition, header_start, source),
+        definition.signature or _signature(definition, header_start, source),
         line_of(first),
         max(last_line_of(outer), last_line_of(placed.last)),
         lead_line,

@@ -118,7 +118,7 @@ def internal(
     names = tuple(sorted(set(names)))
     pairs = [(name, name) for name in names or [WHOLE]] if bound is None else bound
     bindings = tuple(sorted({Binding(local, target, original) for local, original in pairs}))
-    return Link(line, specifier, "internal", target, kind, names, reexport, bindings)
+    return Link(line, specifier, "internal", target, kind, () if WHOLE in names else names, reexport, bindings)
 
 
 def missing(line: int, specifier: str, kind: str = "import", *, is_external: bool) -> Link:

@@ -17,12 +17,19 @@ _MACRO = re.compile(
 _ATTRIBUTE_NAME = re.compile(
     rb"__[a-z_]+|(?:\w+_)?(?:(?:WIN|NT|WSA)?API|APIENTRY|CALLBACK|CDECL|STDCALL|EXPORT|EXTERN|(?:NO|FORCE)?INLINE|"
     rb"CONSTEXPR\d*|CONSTEVAL|NOEXCEPT|NODISCARD|NORETURN|DEPRECATED|OVERRIDE|VISIBILITY|GUARDED_BY|UNUSED)"
+    rb"|ATTR(?:IBUTE)?_\w+|Q_(?:INVOKABLE|SLOTS?|SIGNAL|EMIT)|U(?:CLASS|STRUCT|ENUM|INTERFACE|FUNCTION|PROPERTY|PARAM|META)"
 )
 _STARTS_DECLARATION = re.compile(
     rb"[ \t]+(?:void|int|char|bool|auto|unsigned|long|double|float|size_t|static|inline|constexpr|explicit|virtual|"
     rb"friend|extern|struct|class|template|typedef|using|enum|operator)\b"
 )
 _ALONE = re.compile(rb"[ \t]*\n(?!\s*[{:,).=|&?+<]|\w+\()")
+_ANY_CASE_MACRO = re.compile(
+    rb"\n[ \t]*+(?:(?:class|struct(?= \w*(?i:export|api|dll|public|visib)))[ \t]++(\w++)"
+    rb"(?=[ \t]++(?!final\b)\w++(?: final)?\s*+[:{])"
+    rb"|((?=\w*(?i:export|api|dll))\w++)(?=%b)"
+    rb"|(?:public|protected|private) (slots):|((?:signals|Q_SIGNALS):))" % _STARTS_DECLARATION.pattern
+)
 _WRAPS_DECLARATION = re.compile(rb"\(\s*(?:static|extern|inline)\b")
 
 
@@ -38,6 +45,8 @@ def mask(data: bytes) -> bytes:
     code = bytearray(_NOT_CODE.sub(lambda match: blank(match[0]), data))
     _flatten_conditionals(masked, code)
     _hide_macros(masked, bytes(code))
+    for found in _ANY_CASE_MACRO.finditer(code):
+        masked[slice(*found.span(found.lastindex or 0))] = blank(found[found.lastindex or 0])
     return bytes(masked)
 
 
@@ -95,8 +104,8 @@ def _hide_macros(masked: bytearray, code: bytes) -> None:
         ):  # a template parameter
             comma = start - len(before) + len(before.rstrip().removesuffix(b","))
             masked[comma:end] = blank(code[comma:end])
-        elif (macro[1] in attributes and code[end : end + 1] not in b",)=") or (
-            b"_" in macro[1] and _ALONE.match(code, end) and _starts_statement(before)
+        elif (macro[1] in attributes and (code[end : end + 1] not in b",)=" or macro[1] == b"UMETA")) or (
+            (b"_" in macro[1] or macro[2]) and _ALONE.match(code, end) and _starts_statement(before)
         ):
             masked[start:end] = blank(macro[0])
 

@@ -1,6 +1,7 @@
 """Resolve #include. The include path is set by build scripts, which are code, so it is inferred from the layout."""
 
 from collections.abc import Iterator
+from functools import cached_property
 from typing import Any
 
 from repomap.languages.model import Link
@@ -29,7 +30,15 @@ class Resolver:
         self._targets: dict[tuple[str, str], str | None] = {}
 
     def links(self, path: str, facts: dict[str, Any]) -> Iterator[Link]:
-        for line, written in facts.get("includes", ()):
+        includes = list(facts.get("includes", ()))
+        for line, name, is_exported in facts.get("modules", ()):
+            if name.startswith(('"', "<")):
+                includes.append([line, name])
+            elif target := only_closest(path, self._modules.get(name, ())):
+                yield internal(line, name, target, reexport=is_exported)
+            else:
+                yield missing(line, name, is_external=":" not in name and name not in self._modules)
+        for line, written in includes:
             wanted, is_quoted = written[1:-1].replace("\\", "/"), written.startswith('"')
             key = (folder_of(path), written)
             if key not in self._targets:
@@ -38,6 +47,13 @@ class Resolver:
                 yield internal(line, wanted, target)
             else:
                 yield missing(line, wanted, is_external=not is_quoted or self._is_foreign(wanted))
+
+    @cached_property
+    def _modules(self) -> dict[str, list[str]]:
+        files: dict[str, list[str]] = {}
+        for path in self._workspace.parsed_as("cpp"):
+            files.setdefault(self._workspace.facts(path).get("module", ""), []).append(path)
+        return files
 
     def _quoted(self, path: str, wanted: str) -> str | None:
         if (beside := join(folder_of(path), wanted)) in self._workspace.paths:

@@ -4,6 +4,7 @@ import re
 
 from tree_sitter import Node
 
+from repomap.languages.c.modules import module_facts, without_module_syntax
 from repomap.languages.c.preprocessor import mask
 from repomap.languages.grammar import Definition, Facts, Grammar, Reading
 from repomap.languages.source import Source, line_of
@@ -99,7 +100,12 @@ def _is_in_class(node: Node) -> bool:
 
 def _facts(reading: Reading) -> Facts:
     includes = ((line_of(node), reading.source.field(node, "path")) for node in reading.captures["import"])
-    return {"includes": [[line, path] for line, path in includes if path.startswith(('"', "<"))]}
+    facts = module_facts(reading.source.data)
+    return facts | {"includes": [[line, path] for line, path in includes if path.startswith(('"', "<"))]}
+
+
+def _mask(data: bytes) -> bytes:
+    return without_module_syntax(mask(data))
 
 
 def _grammar(wheel: str, queries: tuple[str, ...], *identifiers: str) -> Grammar:
@@ -108,7 +114,7 @@ def _grammar(wheel: str, queries: tuple[str, ...], *identifiers: str) -> Grammar
         queries,
         _facts,
         _refine,
-        mask=mask,
+        mask=_mask,
         identifiers={"identifier", "type_identifier", "field_identifier", *identifiers},
         wrappers={"template_declaration", "friend_declaration"},
         member_operators=(b".", b"->", b"::"),

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from repomap.languages.declarations import Declarations, dotted, enclosing, last_part, scoped_uses, written_part
-from repomap.languages.model import Link
+from repomap.languages.model import WHOLE, Link
 from repomap.languages.workspace import NameUse, Workspace, closest, internal, missing, name_of, use_links
 
 _LANGUAGES = ("java", "kotlin", "scala")
@@ -27,9 +27,14 @@ class Resolver:
         self._declarations = Declarations(workspace, _LANGUAGES, _package)
         self._extensions: defaultdict[str, list[str]] = defaultdict(list)
         self._packages: set[str] = set()
+        self._facades: dict[str, str] = {}  # for each Kotlin file, the class in which Java sees its functions
         for path in workspace.parsed_as(*_LANGUAGES):
             facts = workspace.facts(path)
             self._packages.add(_package(facts))
+            if workspace.language(path) == "kotlin":
+                stem = name_of(path).partition(".")[0]
+                facade = self._facades[path] = facts.get("jvm_name") or f"{stem[:1].upper()}{stem[1:]}Kt"
+                self._declarations.files.setdefault(dotted(_package(facts), facade), []).append(path)
             for name in facts.get("extensions", ()):
                 self._extensions[dotted(_package(facts), name)].append(path)
 
@@ -120,7 +125,9 @@ class Resolver:
         return self._inside(file, declared).partition(".")[0]
 
     def _inside(self, file: str, name: str) -> str:
-        return name.removeprefix(_package(self._workspace.facts(file))).lstrip(".")
+        inside = name.removeprefix(_package(self._workspace.facts(file))).lstrip(".")
+        outer, _, rest = inside.partition(".")
+        return rest or WHOLE if outer == self._facades.get(file) else inside
 
 
 def _is_function(name: str, importer: str) -> bool:

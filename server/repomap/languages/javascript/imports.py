@@ -7,6 +7,7 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from repomap.languages.grammar import Facts, Reading
+from repomap.languages.javascript.file_references import file_references
 from repomap.languages.model import WHOLE
 from repomap.languages.source import Source, child_of_type, line_of
 
@@ -36,6 +37,7 @@ def import_facts(reading: Reading) -> Facts:
             imports.append(_Import(line_of(node), "./" + reference[1].removeprefix("./"), [], [(WHOLE, WHOLE)], 1))
     return {
         "imports": [each for each in imports if each.specifier],
+        "files": list(file_references(source.data)),
         "exports": {name: local for name, local in exports.items() if name != local},
     }
 

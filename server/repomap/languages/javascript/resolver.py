@@ -1,13 +1,14 @@
 """Resolve modules as the TypeScript compiler does, with the workspace's packages in place of node_modules."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
+from repomap.files.patterns import Patterns
 from repomap.languages.javascript.packages import Packages
 from repomap.languages.javascript.tsconfig import Config, Configs, split_package
 from repomap.languages.model import Link
-from repomap.languages.workspace import Workspace, folder_of, internal, is_within, join, missing
+from repomap.languages.workspace import Workspace, folder_of, folders_above, internal, is_within, join, missing, name_of
 
 _TYPESCRIPT_FIRST = (".ts", ".tsx", ".d.ts", ".js", ".jsx", ".mjs", ".cjs", ".mts", ".cts", ".json", ".vue", ".svelte")
 _JAVASCRIPT_FIRST = (".js", ".jsx", *_TYPESCRIPT_FIRST)
@@ -19,6 +20,8 @@ _SOURCES_OF = {
 }
 _BUILD_FOLDER = re.compile(r"(?:dist|build|lib|out|esm|cjs|es)/(?:(?:esm|cjs|es|types|commonjs|src)/)?")
 _BUILT_ENDING = re.compile(r"(?:\.d)?\.[cm]?[jt]sx?$")
+_PLATFORMS = (".ios", ".android", ".native", ".web", ".windows", ".macos")
+_BRACES = re.compile(r"\{([^{}]*)\}")
 _THIRD_PARTY = re.compile(r"/(?:node_modules|vendor)/")
 # Set in a bundler's configuration, which is code, or in a generated tsconfig. Each is tried from the package's folder.
 _CUSTOMARY_ALIASES = {"@/": ("src", ""), "~/": ("src", "app", ""), "~~/": ("",), "$lib/": ("src/lib",)}
@@ -32,15 +35,58 @@ class Resolver:
 
     def links(self, path: str, facts: dict[str, Any]) -> Iterator[Link]:
         config = self._configs.of(path)
+        suffixes = self._platform_suffixes(path, config)
         for line, specifier, names, bound, is_type_only, is_reexport, is_require in facts.get("imports", ()):
             kind = "type-import" if is_type_only else "import"
             wanted = specifier.partition("?")[0]
-            conditions = [*config.conditions, "require" if is_require or path.endswith(".cts") else "import"]
+            conditions = [
+                *config.strings("customConditions"),
+                "require" if is_require or path.endswith(".cts") else "import",
+            ]
             conditions += [] if self._workspace.language(path) == "javascript" else ["types"]
-            if target := self._file(path, self._places(path, wanted, config, conditions), wanted.endswith(("/", "."))):
+            targets = {self._file(path, self._places(path, wanted, config, conditions), wanted.endswith(("/", ".")))}
+            for suffix in suffixes:
+                places = self._places(path, wanted, config, conditions)
+                targets.add(self._file(path, (at + end for at in places for end in (suffix, f"/index{suffix}")), False))
+            for target in filter(None, targets):
                 yield internal(line, specifier, target, kind, names, bool(is_reexport), bound)
-            else:
+            if not any(targets):
                 yield missing(line, specifier, kind, is_external=not self._is_own(path, wanted, config))
+        for line, kind, specifiers in facts.get("files", ()):
+            for target in self._referenced(path, kind, specifiers, config):
+                yield internal(line, specifiers[0], target, "type-import" if kind == "type" else "import", bound=())
+
+    def _platform_suffixes(self, path: str, config: Config) -> Sequence[str]:
+        """Return what may stand before a module's extension, as in Picker.ios.js. Each such file is a target."""
+        is_native = any(self._packages.is_dependency(path, name) for name in ("react-native", "expo"))
+        return [*filter(None, config.strings("moduleSuffixes")), *(_PLATFORMS if is_native else ())]
+
+    def _referenced(self, path: str, kind: str, specifiers: list[str], config: Config) -> list[str]:
+        """Return the files that a `FileReference` names. One that fits none may be an asset or a build's output."""
+        if kind == "glob":
+            return self._globbed(path, specifiers, config)
+        wanted = specifiers[0].partition("?")[0]
+        if kind != "url":
+            places = list(self._places(path, wanted, config, ["import", "require", "types"]))
+        elif "." not in name_of(wanted).strip("."):  # a folder
+            return []
+        else:
+            places = [join(at, wanted) for at in (folders_above(path) if wanted[0] == "/" else [folder_of(path)])]
+        return [target] if (target := self._file(path, places, False)) else []
+
+    def _globbed(self, path: str, globs: list[str], config: Config) -> list[str]:
+        lines = []
+        for glob in globs:
+            sign, glob = "!" * glob.startswith("!"), glob.removeprefix("!")
+            if glob.startswith(("/", "**")):
+                place = join(self._packages.owner(path) or "", glob)
+            else:
+                place = next(self._places(path, glob, config, []), glob)
+            choices = _BRACES.search(place)
+            expanded = [place.replace(choices[0], each, 1) for each in choices[1].split(",")] if choices else [place]
+            lines += (f"{sign}/{each}" for each in expanded)
+        patterns = Patterns(lines)
+        return [each for each in self._workspace.paths if patterns.verdict(each, False)]
 
     def _places(self, path: str, specifier: str, config: Config, conditions: list[str]) -> Iterator[str]:
         if _is_relative(specifier):

@@ -22,6 +22,11 @@
 (program [(lexical_declaration (variable_declarator name: (identifier) @name) @variable)
           (variable_declaration (variable_declarator name: (identifier) @name) @variable)])
 (export_statement (_ (variable_declarator name: (identifier) @name) @variable))
+[(shorthand_property_identifier_pattern) @name @variable
+ (pair_pattern value: (identifier) @name @variable)
+ (array_pattern (identifier) @name @variable)
+ (rest_pattern (identifier) @name @variable)
+ (assignment_pattern left: (identifier) @name @variable)]
 (program (expression_statement
   (assignment_expression left: (member_expression object: (_) @owner property: (_) @name)) @variable))
 

@@ -10,7 +10,7 @@ from repomap.languages.source import Source, blank
 _TEST_CALL = re.compile(rb"(?:Deno\.|t\.)?(?:[xf]?(?:it|describe)|test|suite|context|specify|bench)\b")
 _EXPORTS = ("exports", "module.exports", "this", "window", "globalThis")
 _DOTTED_NAME = re.compile(r"[\w$.]{1,200}")
-_REQUIRED = re.compile(rb"\s*=\s*require\(")
+_REQUIRED = re.compile(rb"\s*=\s*(?:require|await import)\(")
 _SCRIPT = re.compile(
     rb"""<!--.*?(?:-->|\Z)|<script\b(?:"[^"]{0,500}"|'[^']{0,500}'|[^<>"']){0,500}+>(.*?)(?:</script|\Z)""",
     re.DOTALL | re.IGNORECASE,
@@ -31,10 +31,25 @@ def _refine(definition: Definition, source: Source) -> bool:
     if node.type == "assignment_expression":
         return _refine_assignment(definition)
     if definition.kind == "variable":
+        if node == definition.name_node and not _move_to_declarator(definition):
+            return False
+        node = definition.node
         if (parent := node.parent) and source.field(parent, "kind") == "const":
             definition.kind = "constant"
-        return not _REQUIRED.match(source.data, definition.name_node.end_byte)
+        return not _REQUIRED.match(source.data, (node.child_by_field_name("name") or node).end_byte)
     return True
+
+
+def _move_to_declarator(definition: Definition) -> bool:
+    """Give a name in a pattern its declarator, and return whether that is at the top of the file."""
+    node = definition.node.parent
+    while node and node.type.endswith("_pattern"):
+        node = node.parent
+    if node is None or node.type != "variable_declarator":
+        return False
+    definition.node = node
+    holder = node.parent and node.parent.parent
+    return holder is not None and holder.type in ("program", "export_statement")
 
 
 def _refine_assignment(definition: Definition) -> bool:
@@ -85,4 +100,5 @@ GRAMMARS = {
     "tsx": _grammar("tree_sitter_typescript:language_tsx", "typescript"),
     "vue": _COMPONENT,
     "svelte": _COMPONENT,
+    "html": _COMPONENT,
 }

@@ -32,9 +32,8 @@ class Config:
         base = next(iter(self.places("baseUrl")), folder)
         return pattern, [self._place(base, target.replace("*", star)) for target in strings(paths, pattern)]
 
-    @property
-    def conditions(self) -> list[str]:
-        return strings(self.settings.get("customConditions", (None, ""))[0])
+    def strings(self, key: str) -> list[str]:
+        return strings(self.settings.get(key, (None, ""))[0])
 
     def includes(self, path: str) -> bool:
         if "include" not in self.settings and "files" not in self.settings:

@@ -3,15 +3,31 @@
 import re
 
 from repomap.languages.dotted_names import by_scope, declared_types, dotted_names, outside_imports, without_members
-from repomap.languages.grammar import Facts, Grammar, Reading
-from repomap.languages.source import blank, child_of_type, line_of
+from repomap.languages.grammar import Definition, Facts, Grammar, Reading
+from repomap.languages.source import Source, blank, child_of_type, line_of
 
+_SOFT_KEYWORDS = b"abstract|dynamic|external|final|internal|open|override|private|protected|public|sealed"
+_TYPE_KEYWORD = re.compile(rb"(?:(enum)|\w+) (?:class|object|(interface)) (?=\w)")
+_JVM_NAME = re.compile(rb'@file:(?:\[\s*)?JvmName\("(\w+)"')
 # Valid code that the grammar misreads: each pattern's group, and the byte that stands in for it.
 _MISREAD = (
-    (re.compile(rb"(?m)^@[\w.]+(\((?![^\n]*::class)[^\n]*\))$"), b"_"),  # an annotation's arguments, as a call
+    # an annotation's arguments, as a call
+    (re.compile(rb'(?m)^@[\w.]+(\((?![^\n]*::class)(?:"[^"\n]*+"|[^()\n]|\([^()\n]*+\))*+\))(?=\s)'), b"_"),
     (re.compile(rb"(?m)^[ \t]+(g)et(?: \{|\([^)])"), b"_"),  # a call of get(), as the getter of the line above
     (re.compile(rb"(?m)^((?:@.*\n)?(?:\w+ ){1,3})constructor\("), b" "),  # a primary constructor's modifiers
     (re.compile(rb'[\s(](\$\$)"'), b" "),  # a multi-dollar string
+    # a modifier that starts a statement as a name, and a suspending lambda
+    (re.compile(rb"(?m)(?:^|[{;]|->)[ \t]*+(?=(?:%b)(?:[(.\[]|\?\.|!!| [-+*/]?= | \{))(\w)" % _SOFT_KEYWORDS), b"_"),
+    (re.compile(rb"\b(s)uspend \{"), b"_"),
+    # a guard in `when`
+    (re.compile(rb"(?m)^[ \t]*+(?:!?i[sn] [^\n{}=]{1,99}?|[\w.]++)( if [^\n{}]{1,200}?) ->"), b" "),
+    # context parameters
+    (
+        re.compile(rb'(?m)^[ \t]*+(?:\w+ )?(context\([^\n{}"]{1,200}?\))\s++(?=@|(?:\w+ ){0,4}(?:fun|va[lr]|class)\b)'),
+        b" ",
+    ),
+    # an explicit backing field
+    (re.compile(rb"\bval \w+: [^\n={}]{1,200}\n[ \t]++(field(?:: [^\n=]{1,200}?)?) ="), b" "),
     # the last member of a class on one line, which needs a separator
     (re.compile(rb"(?m)\b(?:class|object|interface) [^\n{}]{0,99}\{ (?:\w+ )*(?:va[lr]|fun) .{0,200}( )\}$"), b";"),
 )
@@ -23,6 +39,19 @@ def _mask(data: bytes) -> bytes:
         for match in pattern.finditer(data):
             masked[match.start(1) : match.end(1)] = blank(match[1]).replace(b" ", filler)
     return bytes(masked)
+
+
+def _refine(definition: Definition, source: Source) -> bool:
+    """After an annotation, the grammar takes `data object Empty` for an infix call."""
+    if definition.node.type != "infix_expression":
+        return True
+    if not (keyword := _TYPE_KEYWORD.match(source.data, definition.node.start_byte)):
+        return False
+    name = definition.node.descendant_for_byte_range(keyword.end(), keyword.end() + 1) or definition.name_node
+    definition.name_node, definition.name = name, source.text(name)
+    definition.kind = "enum" if keyword[1] else "interface" if keyword[2] else "class"
+    definition.first, definition.header_end = definition.node.parent, name.end_byte
+    return True
 
 
 def _facts(reading: Reading) -> Facts:
@@ -58,6 +87,7 @@ def _facts(reading: Reading) -> Facts:
         "private": sorted({symbol.name for symbol in symbols if symbol.parent < 0} - plain - extensions),
         "uses": by_scope(names, symbols),
         "members": members,
+        "jvm_name": found[1].decode() if (found := _JVM_NAME.search(source.data)) else "",
     }
 
 
@@ -66,6 +96,7 @@ GRAMMARS = {
         "tree_sitter_kotlin:language",
         ("kotlin/symbols.scm",),
         _facts,
+        _refine,
         mask=_mask,
         decorators={"annotation"},
         calls={"call_expression": ""},

@@ -5,14 +5,14 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
+from repomap.languages.computed_paths import relative_path, starts_at_own_place
 from repomap.languages.dotted_names import TYPE_KINDS
 from repomap.languages.grammar import Definition, Facts, Grammar, Reading
 from repomap.languages.source import Source, child_of_type, line_of
 
 _NAMES = ("name", "qualified_name")
-_INCLUDE = re.compile(
-    r"""\w+[\s(]*(?:(__DIR__|dirname\(\s*(__FILE__|__DIR__)\s*(?:,\s*(\d)\s*)?\))\s*\.\s*)?["']([^"'$]+)["'][\s)]*"""
-)
+# A leading constant, such as ROOT, is taken for a folder above the file.
+_LITERAL = re.compile(r"""[\s(]*(?:[A-Z][A-Z_]*\s*\.\s*["']/?|["'])([^"'$]+)["'][\s)]*""")
 _TEST_CALLS = ("it", "test", "describe")
 
 
@@ -71,9 +71,12 @@ def _imported(node: Node, source: Source) -> Iterator[tuple[str, str]]:
 
 def _includes(reading: Reading) -> Iterator[tuple[int, str]]:
     for node in reading.captures["include"]:
-        if found := _INCLUDE.fullmatch(reading.source.text(node)[:500]):
-            levels = int(found[3] or 1) - (found[2] == "__FILE__") if found[2] else 0
-            yield line_of(node), "./" + "../" * levels + found[4].lstrip("/") if found[1] else found[4]
+        expression = reading.source.text(node.named_child(node.named_child_count - 1))[:500]
+        if starts_at_own_place(expression):
+            path = relative_path(expression, "", {"realpath"})
+            yield line_of(node), f"./{path}" if path else " ".join(expression.split())
+        elif literal := _LITERAL.fullmatch(expression):
+            yield line_of(node), literal[1]
 
 
 GRAMMARS = {

@@ -6,8 +6,9 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import Any
 
+from repomap.languages.declarations import enclosing
 from repomap.languages.model import WHOLE, Binding, Link
-from repomap.languages.python.roots import declared_roots
+from repomap.languages.python.roots import declared_roots, named_packages
 from repomap.languages.workspace import (
     Workspace,
     closest,
@@ -73,6 +74,8 @@ class Resolver:
         dotted = module.lstrip(".")
         if dots := len(module) - len(dotted):
             return [join(folder_of(path), "../" * (dots - 1), dotted.replace(".", "/"))]
+        if package := next(filter(self._named_packages.__contains__, enclosing(dotted)), None):
+            return [join(self._named_packages[package], dotted[len(package) :].replace(".", "/"))]
         top, _, rest = dotted.partition(".")
         return [join(place, rest.replace(".", "/")) for place in self._top_level(path, top)]
 
@@ -123,6 +126,10 @@ class Resolver:
                     votes[top].add(rest)
         best = max(sorted(votes), key=lambda name: len(votes[name]), default="")
         return best if len(votes[best]) >= 3 and not self._module([best]) else None
+
+    @cached_property
+    def _named_packages(self) -> dict[str, str]:
+        return named_packages(self._workspace)
 
     @cached_property
     def _roots(self) -> set[str]:

@@ -18,9 +18,11 @@ def _refine(definition: Definition, source: Source) -> bool:
         if (parent := node.parent) and parent.type == "decorated_definition":
             definition.first = parent
             definition.is_stub = b"overload\n" in source.data[parent.start_byte : node.start_byte]
-    elif definition.kind != "variable":
-        return not _is_local(node)
-    return True
+        return True
+    if source.data[max(0, node.start_byte - 80) : node.start_byte].rstrip().endswith((b"=", b"\\")):
+        while (parent := definition.node.parent) and parent.type == "assignment":  # a = b = 0
+            definition.node = parent
+    return definition.kind == "variable" or not _is_local(node)
 
 
 def _is_local(node: Node) -> bool:

@@ -1,5 +1,6 @@
 """Resolve Ruby's requires, and the constants that an autoloader would find."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -19,6 +20,7 @@ from repomap.languages.workspace import (
 )
 
 _LOAD_PATH_FOLDERS = ("lib", "test", "spec")
+_PATCH_PATH = re.compile(r"(^|[/_])(initializers|ext|extensions|patch|patches|monkey\w*|test|spec)[/_.]")
 _CORE_CLASSES = frozenset(
     "Array Class Date DateTime Enumerable Exception File Float Hash IO Integer Kernel Module NilClass Numeric Object "  # noqa: SIM905
     "Pathname Range Regexp Set String Struct Symbol Thread Time".split()
@@ -62,9 +64,19 @@ class Resolver:
                     yield NameUse(line, last_part(found), file, written_part(name, found), found)
 
     def _home(self, name: str) -> list[str]:
-        """Any file may reopen a class, also one of Ruby's or a gem's. Its home is the file named after it."""
+        """Any file may reopen a class, also one of Ruby's or a gem's. Its home is the file named after it.
+
+        Failing that, it is the only file that declares it, unless that looks like a patch of someone else's class.
+        """
         if name not in self._homes:
             files = [] if name in _CORE_CLASSES else self._declarations.files[name]
             named = [file for file in files if name_of(file).replace("_", "") == f"{last_part(name).lower()}.rb"]
-            self._homes[name] = named or (files if len(files) == 1 and "." in name else [])
+            self._homes[name] = named or (files if len(files) == 1 and self._creates(files[0], name) else [])
         return self._homes[name]
+
+    def _creates(self, path: str, name: str) -> bool:
+        facts = self._workspace.facts(path)
+        if "." in name or name in facts.get("creates", ()):
+            return True
+        requires_it = any(each.replace("_", "") == name.lower() for _, each, _ in facts.get("requires", ()))
+        return not (requires_it or name in self._declarations.namespaces or _PATCH_PATH.search(path))

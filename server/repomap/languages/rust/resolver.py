@@ -9,6 +9,10 @@ from repomap.languages.rust.crates import Crates
 from repomap.languages.workspace import NameUse, Workspace, folder_of, internal, join, missing, name_of, use_links
 
 _MAX_NESTING = 64
+# A crate's own macro of such a name is seldom in scope.
+_STANDARD_MACROS = frozenset(
+    {"assert", "assert_eq", "eprintln", "format", "panic", "println", "vec", "write", "writeln"}
+)
 
 
 class _Module(NamedTuple):
@@ -22,8 +26,11 @@ class Resolver:
         self._crates = Crates(workspace)
         self._children: dict[tuple[_Module, str], _Module] = {}
         self._parents: dict[_Module, _Module] = {}
+        self._macros: defaultdict[str, list[str]] = defaultdict(list)
         for path in workspace.parsed_as("rust"):
             facts = workspace.facts(path)
+            for name in facts.get("macros", ()):
+                self._macros[name].append(path)
             for inline in facts.get("inline", ()):
                 self._adopt(_Module(path, folder_of(inline)), name_of(inline), _Module(path, inline))
             for _, inline, name, attributes, _ in facts.get("mods", ()):
@@ -56,7 +63,22 @@ class Resolver:
         for (line, specifier, file, is_public), bound in taken.items():
             names = [original.partition(".")[0] for _, original in bound]
             yield internal(line, specifier, file, "import", () if WHOLE in names else names, bool(is_public), bound)
-        yield from use_links(self._paths_in_code(path, facts, aliases))
+        imported = {alias or written.rpartition("::")[2] for _, _, written, alias, _ in facts.get("imports", ())}
+        yield from use_links([*self._paths_in_code(path, facts, aliases), *self._macro_uses(path, facts, imported)])
+
+    def _macro_uses(self, path: str, facts: dict[str, Any], imported: set[str]) -> Iterator[NameUse]:
+        """Yield the macros that `#[macro_use]` brings without a path: the own crate's, or else a dependency's."""
+        for name, line in facts.get("invoked", {}).items():
+            if name not in imported and name not in _STANDARD_MACROS and (defining := self._macros.get(name)):
+                files = [file for file in defining if self._crate_root(file) == self._crate_root(path)]
+                libraries = self._crates.libraries(path).values()
+                files = files or [file for file in defining if self._crate_root(file) in libraries]
+                if len(files) == 1:
+                    yield NameUse(line, name, files[0])
+
+    def _crate_root(self, path: str) -> str:
+        root = self._first(_Module(path), "crate", {})
+        return root.file if root else path
 
     def _paths_in_code(self, path: str, facts: dict[str, Any], aliases: dict[str, _Module]) -> Iterator[NameUse]:
         for inline, paths in facts.get("paths", {}).items():

@@ -15,3 +15,4 @@
 [(scoped_identifier) (scoped_type_identifier)] @path
 (token_tree [(identifier) (crate) (super)] @path . "::")
 [(macro_definition) (macro_invocation)] @tokens
+[(macro_invocation macro: (identifier) @invoked) (token_tree (identifier) @invoked . "!")]

@@ -8,12 +8,9 @@ from tree_sitter import Node
 
 from repomap.languages.dotted_names import outside_imports
 from repomap.languages.grammar import Definition, Facts, Grammar, Reading
+from repomap.languages.rust.macros import show_items
 from repomap.languages.source import Source, child_of_type, line_of
 
-_ITEMS_IN_MACRO = re.compile(
-    rb"(?m)^([ \t]*(?=cfg_)|)([\w:]{5,}+!)(?= \{\n(?:[ \t]*+(?:[#/].*+)?\n)*+"
-    rb"[ \t]*+(?:pub(?:\(\w+\))? )?(?:async |unsafe )?(?:struct|enum|fn|trait|impl|mod|use)\b)"
-)
 _PATH_ATTRIBUTE = re.compile(r'\bpath\s*=\s*"([^"]+)"')
 _MOD_IN_MACRO = re.compile(r"^[ \t]*(?:pub(?:\([\w ]+\))? +)?mod +(\w+);", re.MULTILINE)
 _SIMPLE_PATH = re.compile(rb"(?<![:\w>])\w+(?:::\w+){1,20}")
@@ -26,12 +23,11 @@ def _refine(definition: Definition, source: Source) -> bool:
         while inner := node.child_by_field_name("type") or node.child_by_field_name("name"):
             node = inner
         definition.name_node, definition.name = node, " ".join(source.text(node).split())
+    elif definition.kind == "enum" and definition.body:
+        header = source.between(definition.node.start_byte, definition.body.start_byte).split()
+        if "struct" in header:  # in bitflags!
+            definition.kind, definition.signature = "struct", " ".join(header)
     return definition.name != "_"
-
-
-def _show_items_in_macros(data: bytes) -> bytes:
-    """A macro's input is only tokens to the grammar, but `extern { … }` holds items."""
-    return _ITEMS_IN_MACRO.sub(lambda match: match[1] + b"extern".ljust(len(match[2])), data)
 
 
 class _InlineModules:
@@ -51,7 +47,7 @@ class _InlineModules:
 
 
 def _facts(reading: Reading) -> Facts:
-    captures, source, _ = reading
+    captures, source, symbols = reading
     bodies = [node for node in captures["mod"] if node.child_by_field_name("body")]
     inline = _InlineModules(bodies, source)
     mods = [
@@ -72,7 +68,11 @@ def _facts(reading: Reading) -> Facts:
     for node in outside_imports(reading, captures["path"]):
         if (path := _SIMPLE_PATH.match(source.data, node.start_byte)) and not path[0][:1].isupper():
             paths.setdefault(inline.around(node), {}).setdefault(path[0].decode(), line_of(node))
+    macros = sorted({symbol.name for symbol in symbols if symbol.kind == "macro"})
+    invoked = {source.text(node): line_of(node) for node in reversed(captures["invoked"])}
     return {
+        "macros": macros,
+        "invoked": {name: line for name, line in invoked.items() if name not in macros},
         "mods": mods,
         "inline": [f"{inline.around(node)}/{source.field(node, 'name')}".lstrip("/") for node in bodies],
         "imports": imports,
@@ -117,7 +117,7 @@ GRAMMARS = {
         ("rust/symbols.scm",),
         _facts,
         _refine,
-        mask=_show_items_in_macros,
+        mask=show_items,
         identifiers={"identifier", "type_identifier", "field_identifier", "shorthand_field_identifier"},
         decorators={"attribute_item"},
         constructors={"new"},
