@@ -48,6 +48,15 @@ KINDS = {
     "terraform": ("Terraform", "resource data module variable output"),
 }
 KEYWORDS = {"ScalaLines": "class|trait|object|def|type|enum", "SwiftLines": "class|struct|enum|protocol|actor|func"}
+# Ctags also tags lambdas, imports, and examples in strings. A tag counts only if its line has this form.
+FORMS = {
+    "kotlin": r"\b(fun|class|interface|object|typealias)\b.*NAME",
+    "lua": r"function +[\w.:]*NAME|NAME *= *function",
+    "swift": r"^(?!\s*(@\w+ )?import )",
+    "typescript": r"^(?!.*\btype (\w+ as \w+|\w+) *([,}]|$))",
+}
+FORMS["tsx"] = FORMS["svelte"] = FORMS["typescript"]
+LONG_STRINGS = {"elixir": r'"""[\s\S]*?"""', "lua": r"\[(=*)\[[\s\S]*?\]\1\]"}
 SCRIPT = re.compile(r"(<script\b[^>]*>)(.*?)</script>|[^\n]", re.DOTALL)
 
 
@@ -80,13 +89,15 @@ def tags(ctags: str, language: str, texts: dict[str, str]) -> Iterator[Tag]:
         for number, text in enumerate(texts.values()):
             if language in ("vue", "svelte"):
                 text = SCRIPT.sub(lambda block: "\n" * (block[1] or "").count("\n") + (block[2] or ""), text)
+            if language in LONG_STRINGS:
+                text = re.sub(LONG_STRINGS[language], lambda string: '""' + "\n" * string[0].count("\n"), text)
             Path(folder, str(number)).write_text(text, encoding="utf-8")
         done = subprocess.run([ctags, *options, "--sort=no", "-R", "."], cwd=folder, capture_output=True, check=True)
     for tag in map(json.loads, done.stdout.splitlines()):
         if tag["_type"] == "tag" and tag["kind"] in kinds.split():
             path = paths[int(tag["path"])]
-            # It takes each `type X` in a list of imports or exports for an alias.
-            if tag["kind"] != "alias" or re.search(rf"type {re.escape(tag['name'])}\s*[=<]", texts[path]):
+            form = FORMS.get(language, "").replace("NAME", re.escape(last_part(tag["name"])))
+            if re.search(form, texts[path].split("\n")[tag["line"] - 1]):
                 yield Tag(path, tag["line"], tag["name"])
 
 

@@ -3,6 +3,140 @@
 from textwrap import dedent
 
 _SAMPLES = {
+    "sql": (
+        """
+        -- CREATE TABLE commented (x int);
+        CREATE TABLE IF NOT EXISTS public."users" (
+            id serial PRIMARY KEY,
+            `key` varchar(9) DEFAULT 'a, (b',
+            [price] numeric(8, 2),
+            CONSTRAINT one UNIQUE (id), KEY by_key (`key`)
+        );
+        alter table only users add column if not exists email text, add constraint c check (1),
+            add age int;
+        ALTER TABLE users RENAME COLUMN age TO years;
+        ALTER TABLE users RENAME TO people;
+        CREATE UNIQUE INDEX CONCURRENTLY by_email ON users (email);
+        CREATE INDEX ON users (id);
+        CREATE OR REPLACE FUNCTION touch() RETURNS trigger AS $$
+        BEGIN CREATE TABLE inner (x int); END;
+        $$ LANGUAGE plpgsql;
+        DO $$ BEGIN CREATE TYPE mood AS ENUM ('sad'); END $$;
+        CREATE MATERIALIZED VIEW adults AS SELECT 1
+        """,
+        """
+        2-7 struct users: CREATE TABLE IF NOT EXISTS public."users"
+        3-3 property users.id: id serial PRIMARY KEY
+        4-4 property users.key: `key` varchar(9) DEFAULT 'a, (b'
+        5-5 property users.price: [price] numeric(8, 2)
+        8-8 property users.email: add column if not exists email text
+        9-9 property users.age: add age int
+        10-10 property users.years: RENAME COLUMN age TO years
+        11-11 struct people: ALTER TABLE users RENAME TO people
+        12-12 variable by_email: CREATE UNIQUE INDEX CONCURRENTLY by_email ON users (email)
+        14-16 function touch: CREATE OR REPLACE FUNCTION touch() RETURNS trigger AS $$
+        17-17 type mood: CREATE TYPE mood AS ENUM ('sad')
+        18-18 struct adults: CREATE MATERIALIZED VIEW adults AS SELECT 1
+        """,
+    ),
+    "prisma": (
+        """
+        model User {
+          id    Int    @id @default(autoincrement())
+          model String @default("{")
+          @@index([id])
+        }
+        enum Role {
+          ADMIN
+        }
+        """,
+        """
+        1-5 struct User: model User
+        2-2 property User.id: id Int @id @default(autoincrement())
+        3-3 property User.model: model String @default("{")
+        6-8 enum Role: enum Role
+        7-7 constant Role.ADMIN: ADMIN
+        """,
+    ),
+    "protobuf": (
+        """
+        message Order {
+          option deprecated = true;
+          repeated Item items = 1 [packed = true];
+          map<string, int32> counts = 2;
+          oneof payment { string card = 3; }
+          enum State { OPEN = 0; }
+        }
+        service Shop {
+          rpc Buy(Order) returns (stream Order) {}
+          rpc Sell(Order) returns (Order);
+        }
+        """,
+        """
+        1-7 struct Order: message Order
+        3-3 property Order.items: repeated Item items = 1 [packed = true]
+        4-4 property Order.counts: map<string, int32> counts = 2
+        5-5 property Order.card: string card = 3
+        6-6 enum Order.State: enum State
+        6-6 constant Order.State.OPEN: OPEN = 0
+        8-11 interface Shop: service Shop
+        9-9 method Shop.Buy: rpc Buy(Order) returns (stream Order) {}
+        10-10 method Shop.Sell: rpc Sell(Order) returns (Order)
+        """,
+    ),
+    "graphql": (
+        """
+        "type Quoted { x: Int }"
+        type Book implements Node @key(fields: "id") {
+          type: String! @deprecated(reason: "old")
+          reviews(
+            first: Int
+          ): [Review]
+        }
+        extend type Query { book: Book }
+        enum Genre { DRAMA, POETRY }
+        union Result =
+          | Book
+        query Shelf($n: Int) {
+          book { type }
+        }
+        """,
+        """
+        2-7 struct Book: type Book implements Node @key(fields: "id")
+        3-3 property Book.type: type: String! @deprecated(reason: "old")
+        4-6 method Book.reviews: reviews
+        8-8 impl Query: extend type Query
+        8-8 property Query.book: book: Book
+        9-9 enum Genre: enum Genre
+        9-9 constant Genre.DRAMA: DRAMA
+        9-9 constant Genre.POETRY: POETRY
+        10-11 type Result: union Result =
+        12-14 function Shelf: query Shelf($n: Int)
+        """,
+    ),
+    "terraform": (
+        """
+        resource "aws_s3_bucket" "access-logs" {
+          url    = "https://${lookup(var.hosts, "a")}/{"
+          policy = <<-EOT
+            variable "quoted" {
+          EOT
+        }
+        data "aws_ami" "base" {}
+        variable "region" {}
+        module "network" {}
+        locals {
+          tags = { team = "a" }
+        }
+        """,
+        """
+        1-6 struct aws_s3_bucket.access-logs: resource "aws_s3_bucket" "access-logs"
+        7-7 struct data.aws_ami.base: data "aws_ami" "base"
+        8-8 variable var.region: variable "region"
+        9-9 module module.network: module "network"
+        11-11 constant local.tags: tags = { team = "a" }
+        """,
+    ),
     "html": (
         """
         <script type="module" src="/src/main.ts"></script>

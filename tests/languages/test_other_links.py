@@ -592,3 +592,19 @@ def test_java_sees_a_kotlin_files_functions_in_a_class():
         app/Main.java:3 import util/Text.kt
         """,
     )
+
+
+def test_protocol_buffers_import_from_any_root():
+    check_links(
+        """
+        === proto/shop/order.proto
+        import public "shop/item.proto";
+        import "google/protobuf/any.proto";
+        // import "shop/item.proto";
+        === proto/shop/item.proto
+        """,
+        """
+        proto/shop/order.proto:1 import proto/shop/item.proto
+        proto/shop/order.proto:2 external google/protobuf/any.proto
+        """,
+    )

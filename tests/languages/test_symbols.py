@@ -43,6 +43,8 @@ def test_columns_count_code_points_and_only_a_line_feed_ends_a_line():
         ("lua", "--- Adds an item.\n---@param x number\nlocal function f(x) end", 1),
         ("ruby", "class A\n  # Adds an item.\n  def f; end\nend", 2),
         ("elixir", 'defmodule A do\n@doc """\nAdds an item.\n\nMore.\n"""\ndef f, do: 1\nend', 2),
+        ("sql", "create table t (\n-- Adds an item.\nf int)", 2),
+        ("graphql", '"""\nAdds an item.\n"""\nscalar f', 1),
         ("markdown", "# f\n\n![badge](a.svg)\n\nAdds an [item](a.md).\n\nMore.", 1),
     ],
 )

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from repomap.context.uses import Viewer, Words, used, viewers_of, words_of
 from repomap.index.analysis import File
 from repomap.index.snapshot import Snapshot
-from repomap.languages import DOCUMENT_LANGUAGES
+from repomap.languages import PROGRAMMING_LANGUAGES
 
 _DAMPING = 0.85
 _ROUNDS = 30
@@ -26,7 +26,7 @@ class Use(NamedTuple):
 
 
 def code_files(snapshot: Snapshot) -> list[File]:
-    return [file for file in snapshot.files.values() if file.language not in ("", *DOCUMENT_LANGUAGES)]
+    return [file for file in snapshot.files.values() if file.language in PROGRAMMING_LANGUAGES]
 
 
 def source_files(snapshot: Snapshot) -> Collection[str]:

@@ -38,8 +38,8 @@ _DOC_FOLDER = re.compile(r"(^|/)(docs?|documentation|man)/", re.IGNORECASE)
 _DOC_NAME = re.compile(r".*\.(md|mdx|markdown|rst|adoc|asciidoc|org|[1-8](\.in)?)|readme|changelog|changes|news")
 _MARKUP_NAME = re.compile(r".*\.(json[c5]?|ya?ml|toml|xml|ini|cfg|conf|properties|txt|in)")
 _TEXT_PROGRAM_NAME = re.compile(
-    r".*\.(sql|proto|graphql|gql|tf|dart|zig|hs|ml|mli|erl|clj|cljs|fs|vb|groovy|pl|pm|r|jl|m|mm|nim|ps1|vim|el|sol|cu"
-    r"|pyx|pxd|f90|astro|html?|erb|jinja2?|j2|hbs|twig|cshtml|razor|heex)"
+    r".*\.(p?g?sql|ddl|prisma|proto|graphqls?|gql|tf|tofu|dart|zig|hs|ml|mli|erl|clj|cljs|fs|vb|groovy|pl|pm|r|jl"
+    r"|m|mm|nim|ps1|vim|el|sol|cu|pyx|pxd|f90|astro|html?|erb|jinja2?|j2|hbs|twig|cshtml|razor|heex)"
 )
 
 

@@ -70,7 +70,7 @@ def path_terms(path: str) -> str:
 
 
 def role_for(path: str, language: str | None, text: str = "") -> Role:
-    return role_of(path, has_grammar=bool(language) and language not in languages.DOCUMENT_LANGUAGES, text=text)
+    return role_of(path, has_grammar=language in languages.PROGRAMMING_LANGUAGES, text=text)
 
 
 def analyse(path: str, content: Content, *, parse: bool = True) -> Analysis:

@@ -1,6 +1,6 @@
 """Symbols, imports and import resolution for each language."""
 
-from repomap.languages.catalog import DOCUMENT_LANGUAGES, LANGUAGES, parser_fingerprint
+from repomap.languages.catalog import DOCUMENT_LANGUAGES, LANGUAGES, PROGRAMMING_LANGUAGES, parser_fingerprint
 from repomap.languages.detection import detect
 from repomap.languages.parsing import messages, parse, references
 from repomap.languages.resolution import Resolver
@@ -8,6 +8,7 @@ from repomap.languages.resolution import Resolver
 __all__ = [
     "DOCUMENT_LANGUAGES",
     "LANGUAGES",
+    "PROGRAMMING_LANGUAGES",
     "Resolver",
     "detect",
     "messages",

@@ -42,12 +42,19 @@ CATALOG = {
     "vue": Entry("javascript", "vue"),
     "svelte": Entry("javascript", "svelte"),
     "html": Entry("javascript", ""),  # only a page that loads a module; see detection.py
+    "sql": Entry("schemas", "sql ddl pgsql psql"),
+    "prisma": Entry("schemas", "prisma"),
+    "protobuf": Entry("schemas", "proto"),
+    "graphql": Entry("schemas", "graphql graphqls gql"),
+    "terraform": Entry("schemas", "tf tofu"),
     "markdown": Entry("documents", "md markdown mdx"),
     "rst": Entry("documents", "rst"),
     "asciidoc": Entry("documents", "adoc asciidoc"),
 }
 LANGUAGES = tuple(CATALOG)
 DOCUMENT_LANGUAGES = tuple(name for name, entry in CATALOG.items() if entry.folder == "documents")
+SCHEMA_LANGUAGES = tuple(name for name, entry in CATALOG.items() if entry.folder == "schemas")
+PROGRAMMING_LANGUAGES = tuple(name for name in CATALOG if name not in DOCUMENT_LANGUAGES + SCHEMA_LANGUAGES)
 
 
 def syntax_module(language: str) -> ModuleType:

@@ -3,7 +3,13 @@
 import dataclasses
 from collections.abc import Set
 
-from repomap.languages.catalog import CATALOG, DOCUMENT_LANGUAGES, syntax_module
+from repomap.languages.catalog import (
+    CATALOG,
+    DOCUMENT_LANGUAGES,
+    PROGRAMMING_LANGUAGES,
+    SCHEMA_LANGUAGES,
+    syntax_module,
+)
 from repomap.languages.messages import Message, messages_in_code
 from repomap.languages.model import ParsedFile, Reference
 from repomap.languages.rules import rules_of
@@ -24,6 +30,10 @@ def parse(language: str, text: str) -> ParsedFile:
     from repomap.languages.trees import CutShortError
 
     try:
+        if language in SCHEMA_LANGUAGES:
+            from repomap.languages.schemas.reader import read_schema
+
+            return read_schema(language, text)
         parsed = read_code(syntax_module(language).GRAMMARS[language], text)
         return dataclasses.replace(parsed, symbols=with_test_marks(parsed.symbols, text, rules_of(language)))
     except CutShortError as error:
@@ -38,7 +48,7 @@ def messages(path: str, language: str, text: str) -> list[Message]:
         return entries
     if language in DOCUMENT_LANGUAGES:
         return []
-    if language not in CATALOG:
+    if language not in PROGRAMMING_LANGUAGES:
         return messages_in_code(text, "", has_lifetimes=False)
     grammar = syntax_module(language).GRAMMARS[language]
     return messages_in_code(text, grammar.line_comment.decode(), grammar.has_lifetimes)
@@ -46,7 +56,7 @@ def messages(path: str, language: str, text: str) -> list[Message]:
 
 def references(language: str, text: str, names: Set[str] | None = None) -> list[Reference]:
     """The identifiers in the code of `text`, in order: those in `names`, or all."""
-    if language not in CATALOG or language in DOCUMENT_LANGUAGES:
+    if language not in PROGRAMMING_LANGUAGES:
         return []
     if names is not None and not any(name in text for name in names):
         return []

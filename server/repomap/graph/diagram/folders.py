@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from repomap.index.snapshot import Snapshot
-from repomap.languages import DOCUMENT_LANGUAGES
+from repomap.languages import PROGRAMMING_LANGUAGES
 from repomap.languages.workspace import folder_of, folders_above, name_of
 
 _MARKERS = ("__init__.py", "module-info.java", "package-info.java")
@@ -16,7 +16,7 @@ class Folders:
     """The top folder is "". Implementation is what is neither a test nor an example."""
 
     def __init__(self, snapshot: Snapshot) -> None:
-        code = [file for file in snapshot.files.values() if file.language not in ("", *DOCUMENT_LANGUAGES)]
+        code = [file for file in snapshot.files.values() if file.language in PROGRAMMING_LANGUAGES]
         self.files = {file.path: file for file in code}
         self.implementation = {file.path for file in code if file.role not in ("test", "example")} or set(self.files)
         self.children: defaultdict[str, set[str]] = defaultdict(set)

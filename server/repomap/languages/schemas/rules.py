@@ -1,0 +1,5 @@
+"""A schema's names are not resolved in code."""
+
+from repomap.languages.rules import Rules
+
+RULES = Rules(test_name=None)
