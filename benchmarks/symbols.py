@@ -50,7 +50,7 @@ KINDS = {
 KEYWORDS = {"ScalaLines": "class|trait|object|def|type|enum", "SwiftLines": "class|struct|enum|protocol|actor|func"}
 # Ctags also tags lambdas, imports, and examples in strings. A tag counts only if its line has this form.
 FORMS = {
-    "kotlin": r"\b(fun|class|interface|object|typealias)\b.*NAME",
+    "kotlin": r"\b(fun|class|interface|object|typealias)\b.*\bNAME\b",
     "lua": r"function +[\w.:]*NAME|NAME *= *function",
     "swift": r"^(?!\s*(@\w+ )?import )",
     "typescript": r"^(?!.*\btype (\w+ as \w+|\w+) *([,}]|$))",
@@ -94,7 +94,7 @@ def tags(ctags: str, language: str, texts: dict[str, str]) -> Iterator[Tag]:
             Path(folder, str(number)).write_text(text, encoding="utf-8")
         done = subprocess.run([ctags, *options, "--sort=no", "-R", "."], cwd=folder, capture_output=True, check=True)
     for tag in map(json.loads, done.stdout.splitlines()):
-        if tag["_type"] == "tag" and tag["kind"] in kinds.split():
+        if tag["_type"] == "tag" and tag["kind"] in kinds.split() and last_part(tag["name"]):
             path = paths[int(tag["path"])]
             form = FORMS.get(language, "").replace("NAME", re.escape(last_part(tag["name"])))
             if re.search(form, texts[path].split("\n")[tag["line"] - 1]):
@@ -102,7 +102,7 @@ def tags(ctags: str, language: str, texts: dict[str, str]) -> Iterator[Tag]:
 
 
 def last_part(name: str) -> str:
-    return re.split(r"[.:]", "".join(name.split()))[-1].strip("`\"'").lstrip("#").partition("<")[0]
+    return re.split(r"[.:]|\[(?=\")", "".join(name.split()))[-1].strip("`\"']").lstrip("#").partition("<")[0]
 
 
 def main() -> None:
@@ -116,6 +116,8 @@ def main() -> None:
         texts = sources(Path(folder))[language]
         parsed = {path: languages.parse(language, text) for path, text in texts.items()}
         expected = sorted(set(tags(args.ctags, language, texts)))
+        if not expected:
+            parser.error(f"Ctags finds no {language} in {folder}")
         missed = [
             tag
             for tag in expected

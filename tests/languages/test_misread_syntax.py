@@ -1,6 +1,6 @@
 """Valid code that a grammar lacks or takes for something else."""
 
-from textwrap import dedent
+from textwrap import dedent, indent
 
 import pytest
 
@@ -186,3 +186,37 @@ def test_ruby_aliases_and_constants():
     assert outline("a.rb", code) == (
         "class Cart, method Cart.size, method Cart.length, method Cart.count, constant A, constant B, constant C"
     )
+
+
+def test_flow_annotations():
+    code = """
+        /* @flow */
+        import typeof Theme from "./theme";
+        type Props = {|
+          +title: ?string,
+        |};
+        export opaque type Id = string;
+        export const label = (n: ?number): string => (n ? "a" : "b");
+        export class Pane extends Component<Props> {
+          render(): ?Node {
+            return <p />;
+          }
+        }
+        export default component Card(title: string) {}
+    """
+    assert outline("a.js", code) == "type Props, type Id, function label, class Pane, method Pane.render, function Card"
+
+
+@pytest.mark.parametrize(
+    ("method", "line"),
+    [
+        ("fun a() {\n  val x = open\n  y = if (z) ^^ {\n  }\n}", 4),
+        ("fun a() {\n  if (x) {\n    y = final()!! + (suspend{ 1 })\n  } else {\n    z()\n  }\n}", 4),
+        ("fun a(\n  x: Int = suspend{ 1 },\n) {\n  y()\n}", 3),
+    ],
+    ids=["statement", "earlier branch", "parameter"],
+)
+def test_the_definitions_around_unknown_syntax_are_recovered(method, line):
+    parsed = parse("kotlin", f"class A {{\n{indent(method, '  ')}\n  fun b() {{\n  }}\n}}\nfun c() {{\n}}")
+    assert [symbol.qualified_name for symbol in parsed.symbols] == ["A", "A.a", "A.b", "c"]
+    assert parsed.warning.startswith(f"line {line}: ")

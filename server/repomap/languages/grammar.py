@@ -58,6 +58,7 @@ class Grammar:
     mask: Callable[[bytes], bytes] | None = None  # blanks what the grammar cannot read; moves no byte
     fold: Callable[[str], str] | None = None  # drops code that holds no symbol or import; moves no line
     identifiers: Set[str] = frozenset({"identifier"})
+    dialect: "tuple[Callable[[str], bool], Grammar] | None" = None  # which texts another grammar reads better
     wrappers: Set[str] = frozenset()  # nodes around a definition that belong to it, such as `export`
     decorators: Set[str] = frozenset()
     constructors: Set[str] = frozenset()  # by method name
@@ -68,6 +69,9 @@ class Grammar:
     member_operators: tuple[bytes, ...] = (b".",)
     # Calls that need no brackets: the node's type, and the callee's field, or "" for the first child.
     calls: Mapping[str, str] = field(default_factory=dict)
+
+    def for_text(self, text: str) -> "Grammar":
+        return self.dialect[1] if self.dialect and self.dialect[0](text) else self
 
     @cached_property
     def language(self) -> Language:

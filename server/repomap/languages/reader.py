@@ -4,19 +4,22 @@ import json
 import re
 from collections import defaultdict
 from collections.abc import Set
-from typing import cast, get_args
+from contextlib import suppress
+from typing import NamedTuple, cast, get_args
 
 from tree_sitter import Node
 
 from repomap.languages.comments import header_comment
 from repomap.languages.grammar import Captures, Definition, Grammar, Reading
+from repomap.languages.isolation import has_wide_error, without_unreadable_statements
 from repomap.languages.model import ParsedFile, Reference, SymbolKind
 from repomap.languages.outline import build_symbols
 from repomap.languages.repair import without_broken_blocks
 from repomap.languages.source import Source, line_of
-from repomap.languages.trees import Deadline, first_error_line, parse_tree, run_query
+from repomap.languages.trees import CutShortError, Deadline, first_error_line, parse_tree, run_query
 
 _SYNTAX_ERROR = "a syntax error, or syntax that the grammar lacks"
+_RECOVERY_SHARE = 0.4  # of the time limit, so that what the first parse found is not lost to it
 _KINDS = frozenset(get_args(SymbolKind))
 _CALL = re.compile(rb"(?:!|\?\.|(?:::)?<[\w\s,.:<>\[\]?&*]{0,200}>)?[ \t]*\(")
 _LAST_WORD = re.compile(r"(?<![\w$@.])(?<!->)(?<!::)[\w$@]+\Z")
@@ -24,17 +27,18 @@ _RECEIVER_BYTES = 200
 _MEMBER_ACCESS = ("navigation_", "dot", "method_index")
 
 
+class _Parse(NamedTuple):
+    root: Node
+    definitions: list[Definition]
+    captures: Captures
+    error_line: int  # 0 if the grammar read it all
+
+
 def read_code(grammar: Grammar, text: str) -> ParsedFile:
-    deadline = Deadline()
+    grammar, deadline = grammar.for_text(text), Deadline()
     source = Source(grammar.fold(text) if grammar.fold else text, grammar.mask)
-    root = parse_tree(grammar.language, source.masked, deadline)
-    definitions, captures = _match(grammar, root, source, deadline)
-    warning = f"line {first_error_line(root)}: {_SYNTAX_ERROR}" if root.has_error else ""
-    if root.has_error and (repaired := without_broken_blocks(source.masked, grammar)):
-        repaired_root = parse_tree(grammar.language, repaired, deadline)
-        found = _match(grammar, repaired_root, source, deadline)
-        if _is_better(found[0], definitions, repaired_root):
-            root, (definitions, captures) = repaired_root, found
+    root, definitions, captures, error_line = _parse(grammar, source, deadline)
+    warning = f"line {error_line}: {_SYNTAX_ERROR}" if error_line else ""
     symbols = build_symbols(definitions, root, source, grammar, deadline)
     doc = grammar.file_doc(root, source) if grammar.file_doc else ""
     doc = doc or header_comment(root, source, symbols[0].lead_line if symbols else len(text) + 1)
@@ -43,10 +47,9 @@ def read_code(grammar: Grammar, text: str) -> ParsedFile:
 
 
 def read_references(grammar: Grammar, text: str, names: Set[str] | None) -> list[Reference]:
-    deadline = Deadline()
+    grammar, deadline = grammar.for_text(text), Deadline()
     source = Source(text, grammar.mask)
-    root = parse_tree(grammar.language, source.masked, deadline)
-    definitions, captures = _match(grammar, root, source, deadline)
+    root, definitions, captures, _ = _parse(grammar, source, deadline)
     seen = {definition.name_node.start_byte for definition in definitions}
     imports = sorted((node.byte_range for node in captures["import"]), reverse=True)
     nodes = (match["identifier"][0] for _, match in run_query(grammar.identifier_query, root))
@@ -66,9 +69,51 @@ def read_references(grammar: Grammar, text: str, names: Set[str] | None) -> list
     return references
 
 
+def _parse(grammar: Grammar, source: Source, deadline: Deadline) -> _Parse:
+    """Return the tree with what the query finds in it, after any repair that finds more."""
+    data = source.masked
+    root = parse_tree(grammar.language, data, deadline)
+    best = _Parse(root, *_match(grammar, root, source, deadline), first_error_line(root) if root.has_error else 0)
+    if root.has_error and (repaired := without_broken_blocks(data, grammar)):
+        root = parse_tree(grammar.language, repaired, deadline)
+        found = _match(grammar, root, source, deadline)
+        if _is_better(found[0], best.definitions, root):
+            data, best = repaired, _Parse(root, *found, best.error_line)
+    if has_wide_error(best.root):
+        with suppress(CutShortError):
+            return _around_errors(best, data, grammar, source)
+    return best
+
+
+def _around_errors(first: _Parse, data: bytes, grammar: Grammar, source: Source) -> _Parse:
+    """Parse again without the unreadable statements, and keep what the `first` parse found in those."""
+    deadline = Deadline(_RECOVERY_SHARE)
+    readable, row = without_unreadable_statements(data, grammar, deadline)
+    if readable == data:
+        return first
+    root = parse_tree(grammar.language, readable, deadline)
+    definitions, captures = _match(grammar, root, source, deadline)
+
+    def is_blanked(node: Node) -> bool:
+        return readable[node.start_byte : node.start_byte + 1] != data[node.start_byte : node.start_byte + 1]
+
+    definitions += (each for each in first.definitions if is_blanked(each.name_node))
+    if _count(definitions) < _count(first.definitions):
+        return first
+    merged: defaultdict[str, list[Node]] = defaultdict(list, captures)
+    for name, nodes in first.captures.items():
+        merged[name] = sorted([*merged[name], *filter(is_blanked, nodes)], key=lambda node: node.start_byte)
+    return _Parse(root, definitions, merged, row + 1)
+
+
+def _count(definitions: list[Definition]) -> int:
+    """Return the number of definitions but for variables, which a misreading often invents."""
+    return sum(each.kind != "variable" for each in definitions)
+
+
 def _is_better(repaired: list[Definition], original: list[Definition], root: Node) -> bool:
     """A repair may cost the broken definition itself, but no more."""
-    gain = sum(each.kind != "variable" for each in repaired) - sum(each.kind != "variable" for each in original)
+    gain = _count(repaired) - _count(original)
     return gain > 0 or (gain >= -1 and not root.has_error)
 
 

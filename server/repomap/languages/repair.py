@@ -24,8 +24,7 @@ class _Opening(NamedTuple):
 
 def without_broken_blocks(data: bytes, grammar: Grammar) -> bytes | None:
     """None if nothing looks broken. No byte moves."""
-    literals = _literals(grammar.line_comment, grammar.has_lifetimes)
-    code = literals.sub(lambda match: blank(match[0]), data).split(b"\n")
+    code = code_lines(data, grammar)
     rows = set(_unbalanced_rows(code)) or (set(_rows_without_end(code)) if grammar.closes_with_end else set())
     if not rows or len(rows) > _MAX_REPAIRS:
         return None
@@ -34,12 +33,18 @@ def without_broken_blocks(data: bytes, grammar: Grammar) -> bytes | None:
         end = _after_block(code, row)
         if end < len(code) and code[end].strip() == b"{":
             end = _after_block(code, end)
-        if end < len(code) and _indent(code[end]) == _indent(code[row]) and _CLOSES_BLOCK.match(code[end]):
+        if end < len(code) and indent_of(code[end]) == indent_of(code[row]) and _CLOSES_BLOCK.match(code[end]):
             end += 1
         while end > row + 1 and not code[end - 1].strip():
             end -= 1
         lines[row:end] = map(blank, lines[row:end])
     return b"\n".join(lines)
+
+
+def code_lines(data: bytes, grammar: Grammar) -> list[bytes]:
+    """Return the lines with their comments and strings blanked."""
+    literals = _literals(grammar.line_comment, grammar.has_lifetimes)
+    return literals.sub(lambda match: blank(match[0]), data).split(b"\n")
 
 
 @cache
@@ -60,7 +65,7 @@ def _unbalanced_rows(code: list[bytes]) -> Iterator[int]:
     """Indentation tells which bracket a closing one was meant for."""
     openings: list[_Opening] = []
     for row, line in enumerate(code):
-        indent = _indent(line)
+        indent = indent_of(line)
         for found in _BRACKET.finditer(line):
             bracket = found[0]
             if bracket == b'"':
@@ -69,7 +74,7 @@ def _unbalanced_rows(code: list[bytes]) -> Iterator[int]:
                 openings.append(_Opening(bracket, row, indent))
             else:
                 near = [each for each in reversed(openings[-8:]) if each.bracket == _OPENING_OF[bracket]]
-                aligned = [each for each in near if each.indent == indent] if found.start() == _indent(line) else []
+                aligned = [each for each in near if each.indent == indent] if found.start() == indent_of(line) else []
                 if not near or (openings[-1] not in near and not aligned):
                     yield row if not openings or openings[-1].indent < indent else openings.pop().row
                     continue
@@ -84,16 +89,16 @@ def _rows_without_end(code: list[bytes]) -> Iterator[int]:
     for row, line in enumerate(code):
         if len(line) < 200 and _OPENS_END_BLOCK.match(line) and not re.search(rb"\b(?:end|do:)|,\s*$|\) =", line):
             end = _after_block(code, row)
-            if end == len(code) or _indent(code[end]) < _indent(line) or not _CONTINUES_END_BLOCK.match(code[end]):
+            if end == len(code) or indent_of(code[end]) < indent_of(line) or not _CONTINUES_END_BLOCK.match(code[end]):
                 yield row
 
 
 def _after_block(code: list[bytes], row: int) -> int:
     """The next row with code that is indented no further."""
-    indent = _indent(code[row])
+    indent = indent_of(code[row])
     later = range(row + 1, len(code))
-    return next((each for each in later if code[each].strip() and _indent(code[each]) <= indent), len(code))
+    return next((each for each in later if code[each].strip() and indent_of(code[each]) <= indent), len(code))
 
 
-def _indent(line: bytes) -> int:
+def indent_of(line: bytes) -> int:
     return len(line) - len(line.lstrip())

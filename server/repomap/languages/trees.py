@@ -25,9 +25,9 @@ def _out_of_time() -> CutShortError:
 class Deadline:
     """In this thread's CPU time, so that a busy machine does not change what a file yields."""
 
-    def __init__(self) -> None:
-        self._cpu_end = time.thread_time() + limits.MAX_PARSE_SECONDS
-        self._earliest_end = time.monotonic() + limits.MAX_PARSE_SECONDS  # this clock is cheaper to read
+    def __init__(self, share: float = 1.0) -> None:
+        self._cpu_end = time.thread_time() + share * limits.MAX_PARSE_SECONDS
+        self._earliest_end = time.monotonic() + share * limits.MAX_PARSE_SECONDS  # this clock is cheaper to read
 
     def has_passed(self, *_: object) -> bool:
         return is_cancelled() or (time.monotonic() >= self._earliest_end and time.thread_time() >= self._cpu_end)

@@ -30,7 +30,7 @@ _ANY_CASE_MACRO = re.compile(
     rb"|((?=\w*(?i:export|api|dll))\w++)(?=%b)"
     rb"|(?:public|protected|private) (slots):|((?:signals|Q_SIGNALS):))" % _STARTS_DECLARATION.pattern
 )
-_WRAPS_DECLARATION = re.compile(rb"\(\s*(?:static|extern|inline)\b")
+_WRAPS_DECLARATION = re.compile(rb"\(\s*(?:static|extern|inline)\b|\((?:void|int|char|struct \w+)[ *]+\w+\(")
 
 
 @dataclass

@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Callable
+from dataclasses import replace
 
 from repomap.languages.grammar import Definition, Grammar
+from repomap.languages.javascript.flow import as_typescript, is_flow
 from repomap.languages.javascript.imports import import_facts
 from repomap.languages.source import Source, blank
 
@@ -94,8 +96,9 @@ def _grammar(wheel: str, dialect: str, mask: Callable[[bytes], bytes] | None = N
 
 
 _COMPONENT = _grammar("tree_sitter_typescript:language_typescript", "typescript", _scripts_only)
+_FLOW = _grammar("tree_sitter_typescript:language_tsx", "typescript", as_typescript)
 GRAMMARS = {
-    "javascript": _grammar("tree_sitter_javascript:language", "javascript"),
+    "javascript": replace(_grammar("tree_sitter_javascript:language", "javascript"), dialect=(is_flow, _FLOW)),
     "typescript": _grammar("tree_sitter_typescript:language_typescript", "typescript"),
     "tsx": _grammar("tree_sitter_typescript:language_tsx", "typescript"),
     "vue": _COMPONENT,
