@@ -220,3 +220,41 @@ def test_the_definitions_around_unknown_syntax_are_recovered(method, line):
     parsed = parse("kotlin", f"class A {{\n{indent(method, '  ')}\n  fun b() {{\n  }}\n}}\nfun c() {{\n}}")
     assert [symbol.qualified_name for symbol in parsed.symbols] == ["A", "A.a", "A.b", "c"]
     assert parsed.warning.startswith(f"line {line}: ")
+
+
+def test_kotlin_keeps_the_words_that_its_mask_hides():
+    code = "@Internal\n@Api\ninternal fun Reply.complete() {\n}\nclass Plugin private constructor(size: Int) {\n}"
+    assert [(symbol.start_line, symbol.signature) for symbol in parse("kotlin", code).symbols] == [
+        (1, "internal fun Reply.complete()"),
+        (5, "class Plugin private constructor(size: Int)"),
+    ]
+
+
+def test_a_librarys_own_keywords_and_wrappers_in_cpp():
+    code = """
+        json_inline Doc::Doc(int size) json_noexcept {}
+        inline Doc::operator bool() const { return true; }
+        HEAP_EXPORT(void heap_init(int size)) {}
+    """
+    assert outline("a.cpp", code) == "constructor Doc.Doc, method Doc.operator bool, function heap_init"
+
+
+def test_items_in_a_macro_inside_a_rust_impl_but_not_in_generated_code():
+    code = """
+        impl Reader {
+            read_impl! {
+                fn read_u8(&mut self) -> u8;
+            }
+            fn derive() {
+                quote! {
+                    fn generated() {}
+                }
+            }
+        }
+    """
+    assert outline("a.rs", code) == "impl Reader, method Reader.read_u8, method Reader.derive"
+
+
+def test_a_dotted_namespace_is_named_by_its_last_part():
+    namespace, cart = parse("csharp", "namespace Shop.Web.Orders;\nclass Cart {}").symbols
+    assert (namespace.name, namespace.name_column, cart.qualified_name) == ("Orders", 19, "Shop.Web.Orders.Cart")

@@ -31,7 +31,6 @@ class Definition:
     first: Node | None = None  # where it starts, if the grammar's wrappers and decorators cannot say
     header_end: int = 0  # the byte at which the signature stops, if not at the body
     doc: str = ""
-    signature: str = ""  # if the mask has changed its words
     name_offset: int = 0  # how far into `name_node` the name starts, where one token also holds the owner
 
 
@@ -59,6 +58,7 @@ class Grammar:
     fold: Callable[[str], str] | None = None  # drops code that holds no symbol or import; moves no line
     identifiers: Set[str] = frozenset({"identifier"})
     dialect: "tuple[Callable[[str], bool], Grammar] | None" = None  # which texts another grammar reads better
+    unmasked_signatures: bool = False  # for a mask that hides or changes words that a reader needs
     wrappers: Set[str] = frozenset()  # nodes around a definition that belong to it, such as `export`
     decorators: Set[str] = frozenset()
     constructors: Set[str] = frozenset()  # by method name

@@ -101,7 +101,7 @@ def _symbol(placed: _Placed, root: Node, source: Source, grammar: Grammar) -> Sy
         definition.name,
         placed.qualified_name,
         definition.kind,
-        definition.signature or _signature(definition, header_start, source),
+        _signature(definition, header_start, source, grammar),
         line_of(first),
         max(last_line_of(outer), last_line_of(placed.last)),
         lead_line,
@@ -148,7 +148,7 @@ def _after_decorators(outer: Node, definition: Definition, grammar: Grammar) -> 
     return min(start, name_start)
 
 
-def _signature(definition: Definition, start: int, source: Source) -> str:
+def _signature(definition: Definition, start: int, source: Source, grammar: Grammar) -> str:
     node, name_end = definition.node, definition.name_node.end_byte
     end = min(node.end_byte, max(start + _MAX_SIGNATURE_CHARS * 8, name_end))
     start = max(start, end - _MAX_SIGNATURE_CHARS * 16)
@@ -164,7 +164,7 @@ def _signature(definition: Definition, start: int, source: Source) -> str:
     elif definition.kind not in ("function", "method", "constructor"):
         line_end = source.data.find(b"\n", name_end, end)
         end = end if line_end < 0 else line_end
-    text = source.masked_between(start, end)
+    text = (source.between if grammar.unmasked_signatures else source.masked_between)(start, end)
     if definition.kind == "test" and text.count("(") > text.count(")"):
         text = text.rstrip(", ") + ")"
     if "\n" in text.strip() or "#" in text or "/" in text:

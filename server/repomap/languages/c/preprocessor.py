@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from itertools import chain
 
 from repomap.languages.source import blank
 
@@ -30,6 +31,10 @@ _ANY_CASE_MACRO = re.compile(
     rb"|((?=\w*(?i:export|api|dll))\w++)(?=%b)"
     rb"|(?:public|protected|private) (slots):|((?:signals|Q_SIGNALS):))" % _STARTS_DECLARATION.pattern
 )
+# A library's own spelling of a keyword, such as `json_inline`, before a declaration or after its parameters.
+_KEYWORD_MACRO = re.compile(
+    rb"\b([a-z]++_(?:[a-z]++_)?(?:(?:inline|constexpr\d*|nodiscard|unused|explicit)(?=\s++[A-Za-z_~])|noexcept(?=\s*+[{;:])))"
+)
 _WRAPS_DECLARATION = re.compile(rb"\(\s*(?:static|extern|inline)\b|\((?:void|int|char|struct \w+)[ *]+\w+\(")
 
 
@@ -45,7 +50,7 @@ def mask(data: bytes) -> bytes:
     code = bytearray(_NOT_CODE.sub(lambda match: blank(match[0]), data))
     _flatten_conditionals(masked, code)
     _hide_macros(masked, bytes(code))
-    for found in _ANY_CASE_MACRO.finditer(code):
+    for found in chain(_ANY_CASE_MACRO.finditer(code), _KEYWORD_MACRO.finditer(code)):
         masked[slice(*found.span(found.lastindex or 0))] = blank(found[found.lastindex or 0])
     return bytes(masked)
 

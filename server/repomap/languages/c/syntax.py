@@ -26,6 +26,9 @@ def _refine(definition: Definition, source: Source) -> bool:
     if definition.kind == "function" and (macro := _MACRO_HEAD.match(source.masked, node.start_byte)):
         return _name_by_macro(definition, macro, source)
     function = _find_name(definition, source)
+    if function and (written := source.field(node, "type")).endswith("::operator"):  # a conversion, outside its class
+        definition.name = f"operator {definition.name}"
+        definition.owner = written.removesuffix("::operator").partition("<")[0].replace("::", ".")
     if definition.kind in ("variable", "property"):
         if function:
             definition.kind = "function"

@@ -32,6 +32,9 @@ def _refine(definition: Definition, source: Source) -> bool:
     node = definition.node
     if node.type == "operator_declaration":
         definition.name = f"operator {definition.name}"
+    elif definition.kind == "module" and (last := definition.name_node.child_by_field_name("name")):
+        definition.owner = source.field(definition.name_node, "qualifier")
+        definition.name_node, definition.name = last, source.text(last)
     elif node.type == "destructor_declaration":
         definition.name = f"~{definition.name}"
     elif (

@@ -28,7 +28,8 @@ def _refine(definition: Definition, source: Source) -> bool:
         parent = node.parent
         is_assigned = parent and parent.type in ("variable_declarator", "pair", "public_field_definition")
         if parent and parent.type == "assignment_expression":
-            is_assigned = node.type != "class" and source.field(parent, "left") != "module.exports"
+            target = source.field(parent, "left")
+            is_assigned = node.type != "class" and target != "module.exports" and not target.endswith("]")
         return not is_assigned
     if node.type == "assignment_expression":
         return _refine_assignment(definition)

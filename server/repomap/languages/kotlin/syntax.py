@@ -14,11 +14,13 @@ _MISREAD = (
     # an annotation's arguments, as a call
     (re.compile(rb'(?m)^@[\w.]+(\((?![^\n]*::class)(?:"[^"\n]*+"|[^()\n]|\([^()\n]*+\))*+\))(?=\s)'), b"_"),
     (re.compile(rb"(?m)^[ \t]+(g)et(?: \{|\([^)])"), b"_"),  # a call of get(), as the getter of the line above
-    (re.compile(rb"(?m)^((?:@.*\n)?(?:\w+ ){1,3})constructor\("), b" "),  # a primary constructor's modifiers
+    (re.compile(rb"(?m)^((?:@.*\n)?(?:(?!class )\w+ ){1,3})constructor\("), b" "),  # a primary constructor's modifiers
     (re.compile(rb'[\s(](\$\$)"'), b" "),  # a multi-dollar string
     # a modifier that starts a statement as a name, and a suspending lambda
     (re.compile(rb"(?m)(?:^|[{;]|->)[ \t]*+(?=(?:%b)(?:[(.\[]|\?\.|!!| [-+*/]?= | \{))(\w)" % _SOFT_KEYWORDS), b"_"),
     (re.compile(rb"\b(s)uspend \{"), b"_"),
+    # the one modifier of an annotated function, as the left side of an infix call
+    (re.compile(rb"(?m)^@.{1,300}\n([a-z]+) fun "), b" "),
     # a guard in `when`
     (re.compile(rb"(?m)^[ \t]*+(?:!?i[sn] [^\n{}=]{1,99}?|[\w.]++)( if [^\n{}]{1,200}?) ->"), b" "),
     # context parameters
@@ -98,6 +100,7 @@ GRAMMARS = {
         _facts,
         _refine,
         mask=_mask,
+        unmasked_signatures=True,
         decorators={"annotation"},
         calls={"call_expression": ""},
         member_operators=(b".", b"::"),

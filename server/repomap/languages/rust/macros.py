@@ -5,12 +5,11 @@ import re
 from repomap.languages.source import blank
 
 _ITEM = (
-    rb"\s*+(?:[#/].*+\s*+)*+(?:pub(?:\(\w+\))? )?(?:async |unsafe |extern (?:\"C\" )?)?"
+    rb"\s*+(?:(?:#!?\[[^\[\]]{0,999}+\]|[#/].*+)\s*+)*+(?:pub(?:\(\w+\))? )?(?:async |unsafe |extern (?:\"C\" )?)?"
     rb"(?:struct|enum|fn|trait|impl|mod|use|static|(?:const|type)(?= \w+ ?[:=<]| fn)|macro_rules)\b"
 )
-_CALL = re.compile(
-    rb"(?m)^([ \t]*+(?=cfg_|(?:\w+::)?(?:bitflags|lazy_static|thread_local))|)([\w:]{5,}+!)(?= ?\{%b)" % _ITEM
-)
+# What `quote!` holds is the code of another crate.
+_CALL = re.compile(rb"(?m)^([ \t]*+)(?![\w:]*(?:quote|stringify))([\w:]{5,}+!)(?= ?\{%b)" % _ITEM)
 _ROUND_THREAD_LOCAL = re.compile(
     rb"(?m)^([ \t]*+(?:std::)?thread_local! ?\()(?=%b)([\s\S]{0,2000}?)\)(?=;$(?!\s*+(?:\)|static)))" % _ITEM
 )

@@ -23,10 +23,8 @@ def _refine(definition: Definition, source: Source) -> bool:
         while inner := node.child_by_field_name("type") or node.child_by_field_name("name"):
             node = inner
         definition.name_node, definition.name = node, " ".join(source.text(node).split())
-    elif definition.kind == "enum" and definition.body:
-        header = source.between(definition.node.start_byte, definition.body.start_byte).split()
-        if "struct" in header:  # in bitflags!
-            definition.kind, definition.signature = "struct", " ".join(header)
+    elif definition.kind == "enum" and source.data.endswith(b"struct ", 0, definition.name_node.start_byte):
+        definition.kind = "struct"  # in bitflags!
     return definition.name != "_"
 
 
@@ -118,6 +116,7 @@ GRAMMARS = {
         _facts,
         _refine,
         mask=show_items,
+        unmasked_signatures=True,
         identifiers={"identifier", "type_identifier", "field_identifier", "shorthand_field_identifier"},
         decorators={"attribute_item"},
         constructors={"new"},
