@@ -62,7 +62,7 @@ def test_kotlin_that_ends_in_an_annotation_is_parsed_to_its_end():
 
 
 def test_a_name_is_on_one_line():
-    assert parse("csharp", "namespace Shop\n  .Core {}").symbols[0].name == "Shop .Core"
+    assert parse("csharp", "namespace Shop\n  .Core {}").symbols[0].qualified_name == "Shop.Core"
 
 
 _ODD_VALUES = [None, 1, "", "../../..", "./tsconfig.json", [[]], [1, None], {"*": 1}, {".": [{}]}, {"*": [None]}]

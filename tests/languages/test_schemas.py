@@ -17,3 +17,7 @@ def test_an_open_bracket_costs_only_its_own_members_and_is_named():
     parsed = parse("sql", "CREATE TABLE a (x int;\nCREATE TABLE b (y int);\n")
     assert [symbol.qualified_name for symbol in parsed.symbols] == ["a", "b", "b.y"]
     assert parsed.warning == "line 1: a bracket without its partner"
+
+
+def test_a_name_keeps_its_combining_accents():
+    assert parse("sql", "CREATE TABLE cafe\u0301s (x int);").symbols[1].qualified_name == "cafe\u0301s.x"

@@ -45,7 +45,7 @@ def as_script(text: str) -> Script | None:
 def _cell_lines(cell: Any, is_python: bool) -> Iterator[tuple[int, str]]:
     """Yield each line with its number in the JSON. What Python would not parse becomes a comment."""
     source = cell.get("source", [])
-    pieces = [source] if isinstance(source, str) else source
+    pieces = source if isinstance(source, list) else [source]
     first = pieces[0] if pieces else ""
     is_code = cell["cell_type"] == "code" and (not first.startswith("%%") or first.startswith(_PYTHON_CELL_MAGICS))
     for piece in pieces:

@@ -75,7 +75,7 @@ class Resolver:
         return [target] if (target := self._file(path, places, False)) else []
 
     def _globbed(self, path: str, globs: list[str], config: Config) -> list[str]:
-        lines = []
+        lines: list[str] = []
         for glob in globs:
             sign, glob = "!" * glob.startswith("!"), glob.removeprefix("!")
             if glob.startswith(("/", "**")):

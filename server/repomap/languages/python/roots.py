@@ -15,7 +15,7 @@ _INI_PATHS = re.compile(r"^(?:pythonpath|python_paths|mypy_path)[ \t]*[=:](.*(?:
 
 def named_packages(workspace: Workspace) -> dict[str, str]:
     """Return the folder of each package that `package-dir` installs under another name."""
-    folders = {}
+    folders: dict[str, str] = {}
     for name in ("setup.py", "setup.cfg", "pyproject.toml"):
         for path in workspace.named(name):
             text = workspace.read(path)

@@ -35,7 +35,7 @@ _BLOCK_COMMENT = r"/\*[\s\S]*?(?:\*/|\Z)"
 _LINE_START = r"^[ \t]*+(?P<start>)"
 _NAME = r"(?P<name>[^\W\d]\w*+)"
 
-_SQL_PART = r'(?:[^\W\d][\w$]*+|"[^"\n]++"|`[^`\n]++`|\[[^]\n]++\])'
+_SQL_PART = r'(?:[^\W\d][\w$\u0300-\u036f]*+|"[^"\n]++"|`[^`\n]++`|\[[^]\n]++\])'
 _SQL_NAME = rf"(?:IF\s++(?:NOT\s++)?EXISTS\s++)?(?:{_SQL_PART}\.){{0,3}}+(?P<name>{_SQL_PART})"
 _CREATE = (
     r"\bCREATE\s++(?:(?:OR\s++\w++|(?:DEFINER|ALGORITHM)\s*+=\s*+\S++|SQL\s++SECURITY\s++\w++|GLOBAL|LOCAL|TEMP\w*+"
