@@ -1,4 +1,5 @@
-// Bundle the extension and its webview into dist/, with the licences of everything that went in.
+// Bundle the extension and its webview into dist/, with the server's wheel and the licences of all that went in.
+import { execFileSync } from "node:child_process";
 import { copyFile, readdir, readFile, rm, writeFile } from "node:fs/promises";
 import { build } from "esbuild";
 
@@ -19,4 +20,10 @@ for (const folder of [...packages].sort()) {
   }
 }
 await writeFile("dist/THIRD_PARTY_NOTICES.txt", notices.join(`\n${"-".repeat(80)}\n`));
-await copyFile("../../LICENSE", "dist/LICENSE.txt");
+await copyFile("../../LICENSE", "LICENSE.txt");
+
+await copyFile("../../install.py", "dist/install.py");
+const python = process.env.PYTHON ?? (process.platform === "win32" ? "python" : "python3");
+execFileSync(python, ["-m", "pip", "wheel", "--quiet", "--no-deps", "--wheel-dir", "dist", "../.."], {
+  stdio: "inherit",
+});

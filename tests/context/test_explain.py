@@ -33,6 +33,7 @@ def model(request):
     return model
 
 
+@pytest.mark.programs
 def test_a_real_server_can_be_the_embedder(open_repo, settings, model):
     with llama_server(model, "--embeddings", "--pooling", "mean") as url:
         repo = open_repo(SHOP, settings=dataclasses.replace(settings, embedding=Endpoint(url, "small", timeout=200)))
@@ -43,6 +44,7 @@ def test_a_real_server_can_be_the_embedder(open_repo, settings, model):
     assert answer.hits[0].path == "shop/web/views.py"
 
 
+@pytest.mark.programs
 def test_a_real_model_answers_from_the_excerpts(open_repo, settings, model):
     pieces = []
     with llama_server(model) as url:

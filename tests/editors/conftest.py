@@ -11,12 +11,19 @@ from editors.shop import SHOP
 from support import PATIENCE_SECONDS, REPOMAP, write_files
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if item.path.parent == Path(__file__).parent:
+            item.add_marker(pytest.mark.programs)
+
+
 @pytest.fixture
 def start_neovim(settings, isolated, root):
     """start_neovim() opens headless Neovim, with the plugin and no other configuration, in a small project."""
     with contextlib.ExitStack() as stack:
 
-        def start_neovim(*arguments, files=SHOP, cwd=root):
+        def start_neovim(*arguments, files=SHOP, cwd=root, variables=None):
             write_files(root, files)
             socket = Path(stack.enter_context(tempfile.TemporaryDirectory())) / "nvim"
             folders = {f"XDG_{name}_HOME": str(isolated / name.lower()) for name in ("DATA", "STATE", "CACHE")}
@@ -24,7 +31,7 @@ def start_neovim(settings, isolated, root):
             process = subprocess.Popen(
                 ["nvim", "--headless", "-n", "--listen", socket, "--cmd", f"set rtp^={PLUGIN}", *arguments],
                 cwd=cwd,
-                env=os.environ | folders | {"PATH": path},
+                env=os.environ | folders | {"PATH": path} | (variables or {}),
                 stdin=subprocess.DEVNULL,
             )
             stack.callback(process.wait, PATIENCE_SECONDS)

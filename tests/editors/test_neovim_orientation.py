@@ -19,6 +19,8 @@ def test_a_line_of_the_answer_jumps_to_what_it_cites(nvim, isolated):
 def test_the_map_replaces_a_file_only_after_asking(nvim, root):
     file = root / "repo-map.md"
     file.write_text("Mine.\n")
+    nvim.edit("repo-map.md")
+    nvim.type("iEdited. <Esc>")
     nvim.lua("vim.ui.select = function(_, _, choose) _G.choose = choose end")
     nvim.command("RepoMapWrite")
     eventually(lambda: nvim.lua("return _G.choose ~= nil"))
@@ -26,6 +28,7 @@ def test_the_map_replaces_a_file_only_after_asking(nvim, root):
     assert file.read_text() == "Mine.\n"
     nvim.lua("_G.choose('Replace')")
     assert "```mermaid" in file.read_text()
+    assert "\n".join([*nvim.api.current.buffer, ""]) == file.read_text()
     nvim.command("RepoMapWrite")
     assert nvim.message("up to date")
 

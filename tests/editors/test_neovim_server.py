@@ -3,6 +3,8 @@ import re
 import psutil
 
 from editors.neovim import PLUGIN
+from offline_install import offline_variables
+from repomap import __version__
 from support import eventually
 
 
@@ -57,3 +59,20 @@ def test_the_help_covers_every_command_and_function(nvim):
     commands = {f":{name}" for name in nvim.api.api.get_commands({}) if name.startswith("RepoMap")}
     functions = {f"repomap.{name}()" for name in nvim.lua("return vim.tbl_keys(require('repomap'))")}
     assert {":RepoMapWhere", "repomap.where()"} <= commands | functions <= tags
+
+
+def test_from_a_bare_profile_to_a_first_answer(start_neovim, isolated, tmp_path):
+    variables = offline_variables(tmp_path / "offline") | {"REPOMAP_WORDS_ONLY": "1"}
+    nvim = start_neovim(variables=variables)
+    nvim.command("RepoMapWhere log_in")
+    assert ":RepoMapInstall" in nvim.message("`repomap` was not found")
+    nvim.lua("vim.ui.select = function(choices, _, choose) choose(choices[1]) end")
+    nvim.command("RepoMapInstall")
+    nvim.message("Installing repomap")
+    assert nvim.message(" installed.") == "repomap: The server is installed."
+    for editor in (nvim, start_neovim(variables=variables)):
+        editor.command("RepoMapWhere log_in")
+        assert editor.quickfix("log_in")[0][:2] == ("shop/auth/sessions.py", 5)
+    assert (isolated / "data/nvim/repomap/server/bin/repomap").exists()
+    is_too_old = "return require('repomap.install').is_too_old(...)"
+    assert [nvim.lua(is_too_old, version) for version in ("0.1.0", __version__, "")] == [True, False, False]

@@ -3,6 +3,7 @@
 import json
 import re
 import shutil
+import sys
 from xml.etree import ElementTree
 
 import pytest
@@ -12,6 +13,7 @@ from editors.browser import chromium_page
 from editors.chat import chat_settings
 from editors.shop import SHOP
 from editors.vscode import VSCode, code_server, package, write_settings
+from offline_install import offline_variables
 from repomap import Settings
 from repomap.semantic import stop_worker
 from support import children_with, eventually, write_files
@@ -42,7 +44,7 @@ def user_settings(home, compiled_models):
 @pytest.fixture(scope="module")
 def backend(home, user_settings):
     write_settings(home, user_settings)
-    with code_server(home, package()) as started:
+    with code_server(home, package(), offline_variables(home / "offline") | {"HOME": str(home)}) as started:
         yield started
 
 
@@ -115,6 +117,16 @@ def test_the_symbol_picker_takes_an_abbreviation(code):
     code.expect_cursor("passwords.py", 9, 5)
 
 
+def test_a_member_is_found_by_its_class_until_its_file_is_deleted(code, home):
+    write_files(home, {"store/shop/cart.py": "class Cart:\n    def weigh_parcel(self): ...\n"})
+    code.quick_open("#Cart.weigh_parcel")
+    code.row("Cart.weigh_parcel").click()
+    code.expect_cursor("cart.py", 2, 9)
+    (home / "store/shop/cart.py").unlink()
+    code.ask("weigh_parcel")
+    expect(code.rows.first).to_contain_text("Not found")
+
+
 def test_code_like_this(code):
     code.open("passwords.py", 11, 9)
     code.run("Repo Map: Find Code Like This")
@@ -173,6 +185,24 @@ def test_impact_is_a_tree_whose_rows_jump(code):
     code.expect_cursor("sessions.py", 7, 34)
 
 
+def test_tracing_further_follows_the_symbol_through_an_edit(code):
+    code.open("passwords.py", 4, 7)
+    code.run("Repo Map: Show Impact")
+    target = code.page.locator(".pane", has_text="Dependents").get_by_role("treeitem").first
+    expect(target).to_contain_text("hash_password")
+    code.open("passwords.py", 4, 1)
+    code.page.keyboard.insert_text("def inserted(): ...\n")
+    code.run("Repo Map: Trace Impact One Step Further")
+
+    def line_of_target():
+        target.click()
+        return code.page.locator('[id="status.editor.selection"]').inner_text()
+
+    eventually(lambda: line_of_target().startswith("Ln 5, Col 5"))
+    expect(target).to_contain_text("hash_password")
+    code.run("File: Revert File")
+
+
 def test_the_explorers_menu_works_on_a_folder(code):
     code.explorer_menu("core", "Show Impact")
     expect(code.page.locator(".pane", has_text="Dependents")).to_contain_text("main.js")
@@ -185,6 +215,7 @@ def test_the_explorers_menu_works_on_a_folder(code):
 def test_the_import_path_to_another_file(code):
     code.open("views.py")
     code.run("Repo Map: Show Import Path To…")
+    expect(code.rows).to_have_text([re.compile(name) for name in ("passwords.py", "sessions.py", "retry.py")])
     code.row("shop/net/retry.py").click()
     code.row("from shop.net.retry import").click()
     code.expect_cursor("sessions.py", 2, 1)
@@ -207,12 +238,14 @@ def test_the_context_is_copied_and_the_map_replaces_a_file_only_after_asking(cod
     code.open("retry.py")
     code.run("Repo Map: Copy Context for This File")
     eventually(lambda: "limit_retries(send)" in code.clipboard())
+    code.open("repo-map.md")
+    code.page.keyboard.insert_text("Edited. ")
     code.run("Repo Map: Write repo-map.md")
     replace = code.page.locator(".monaco-dialog-box").get_by_role("button", name="Replace")
     expect(replace).to_be_visible()
     assert file.read_text() == "Mine.\n"
     replace.click()
-    expect(code.active_tab).to_contain_text("repo-map.md")
+    expect(code.page.locator(".view-line", has_text="Mine")).to_have_count(0)
     assert "```mermaid" in file.read_text()
 
 
@@ -241,11 +274,36 @@ def test_a_crashed_or_missing_server_gives_the_remedy(code, home, backend, user_
     server.kill()
     expect(code.notifications).to_contain_text("The server stopped unexpectedly. Restart it")
     expect(code.status).to_contain_text("failed")
-    code.ask("log_in")
+    code.quick_open("#log_in")
     expect(code.rows.first).to_contain_text("sessions.py")
+    expect(code.page.locator(".notification-list-item", has_text="stopped unexpectedly")).to_have_count(0)
     code.input.press("Escape")
 
-    write_settings(home, user_settings | {"repomap.server.path": "no-such-repomap"})
-    expect(code.notifications).to_contain_text("“no-such-repomap” was not found. Install it")
+    write_files(home, {"orphan": "#!/no/such/python\n", "old": "#!/bin/sh\necho repomap 0.1.0\n"})
+    for name in ("orphan", "old"):
+        (home / name).chmod(0o755)
+    for path, cause in [
+        ("no-such-repomap", "“no-such-repomap” was not found. Install it"),
+        (sys.executable, "is another program: it calls itself “Python 3"),
+        (str(home / "orphan"), "the interpreter that its first line names is gone"),
+        (str(home / "old"), "is version 0.1.0, and this extension needs"),
+    ]:
+        write_settings(home, user_settings | {"repomap.server.path": path})
+        expect(code.notifications).to_contain_text(cause)
+        code.run("Notifications: Clear All Notifications")
     write_settings(home, user_settings)
     expect(code.status).to_have_text("Repo Map")
+
+
+def test_from_no_server_to_a_first_answer(code, home, backend, user_settings):
+    write_files(home, {"words.toml": "words_only = true"})
+    bare = {"repomap.server.path": "", "repomap.server.configFile": str(home / "words.toml")}
+    write_settings(home, user_settings | bare)
+    expect(code.notifications).to_contain_text("The server is not installed.")
+    code.notifications.get_by_role("button", name="Install").click()
+    expect(code.notifications).to_contain_text("Installing repomap")
+    expect(code.status).to_have_text("Repo Map")
+    code.ask("log_in")
+    expect(code.rows.first).to_contain_text("sessions.py")
+    (server,) = children_with("lsp", backend.pid)
+    assert server.cmdline()[0].startswith(str(home / "data"))

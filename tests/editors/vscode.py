@@ -50,14 +50,14 @@ def write_settings(home, settings):
 
 
 @contextlib.contextmanager
-def code_server(home, vsix):
+def code_server(home, vsix, variables):
     """All that it stores goes below `home`."""
     environment = {name: value for name, value in os.environ.items() if not name.startswith(("REPOMAP_", "VSCODE_"))}
-    environment |= {"EXTENSIONS_GALLERY": "{}", "XDG_CONFIG_HOME": str(home), "XDG_DATA_HOME": str(home)}
+    environment |= {"EXTENSIONS_GALLERY": "{}", "XDG_CONFIG_HOME": str(home), "XDG_DATA_HOME": str(home)} | variables
     executable = shutil.which("code-server")
     assert executable, "code-server is not on PATH"
     # Some builds run on the first node on PATH, and no extension starts unless that is the one installed with them.
-    environment["PATH"] = os.pathsep.join([os.path.dirname(executable), os.environ["PATH"]])
+    environment["PATH"] = os.pathsep.join([os.path.dirname(executable), environment["PATH"]])
     command = [executable, "--user-data-dir", home / "data", "--extensions-dir", home / "extensions"]
     subprocess.run([*command, "--install-extension", vsix], env=environment, check=True)
     with socket.create_server(("127.0.0.1", 0)) as unused:

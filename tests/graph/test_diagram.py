@@ -39,6 +39,7 @@ def paths(diagram):
     return {module.path for module in diagram.modules}
 
 
+@pytest.mark.programs
 def test_folders_two_levels_deep_with_counts(open_repo):
     diagram = rendered(open_repo(LAYERS).diagram())
     assert arrows(diagram) == {("app/web", "app/db"): 3, ("app/db", "lib"): 1, ("tests", "app/web"): 1}
@@ -60,6 +61,7 @@ def test_nodes_and_edges_lead_to_code(open_repo):
     assert {module.path: module.location.path for module in diagram.modules}["app/db"] == "app/db/models.py"
 
 
+@pytest.mark.programs
 def test_levels_are_counted_after_a_chain(open_repo):
     main = "src/main/java/com/acme"
     repo = open_repo(
@@ -82,6 +84,7 @@ def test_one_flat_package_shows_its_modules(open_repo, package):
     assert {module.label for module in diagram.modules} == {"cart.py", "price.py", "alone.py"}
 
 
+@pytest.mark.programs
 def test_a_cycle_comes_with_its_imports(open_repo):
     repo = open_repo(
         {"a/x.py": "import b.y", "b/y.py": "import os\nimport c.z", "c/z.py": "import a.x", "d/w.py": "import a.x"}
@@ -105,6 +108,7 @@ def test_cycles_say_how_harmless_they_are(open_repo):
     assert "no chain of files closes one" in diagram.notice
 
 
+@pytest.mark.programs
 @pytest.mark.parametrize(
     "files",
     [
@@ -121,6 +125,7 @@ def test_a_type_only_edge_is_marked_makes_no_cycle_and_counts_for_impact(open_re
     assert [row.path for row in repo.impact(min(files)).dependents] == [max(files)]
 
 
+@pytest.mark.programs
 def test_tests_make_no_cycle(open_repo):
     repo = open_repo(
         {
@@ -136,6 +141,7 @@ def test_tests_make_no_cycle(open_repo):
     assert arrows(repo.diagram(tests=False)) == {("src/a.rs", "src/b.rs"): 1}
 
 
+@pytest.mark.programs
 def test_focus_opens_a_folder_or_a_file_among_its_neighbours(open_repo):
     repo = open_repo(LAYERS)
     assert arrows(rendered(repo.diagram(focus="app/db"))) == {
@@ -160,6 +166,7 @@ def test_too_many_edges_are_rolled_up(open_repo):
     assert "d/w" in paths(diagram)
 
 
+@pytest.mark.programs
 def test_awkward_names_and_780_edges(open_repo):
     awkward = ["end", "click", "a--b", "a__b", "[id]", 'q"x', "<b>", "__x__", "a#35;", "*a*", "`é`", "$$x$$", "1. a"]
     folders = [*awkward, *(f"f{number}" for number in range(40 - len(awkward)))]
@@ -174,6 +181,7 @@ def test_awkward_names_and_780_edges(open_repo):
     assert f"Left out {780 - len(diagram.edges)} of 780 edges" in diagram.notice
 
 
+@pytest.mark.programs
 def test_a_workspace_without_code(open_repo):
     assert rendered(open_repo({"README.md": "# Hello"}).diagram()).notice == "There is no code to draw."
 

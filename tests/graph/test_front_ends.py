@@ -6,6 +6,7 @@ import pytest
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
+from repomap import Cursor
 from support import REPOMAP, git, run, run_json, write_files
 
 FILES = {
@@ -94,3 +95,9 @@ async def test_the_requests(start_editor, root):
     ]:
         with pytest.raises(JsonRpcException, match=message):
             await editor.request(method, params)
+
+
+def test_a_cursor_on_no_symbol_says_that_it_gives_the_whole_file(open_repo):
+    repo = open_repo({"a.py": "import requests\n\ndef pay(): ...\n"})
+    assert "impact of all of a.py" in repo.impact(Cursor("a.py", 1, 9), seconds=0).notice
+    assert "impact of all" not in repo.impact(Cursor("a.py", 3, 5), seconds=0).notice

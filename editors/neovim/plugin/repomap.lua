@@ -89,6 +89,10 @@ command("Status", { desc = "Show the state of the index" }, function(repomap)
   repomap.status()
 end)
 
+command("Install", { bang = true, desc = "Install or update the server" }, function(repomap, call)
+  repomap.install({ force = call.bang })
+end)
+
 command("Reindex", { desc = "Rebuild the index" }, function(repomap)
   repomap.reindex()
 end)

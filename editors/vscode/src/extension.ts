@@ -9,6 +9,7 @@ import { copyContext, writeMap } from "./orientation";
 import { similar, where } from "./search";
 import { Server } from "./server";
 import { createStatusBar, reindex, showStatus } from "./status";
+import { registerSymbols } from "./symbols";
 
 let server: Server | undefined;
 
@@ -33,6 +34,7 @@ function registerCommands(server: Server, context: vscode.ExtensionContext): vsc
     writeMap: () => writeMap(server),
     showStatus: () => showStatus(server),
     reindex: () => reindex(server),
+    install: () => server.install(),
     restart: () => server.restart(),
   };
   const registered = Object.entries(commands).map(([name, run]) =>
@@ -48,10 +50,11 @@ function startAfresh(): void {
 }
 
 export function activate(context: vscode.ExtensionContext): void {
-  server = new Server();
+  server = new Server(context);
   context.subscriptions.push(
     server.log,
     createStatusBar(server),
+    registerSymbols(server),
     ...registerCommands(server, context),
     vscode.workspace.onDidChangeConfiguration((event) => event.affectsConfiguration(SERVER_SETTINGS) && startAfresh()),
   );

@@ -142,7 +142,10 @@ export class ImpactView implements vscode.Disposable {
 
   private display(impact: Impact, params: Params): void {
     const rows = [...impact.dependents, ...impact.tests, ...impact.dependencies];
-    this.further = { ...params, depth: 1 + rows.reduce((most, row) => Math.max(most, row.distance), 0) };
+    const { path: file, symbol } = impact.target;
+    const depth = 1 + rows.reduce((most, row) => Math.max(most, row.distance), 0);
+    // By name, since an edit may move the symbol away from the position that was asked about.
+    this.further = { textDocument: params.textDocument, target: symbol ? `${file}::${symbol}` : file, depth };
     this.roots = [targetNode(impact.target), ...groupsOf(impact)];
     for (const root of this.roots) root.id = `${this.turns} ${root.label}`; // so that no row stays folded as it was
     this.view.message = impact.notice;

@@ -9,17 +9,13 @@ export async function showPath(server: Server): Promise<void> {
   const { uri } = activeEditor().document;
   const folder = await chooseFolder(uri);
   const from = pathIn(folder, uri);
-  const files = vscode.workspace.findFiles(
-    new vscode.RelativePattern(folder, "**"),
-    "**/{node_modules,.*,__pycache__}/**",
-  );
-  const choices = files.then((uris) =>
-    uris
-      .map((file) => pathIn(folder, file))
-      .filter((path) => path !== from)
-      .sort()
-      .map((path) => ({ label: plain(path), path })),
-  );
+  const choices = await server
+    .ask("Listing the files", "repomap/graph", { uri: folder.uri.toString() })
+    .then(({ edges }) => {
+      const imported = new Set(edges.filter(({ kind }) => kind !== "link").map(({ to }) => to));
+      imported.delete(from);
+      return [...imported].sort().map((path) => ({ label: plain(path), path }));
+    });
   const options = { title: `Import Path from ${from} To…`, placeHolder: "The file that it depends on" };
   const to = (await vscode.window.showQuickPick(choices, options))?.path;
   if (!to) return;

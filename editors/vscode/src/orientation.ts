@@ -15,15 +15,18 @@ export async function writeMap(server: Server): Promise<void> {
   const folder = await chooseFolder();
   const map = await server.ask("Making the map", "repomap/map", { uri: folder.uri.toString() });
   const file = vscode.Uri.joinPath(folder.uri, map.path);
-  if (map.current) {
+  const isEdited = vscode.workspace.textDocuments.some(({ uri, isDirty }) => isDirty && uri.fsPath === file.fsPath);
+  if (map.current && !isEdited) {
     vscode.window.setStatusBarMessage(`${map.path} is up to date`, 4000);
   } else {
     if (await isLink(file)) throw new Error(`${map.path} is a link, so it was not written. Remove it first.`);
     const question = `Replace ${map.path} in ${folder.name}?`;
-    if (map.exists && !(await vscode.window.showWarningMessage(question, { modal: true }, "Replace"))) return;
+    if ((map.exists || isEdited) && !(await vscode.window.showWarningMessage(question, { modal: true }, "Replace")))
+      return;
     await vscode.workspace.fs.writeFile(file, Buffer.from(map.markdown));
   }
-  await vscode.window.showTextDocument(file);
+  const { document } = await vscode.window.showTextDocument(file);
+  if (document.isDirty) await vscode.commands.executeCommand("workbench.action.files.revert");
 }
 
 export async function copyContext(server: Server, uri = activeEditor().document.uri): Promise<void> {

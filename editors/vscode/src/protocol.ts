@@ -114,7 +114,8 @@ export interface Requests {
   "repomap/where": [{ query: string; limit: number; uri?: string; path?: string }, Answer];
   "repomap/similar": [Document & { position: Position; limit: number }, Answer];
   "repomap/explain": [{ query: string; uri: string }, Explanation];
-  "repomap/impact": [Document & { position?: Position; depth?: number }, Impact];
+  "repomap/impact": [Document & { position?: Position; target?: string; depth?: number }, Impact];
+  "repomap/graph": [{ uri: string }, { edges: Import[] }];
   "repomap/path": [
     { uri: string; from: string; to: string },
     { found: boolean; hops: (Import & { text: string })[]; notice: string },
@@ -123,5 +124,6 @@ export interface Requests {
   "repomap/context": [Document, { markdown: string; tokens: number }];
   "repomap/status": [Record<string, never>, Status];
   "repomap/reindex": [Record<string, never>, Status];
+  "workspace/symbol": [{ query: string }, { name: string; kind: number; containerName: string; location: Location }[]];
   "workspace/executeCommand": [{ command: "repomap.diagram"; arguments: [DiagramOptions & { uri: string }] }, Diagram];
 }

@@ -1,7 +1,9 @@
 /** The one language server of this window, which serves all its folders. */
+import { homedir } from "node:os";
 import * as vscode from "vscode";
 import { CloseAction, ErrorAction, LanguageClient, RevealOutputChannelOn } from "vscode-languageclient/node";
-import { findExecutable, SERVER_SETTINGS } from "./executable";
+import { findExecutable, NoServerError, SERVER_SETTINGS, serverVariables } from "./executable";
+import { installServer } from "./install";
 import type { Requests, Status } from "./protocol";
 import { plain } from "./text";
 
@@ -16,6 +18,14 @@ export class Server {
   readonly onStatus = this.statuses.event;
   private running: Promise<LanguageClient> | undefined;
   private stopping: Promise<unknown> = Promise.resolve();
+  private installing: Promise<void> | undefined;
+  private dismissCrash: () => void = () => undefined;
+  private readonly environment: string;
+  isMissing = false;
+
+  constructor(private readonly context: vscode.ExtensionContext) {
+    this.environment = vscode.Uri.joinPath(context.globalStorageUri, "server").fsPath;
+  }
 
   /** Starts the server if it is not running, so any command recovers from a crash. */
   async request<Method extends keyof Requests>(
@@ -45,7 +55,9 @@ export class Server {
   async start(): Promise<LanguageClient> {
     if (!vscode.workspace.workspaceFolders?.length) throw new Error("Open a project's folder first.");
     this.running ??= this.launch().catch((error: Error) => {
+      this.isMissing = error instanceof NoServerError;
       this.fail(error.message);
+      this.offerRemedies(error.message);
       throw new Reported(error.message);
     });
     return this.running;
@@ -63,27 +75,60 @@ export class Server {
     await this.start();
   }
 
+  /** Install or update the private server, and switch to it. */
+  async install(): Promise<void> {
+    const bundles = vscode.Uri.joinPath(this.context.extensionUri, "dist").fsPath;
+    this.installing ??= this.stop() // Windows cannot replace the files of a running program
+      .then(() => installServer(bundles, this.environment, this.log))
+      .finally(() => {
+        this.installing = undefined;
+      });
+    await this.installing;
+    const settings = vscode.workspace.getConfiguration(SERVER_SETTINGS);
+    if (settings.get("path")) await settings.update("path", undefined, vscode.ConfigurationTarget.Global);
+    await this.start();
+  }
+
   private async launch(): Promise<LanguageClient> {
     this.statuses.fire({ state: "indexing", message: "Starting the server", notices: [], folders: [] });
     await this.stopping; // two clients at once would both register the server's commands
-    const client: LanguageClient = new LanguageClient("repomap", "Repo Map", await findExecutable(), {
-      documentSelector: [{ scheme: "file" }],
-      initializationOptions: { statusNotifications: true },
-      outputChannel: this.log,
-      revealOutputChannelOn: RevealOutputChannelOn.Never,
-      middleware: { handleWorkDoneProgress: () => undefined }, // our status bar item shows it
-      errorHandler: {
-        error: () => ({ action: ErrorAction.Continue, handled: true }),
-        closed: () => {
-          if (client.isRunning()) this.fail(CRASHED);
-          return { action: CloseAction.DoNotRestart, handled: true };
+    await this.installing?.catch(() => undefined);
+    const command = await findExecutable(this.environment);
+    const options = { cwd: homedir(), env: { ...process.env, ...serverVariables() } };
+    const client: LanguageClient = new LanguageClient(
+      "repomap",
+      "Repo Map",
+      { command, args: ["lsp"], options },
+      {
+        documentSelector: [{ scheme: "file" }],
+        initializationOptions: { statusNotifications: true },
+        outputChannel: this.log,
+        revealOutputChannelOn: RevealOutputChannelOn.Never,
+        middleware: {
+          handleWorkDoneProgress: () => undefined, // our status bar item shows it
+          provideWorkspaceSymbols: () => [], // symbols.ts does
+          didOpen: async (document, next) => {
+            await next(document);
+            // VS Code keeps a document whose file is gone, which the server would take for a new, unsaved one.
+            const textDocument = { uri: client.code2ProtocolConverter.asUri(document.uri) };
+            if (!document.isDirty) await client.sendNotification("textDocument/didSave", { textDocument });
+          },
+        },
+        errorHandler: {
+          error: () => ({ action: ErrorAction.Continue, handled: true }),
+          closed: () => {
+            if (client.isRunning()) this.reportCrash();
+            return { action: CloseAction.DoNotRestart, handled: true };
+          },
         },
       },
-    });
+    );
     client.onNotification("repomap/statusChanged", (status: Status) => this.statuses.fire(status));
     await client.start().catch((error: Error) => {
       throw new Error(`The server did not start (${error.message}). The log says why.`);
     });
+    this.isMissing = false;
+    this.dismissCrash();
     return client;
   }
 
@@ -91,13 +136,30 @@ export class Server {
     this.running = undefined;
     this.log.error(message);
     this.statuses.fire({ state: "failed", message, notices: [], folders: [] });
-    const remedies = {
-      Restart: () => vscode.commands.executeCommand("repomap.restart"),
+  }
+
+  /** Shown as progress, the one kind of notification that an extension can take away again. */
+  private reportCrash(): void {
+    this.fail(CRASHED);
+    const title = `Repo Map: ${CRASHED.replace("Restart it", "[$&](command:repomap.restart)")}`;
+    const options = { location: vscode.ProgressLocation.Notification, title, cancellable: true };
+    void vscode.window.withProgress(options, (progress) => {
+      progress.report({ increment: 100 });
+      return new Promise<void>((resolve) => {
+        this.dismissCrash = resolve;
+      });
+    });
+  }
+
+  private offerRemedies(message: string): void {
+    const command = (name: string) => () => vscode.commands.executeCommand(`repomap.${name}`);
+    const remedies: Record<string, () => unknown> = {
+      ...(this.isMissing ? { Install: command("install") } : { Restart: command("restart") }),
       "Open Settings": () => vscode.commands.executeCommand("workbench.action.openSettings", SERVER_SETTINGS),
       "Show Log": () => this.log.show(),
     };
     void vscode.window
-      .showErrorMessage(`Repo Map: ${plain(message)}`, ...(Object.keys(remedies) as (keyof typeof remedies)[]))
-      .then((choice) => choice && remedies[choice]());
+      .showErrorMessage(`Repo Map: ${plain(message)}`, ...Object.keys(remedies))
+      .then((choice) => choice && remedies[choice]?.());
   }
 }

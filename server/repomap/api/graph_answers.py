@@ -40,7 +40,11 @@ def impact(
         if isinstance(target, str) and (rule := rule_named(snapshot, checked_text("target", target))):
             return impact_of_rule(snapshot, rule, depth, inference)
         found, places = _find(session, snapshot, target, inference)
-        return with_documents(snapshot, impact_of(snapshot, found, places, depth, inference))
+        result = with_documents(snapshot, impact_of(snapshot, found, places, depth, inference))
+    if isinstance(target, Cursor) and not found.symbol:
+        remark = f"The cursor is on no symbol of this project, so this is the impact of all of {found.path}."
+        return dataclasses.replace(result, notice=f"{remark} {result.notice}".strip())
+    return result
 
 
 def impact_of_changes(session: Session, snapshot: Snapshot, revision: str, depth: int | None, seconds: int) -> Impact:

@@ -61,6 +61,12 @@ function M.copy_context(options)
   require("repomap.orientation").copy_context(options and options.tier)
 end
 
+--- Install or update the server.
+---@param options? { force?: boolean } `force` does so without asking
+function M.install(options)
+  require("repomap.install").install(options and options.force)
+end
+
 function M.status()
   require("repomap.status").show(require("repomap.project").root())
 end

@@ -7,12 +7,24 @@ local server = require("repomap.server")
 
 local M = {}
 
+--- `:checktime` would keep an edited buffer as it is, or ask about it.
+---@param file string
+local function reload(file)
+  for _, buffer in ipairs(vim.api.nvim_list_bufs()) do
+    if vim.api.nvim_buf_is_loaded(buffer) and vim.api.nvim_buf_get_name(buffer) == file then
+      vim.api.nvim_buf_call(buffer, function()
+        vim.cmd("silent edit!")
+      end)
+    end
+  end
+end
+
 ---@param file string
 ---@param map { path: string, markdown: string }
 local function write(file, map)
   local is_written, problem = pcall(vim.fn.writefile, vim.split(map.markdown, "\n"), file, "b")
   if is_written then
-    vim.cmd.checktime()
+    reload(file)
     say.briefly(("Wrote %s."):format(vim.fn.fnamemodify(file, ":~:.")))
   else
     say.trouble(("%s could not be written: %s"):format(map.path, problem))

@@ -8,8 +8,7 @@ local POLL_MS = 20
 local TYPING_POLL_MS = 100
 local SLOW_MS = 700
 
-M.REMEDY = "Install it with `uv tool install` or `pipx install` and the path of your clone of repomap, "
-  .. "or set its path: see :help repomap-server."
+M.REMEDY = "Install it with :RepoMapInstall, or set its path: see :help repomap-server."
 
 ---@alias repomap.Callback fun(failure: string?, result: any, client: vim.lsp.Client?)
 

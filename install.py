@@ -1,0 +1,130 @@
+"""Install repomap into a virtual environment, by uv or else pip, without CUDA unless there is an NVIDIA GPU.
+
+Any Python 3.8 or later can run this; it finds a supported one for the environment. The editors' clients run it too:
+each step is a line on standard output, and a failure's cause is the last line on standard error.
+"""
+
+from __future__ import annotations
+
+import argparse
+import os
+import shutil
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+OLDEST_MINOR, NEWEST_MINOR = 11, 14
+TORCH = "torch>=2.6,<2.14"
+CPU_TORCH_INDEX = "https://download.pytorch.org/whl/cpu"
+
+_IS_SUPPORTED = f"import sys; sys.exit(not (3, {OLDEST_MINOR}) <= sys.version_info[:2] <= (3, {NEWEST_MINOR}))"
+
+
+class InstallError(Exception):
+    """Its message names the step that failed, and the cause."""
+
+
+def install(environment: Path, requirement: list[str]) -> None:
+    """Install into `environment`. One that this call made is removed again if a step fails."""
+    python = program_in(environment, "python")
+    if environment.exists() and any(environment.iterdir()) and not (environment / "pyvenv.cfg").exists():
+        raise InstallError(f"{environment} is not empty, and is not a virtual environment. Name another folder.")
+    uv = shutil.which("uv")
+    is_new = not is_supported([str(python)])
+    try:
+        if is_new:
+            create(environment, uv)
+        pip = [uv, "pip", "install", "--python", str(python)] if uv else [str(python), "-m", "pip", "install"]
+        if sys.platform == "linux" and not shutil.which("nvidia-smi"):  # elsewhere the usual build has no CUDA
+            install_cpu_torch(pip)
+        run("Installing repomap and its libraries", [*pip, *requirement])
+        run("Checking the installation", [str(program_in(environment, "repomap")), "--version"])
+    except BaseException:
+        if is_new:
+            shutil.rmtree(environment, ignore_errors=True)
+        raise
+
+
+def create(environment: Path, uv: str | None) -> None:
+    step, versions = "Making a virtual environment", f">=3.{OLDEST_MINOR},<3.{NEWEST_MINOR + 1}"
+    command = [uv, "venv", "--seed", "--no-project", "--python", versions] if uv else [*find_python(), "-m", "venv"]
+    shutil.rmtree(environment, ignore_errors=True)  # its Python is gone or unsupported
+    run(step, [*command, str(environment)])
+
+
+def find_python() -> list[str]:
+    minors = range(NEWEST_MINOR, OLDEST_MINOR - 1, -1)
+    named = [["py", f"-3.{minor}"] if sys.platform == "win32" else [f"python3.{minor}"] for minor in minors]
+    for command in [[sys.executable], *named]:
+        if is_supported(command):
+            return command
+    raise InstallError(f"repomap needs Python 3.{OLDEST_MINOR} to 3.{NEWEST_MINOR}. Install one of those, or uv.")
+
+
+def is_supported(python: list[str]) -> bool:
+    try:
+        return subprocess.run([*python, "-c", _IS_SUPPORTED], capture_output=True).returncode == 0
+    except OSError:
+        return False
+
+
+def install_cpu_torch(pip: list[str]) -> None:
+    index = os.environ.get("REPOMAP_TORCH_INDEX") or CPU_TORCH_INDEX
+    try:
+        run("Installing torch for the CPU", [*pip, "--no-deps", "--index-url", index, TORCH])
+    except InstallError:  # as behind a company's mirror of PyPI
+        print(f"{index} cannot be used, so torch comes from your usual index, perhaps with GBs of CUDA", flush=True)
+
+
+def program_in(environment: Path, name: str) -> Path:
+    return environment / "Scripts" / f"{name}.exe" if sys.platform == "win32" else environment / "bin" / name
+
+
+def run(step: str, command: list[str]) -> None:
+    """Announce a step and run it, passing its output on to standard error."""
+    print(step, flush=True)
+    lines = []
+    streams = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+    with subprocess.Popen(command, text=True, errors="replace", **streams) as process:
+        try:
+            for line in process.stdout or ():
+                print(line, end="", file=sys.stderr, flush=True)
+                lines.append(line.strip())
+        except BaseException:
+            process.kill()
+            raise
+    if process.returncode:
+        raise InstallError(f"{step} failed: {cause_in(lines) or f'exit status {process.returncode}'}")
+
+
+def cause_in(lines: list[str]) -> str:
+    """Return a tool's output from its first error on, or else its last lines, as one short line."""
+    first = next((at for at, line in enumerate(lines) if line.lower().startswith(("error", "×"))), -8)
+    text = " ".join(filter(None, lines[first:]))
+    return text if len(text) <= 400 else f"{text[:200]} … {text[-200:]}"
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("environment", type=Path, help="the folder to make, or an environment to update")
+    parser.add_argument("--wheel", type=Path, help="install this, not the checkout that holds this script")
+    parser.add_argument("--dev", action="store_true", help="install the checkout as editable, with the test tools")
+    arguments = parser.parse_args()
+    source = str((arguments.wheel or Path(__file__).parent).resolve())
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that a cancelled installation is removed too
+    environment = arguments.environment.resolve()
+    try:
+        install(environment, ["--editable", f"{source}[dev]"] if arguments.dev else [source])
+    except (InstallError, OSError) as error:
+        print(error, file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        print("The installation was cancelled.", file=sys.stderr)
+        return 130
+    print(f"Installed {program_in(environment, 'repomap')}")
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
