@@ -8,7 +8,15 @@ const shared = { bundle: true, minify: true, metafile: true, outdir: "dist", log
 await rm("dist", { recursive: true, force: true });
 const results = await Promise.all([
   build({ ...shared, entryPoints: ["src/extension.ts"], platform: "node", target: "node20", external: ["vscode"] }),
-  build({ ...shared, entryPoints: ["webview/diagram.ts", "webview/diagram.css"], format: "esm", target: "chrome122" }),
+  build({
+    ...shared,
+    entryPoints: [
+      { in: "webview/diagram.ts", out: "diagram" },
+      { in: "../../server/repomap/context/page/viewer/viewer.css", out: "diagram" },
+    ],
+    format: "esm",
+    target: "chrome124",
+  }),
 ]);
 
 const inputs = results.flatMap((result) => Object.keys(result.metafile.inputs));

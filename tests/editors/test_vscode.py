@@ -169,6 +169,25 @@ def test_the_diagram_opens_folders_edges_and_files_and_exports(code, home):
     code.expect_cursor("passwords.py", 1, 1)
 
 
+def test_the_diagram_follows_the_files_and_survives_a_reload(code, home):
+    code.run("Repo Map: Show Dependency Diagram")
+    code.row("store").click()
+    code.node("web").click()
+    write_files(home / "store", {"shop/web/forms.py": "import shop.net.retry\n"})
+    expect(code.node("forms.py")).to_be_visible()
+    write_files(home / "store", {"shop/web/forms.py": "#\n\n\n\nimport shop.net.retry\nimport shop.web.views\n"})
+    expect(code.diagram.locator("g.edge", has_text="forms.py → shop/web/views.py")).to_have_count(1)
+    code.click_edge("shop/web/forms.py → shop/net")
+    expect(code.rows.first).to_contain_text("shop/web/forms.py:5")
+    code.input.press("Escape")
+    with code.page.expect_event("load"):
+        code.run("Developer: Reload Window")
+    expect(code.node("forms.py")).to_be_visible()
+    (home / "store/shop/web/forms.py").unlink()
+    expect(code.node("forms.py")).to_have_count(0)
+    expect(code.status).to_have_text("Repo Map")
+
+
 def test_names_in_the_diagram_stay_text(code):
     code.explorer_menu("tools", "Show Dependency Diagram")
     expect(code.node(MARKUP).locator("text")).to_have_text(MARKUP)

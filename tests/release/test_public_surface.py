@@ -39,6 +39,7 @@ REQUESTS = [
     ("repomap/path", {"from": "pay/a.py", "to": "ship/b.py"}),
     ("repomap.diagram", {"depth": 1, "focus": ".", "tests": True, "typeOnly": True}),
     ("repomap/diagramPage", {"depth": 1}),
+    ("repomap/structure", {"uri": "ROOT"}),
     ("repomap/map", {"output": "map.md"}),
     ("repomap/outline", {"maxTokens": 300, "focus": "pay/a.py"}),
     ("repomap/context", {"file": "pay/a.py", "tier": "deep"}),

@@ -1,4 +1,5 @@
 /** The parts of the server's replies that this client reads. docs/protocol.md has them in full. */
+import type { Structure } from "../../../server/repomap/context/page/viewer/tree.js";
 
 export interface Position {
   line: number;
@@ -72,19 +73,8 @@ export interface Import {
 
 export interface DiagramOptions {
   focus?: string;
-  depth?: number;
   tests?: boolean;
   typeOnly?: boolean;
-}
-
-export interface Diagram {
-  mermaid: string;
-  depth: number;
-  focus: string;
-  notice: string;
-  modules: { id: string; path: string; kind: "folder" | "file"; files: number; location: Location }[];
-  edges: { id: string; from: string; to: string; count: number; imports: Import[] }[];
-  cycles: { modules: string[]; imports: Import[] }[];
 }
 
 export interface ImpactRow {
@@ -115,6 +105,7 @@ export interface Requests {
   "repomap/similar": [Document & { position: Position; limit: number }, Answer];
   "repomap/explain": [{ query: string; uri: string }, Explanation];
   "repomap/impact": [Document & { position?: Position; target?: string; depth?: number }, Impact];
+  "repomap/structure": [{ uri: string }, Structure];
   "repomap/graph": [{ uri: string }, { edges: Import[] }];
   "repomap/path": [
     { uri: string; from: string; to: string },
@@ -125,5 +116,8 @@ export interface Requests {
   "repomap/status": [Record<string, never>, Status];
   "repomap/reindex": [Record<string, never>, Status];
   "workspace/symbol": [{ query: string }, { name: string; kind: number; containerName: string; location: Location }[]];
-  "workspace/executeCommand": [{ command: "repomap.diagram"; arguments: [DiagramOptions & { uri: string }] }, Diagram];
+  "workspace/executeCommand": [
+    { command: "repomap.diagram"; arguments: [DiagramOptions & { uri: string }] },
+    { mermaid: string },
+  ];
 }

@@ -27,6 +27,10 @@ export class Server {
     this.environment = vscode.Uri.joinPath(context.globalStorageUri, "server").fsPath;
   }
 
+  get isRunning(): boolean {
+    return this.running !== undefined;
+  }
+
   /** Starts the server if it is not running, so any command recovers from a crash. */
   async request<Method extends keyof Requests>(
     method: Method,

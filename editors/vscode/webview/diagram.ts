@@ -1,83 +1,39 @@
-/** The diagram's page. Names from the workspace enter it only as text, or escaped inside the Mermaid source. */
-import type { FromWebview, ToWebview } from "../src/diagram/messages";
-import type { DiagramOptions } from "../src/protocol";
-import { count, messageOf } from "../src/text";
-import { draw } from "./drawing";
+/** The viewer's host in a webview: whatever needs the editor is sent to the extension. */
+import { button } from "../../../server/repomap/context/page/viewer/elements.js";
+import { Viewer } from "../../../server/repomap/context/page/viewer/viewer.js";
+import type { FromWebview, SavedView, ToWebview } from "../src/diagram/messages";
 import { standaloneSvg } from "./standalone";
-import { Viewport, ZOOM_STEP } from "./viewport";
 
-const HINT = "Click a folder to open it up, a file to open it, an edge to list its imports.";
-
-const editor = acquireVsCodeApi();
-const canvas = element("canvas");
-const viewport = new Viewport(element("viewport"), canvas);
-const [tests, typeOnly] = [element<HTMLInputElement>("tests"), element<HTMLInputElement>("type-only")];
-let shown: ToWebview | undefined;
-
-function element<Kind extends HTMLElement>(id: string): Kind {
-  return document.getElementById(id) as Kind;
-}
+const editor = acquireVsCodeApi<SavedView>();
+let folder = "";
 
 function send(message: FromWebview): void {
   editor.postMessage(message);
 }
 
-function redraw(change: DiagramOptions): void {
-  send({ type: "draw", options: { ...shown?.options, ...change } });
+function copyMermaid(): void {
+  const { tests, typeOnly } = viewer.options;
+  send({ type: "copyMermaid", options: { focus: viewer.view?.focus.path || undefined, tests, typeOnly } });
 }
 
-/** The loose files of the open folder are one node with that folder's path, which more depth opens up. */
-function openUp(focus: string): void {
-  redraw({ focus, depth: focus === shown?.diagram.focus ? shown.diagram.depth + 1 : undefined });
+function saveSvg(): void {
+  const svg = viewer.canvas.querySelector("svg");
+  if (svg) send({ type: "saveSvg", svg: standaloneSvg(svg) });
 }
 
-function showCrumbs(folder: string, focus: string): void {
-  const names = focus.split("/").filter((name) => name && name !== ".");
-  const crumbs = [folder, ...names].map((name, index) => {
-    const crumb = document.createElement("button");
-    crumb.textContent = name;
-    crumb.addEventListener("click", () => redraw({ focus: names.slice(0, index).join("/"), depth: undefined }));
-    return crumb;
-  });
-  element("crumbs").replaceChildren(...crumbs);
-}
-
-async function show(message: ToWebview): Promise<void> {
-  shown = message;
-  const { folder, diagram, options } = message;
-  const drawing = await draw(diagram, element("viewport"), {
-    module: ({ kind, path, id }) => (kind === "folder" ? openUp(path) : send({ type: "openFile", id })),
-    edge: ({ id }) => send({ type: "listImports", id }),
-  }).catch((error) => `Mermaid could not draw this: ${messageOf(error)}`);
-  if (shown !== message) return;
-  showCrumbs(folder, diagram.focus);
-  tests.checked = options.tests ?? true;
-  typeOnly.checked = options.typeOnly ?? true;
-  element("depth").textContent = `Depth ${diagram.depth}`;
-  element<HTMLButtonElement>("shallower").disabled = diagram.depth <= 1;
-  element("cycles").hidden = diagram.cycles.length === 0;
-  element("cycles").textContent = count(diagram.cycles.length, "cycle");
-  element("notice").textContent = diagram.notice || HINT;
-  canvas.replaceChildren(drawing);
-  viewport.fit();
-}
-
-const actions: Record<string, () => void> = {
-  shallower: () => shown && redraw({ depth: shown.diagram.depth - 1 }),
-  deeper: () => shown && redraw({ depth: shown.diagram.depth + 1 }),
-  tests: () => redraw({ tests: tests.checked }),
-  "type-only": () => redraw({ typeOnly: typeOnly.checked }),
-  refresh: () => redraw({}),
-  cycles: () => send({ type: "listCycles" }),
-  copy: () => send({ type: "copyMermaid" }),
-  save: () => {
-    const svg = canvas.querySelector("svg");
-    if (svg) send({ type: "saveSvg", svg: standaloneSvg(svg) });
+const viewer = new Viewer({
+  buttons: [button({ id: "copy" }, "Copy as Mermaid", copyMermaid), button({ id: "save" }, "Save as SVG", saveSvg)],
+  open: ({ path }) => send({ type: "openFile", path }),
+  list(title, imports) {
+    const plain = imports.map(({ from, to, line, kind }) => ({ from: from.path, to: to.path, line, kind }));
+    send({ type: "listImports", title, imports: plain });
   },
-  "zoom-in": () => viewport.zoom(ZOOM_STEP),
-  "zoom-out": () => viewport.zoom(1 / ZOOM_STEP),
-  fit: () => viewport.fit(),
-};
-for (const [id, action] of Object.entries(actions)) element(id).addEventListener("click", action);
-window.addEventListener("message", (event: MessageEvent<ToWebview>) => void show(event.data));
+  moved: (options) => editor.setState({ folder, options }),
+});
+
+window.addEventListener("message", ({ data }: MessageEvent<ToWebview>) => {
+  const restored = folder ? undefined : editor.getState()?.options;
+  folder = data.folder;
+  viewer.show(data.structure, data.focus === undefined ? restored : { focus: data.focus });
+});
 send({ type: "ready" });

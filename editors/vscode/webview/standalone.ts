@@ -1,4 +1,13 @@
-const PAINT = ["fill", "stroke", "stroke-width", "font-family", "font-size", "font-weight"];
+const PAINT = [
+  "fill",
+  "stroke",
+  "stroke-width",
+  "stroke-dasharray",
+  "paint-order",
+  "font-family",
+  "font-size",
+  "font-weight",
+];
 
 /** A mixed colour computes to `color(srgb …)`, which few programs but browsers read. */
 function asRgb(value: string): string {
@@ -17,7 +26,7 @@ export function standaloneSvg(svg: SVGSVGElement): string {
     for (const name of ["style", "tabindex", "role"]) copies[index]?.removeAttribute(name);
     for (const name of PAINT) copies[index]?.setAttribute(name, asRgb(style.getPropertyValue(name)));
   });
-  for (const target of copy.querySelectorAll(".target")) target.remove();
+  for (const target of copy.querySelectorAll(".target, .implied")) target.remove();
   const background = document.createElementNS(svg.namespaceURI, "rect");
   const { x, y, width, height } = svg.viewBox.baseVal;
   const fill = getComputedStyle(document.body).backgroundColor;

@@ -19,6 +19,7 @@ from repomap.base.errors import InvalidRequestError, RepoMapError
 from repomap.base.limits import MAX_DEPTH
 from repomap.base.settings import Settings
 from repomap.context.results import ContextSlice, Explanation, Map, Outline, Tier
+from repomap.context.structure import Structure
 from repomap.graph.diagram import Diagram
 from repomap.graph.impact import Impact
 from repomap.graph.listing import Graph, list_graph
@@ -177,6 +178,34 @@ class RepoMap:
             lambda snapshot: draw(snapshot, depth, subject, tests=tests, type_only=type_only),
             graph_answers.cited_by_diagram,
         )
+
+    def structure(self) -> Structure:
+        """Return all code as a tree of folders, groups and files, with the imports between the files."""
+        from repomap.context.structure.building import structure_of
+
+        return self._session.answer(
+            lambda snapshot: snapshot.memo(structure_of, self.root.name),
+            lambda structure: (box.path for box in structure.boxes),
+        )
+
+    def diagram_page(
+        self,
+        *,
+        depth: int | None = None,
+        focus: PathArgument | None = None,
+        tests: bool = True,
+        type_only: bool = True,
+        links: str | None = None,
+    ) -> str:
+        """Return the diagram's viewer as one HTML page that needs no network. The arguments of `diagram` set its start.
+
+        A link to a file is the URL `links` followed by its path; by default it leads to this machine's disk.
+        """
+        from repomap.context.page import page_of
+
+        start = self.diagram(depth=depth, focus=focus, tests=tests, type_only=type_only)  # checks the arguments
+        links = self.root.as_uri() if links is None else checked_text("links", links)
+        return page_of(self.structure(), start, links, tests=tests, type_only=type_only)
 
     def impact(
         self, target: PathArgument | Cursor, *, depth: int | None = None, seconds: int = DEFAULT_SECONDS

@@ -8,6 +8,7 @@ from repomap.base.settings import Endpoint, Settings
 from repomap.base.usage import Usage
 from repomap.base.wire import Location
 from repomap.context.results import Citation, ContextSlice, Explanation, Map, Outline
+from repomap.context.structure import Structure
 from repomap.graph.diagram import Diagram
 from repomap.graph.impact import Impact
 from repomap.graph.listing import Graph
@@ -40,6 +41,7 @@ __all__ = [
     "RepoMapError",
     "Settings",
     "Status",
+    "Structure",
     "SymbolHit",
     "UnknownTargetError",
     "Usage",

@@ -1,5 +1,11 @@
 """graph and diagram."""
 
+import os
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+from repomap.base.errors import InvalidRequestError, RepoMapError
 from repomap.cli import impact_commands
 from repomap.cli.commands import FINE, Commands, Invocation
 from repomap.cli.impact_commands import note_coverage
@@ -13,6 +19,8 @@ def register(commands: Commands) -> None:
     diagram.add_argument("--focus", metavar="PATH", help="open this folder or file among its neighbours")
     diagram.add_argument("--no-tests", action="store_true", help="hide tests")
     diagram.add_argument("--no-type-only", action="store_true", help="hide type-only imports")
+    diagram.add_argument("--html", metavar="FILE", help="write an interactive page that needs no network")
+    diagram.add_argument("--links", metavar="URL", help="where the page's links start (default: this workspace)")
     impact_commands.register(commands)
 
 
@@ -33,12 +41,17 @@ def _graph(invocation: Invocation) -> int:
 
 def _diagram(invocation: Invocation) -> int:
     arguments, terminal = invocation.arguments, invocation.terminal
-    diagram = invocation.repo.diagram(
-        depth=arguments.depth,
-        focus=arguments.focus and invocation.named(arguments.focus),
-        tests=not arguments.no_tests,
-        type_only=not arguments.no_type_only,
-    )
+    options: dict[str, Any] = {
+        "depth": arguments.depth,
+        "focus": arguments.focus and invocation.named(arguments.focus),
+        "tests": not arguments.no_tests,
+        "type_only": not arguments.no_type_only,
+    }
+    if arguments.html is not None:
+        return _write_page(invocation, Path(arguments.html).expanduser(), options)
+    if arguments.links is not None:
+        raise InvalidRequestError("--links needs --html.")
+    diagram = invocation.repo.diagram(**options)
     if not invocation.print_json(diagram):
         terminal.write(diagram.mermaid.rstrip())
         for cycle in diagram.cycles:
@@ -47,4 +60,18 @@ def _diagram(invocation: Invocation) -> int:
             for step in cycle.imports:
                 terminal.note(f"  {invocation.shown(step.from_)}:{step.line}: {invocation.shown(step.to)}")
         note_coverage(invocation, diagram.notice, diagram.coverage)
+    return FINE
+
+
+def _write_page(invocation: Invocation, file: Path, options: dict[str, Any]) -> int:
+    root, links = invocation.repo.root, invocation.arguments.links
+    if links is None and file.resolve().drive == root.drive:
+        links = quote(os.fsencode(Path(os.path.relpath(root, file.resolve().parent)).as_posix()))
+    page = invocation.repo.diagram_page(**options, links=links)
+    try:
+        file.write_text(page, encoding="utf-8", errors="replace")
+    except OSError as error:
+        raise RepoMapError(f"Cannot write {file}: {error.strerror}.") from error
+    if not invocation.print_json({"path": str(file.absolute())}):
+        invocation.terminal.line(f"Wrote {file}.")
     return FINE

@@ -1,13 +1,17 @@
 /** What the extension and the diagram's webview say to each other. */
-import type { Diagram, DiagramOptions } from "../protocol";
+import type { Structure } from "../../../../server/repomap/context/page/viewer/tree.js";
+import type { Options } from "../../../../server/repomap/context/page/viewer/view.js";
+import type { DiagramOptions, Import } from "../protocol";
 
-export type ToWebview = { folder: string; diagram: Diagram; options: DiagramOptions };
+/** Without `focus`, the view stays as it is. */
+export type ToWebview = { folder: string; structure: Structure; focus?: string };
+
+/** What VS Code keeps of the webview across a reload. */
+export type SavedView = { folder: string; options: Options };
 
 export type FromWebview =
   | { type: "ready" }
-  | { type: "draw"; options: DiagramOptions }
-  | { type: "openFile"; id: string }
-  | { type: "listImports"; id: string }
-  | { type: "listCycles" }
-  | { type: "copyMermaid" }
+  | { type: "openFile"; path: string }
+  | { type: "listImports"; title: string; imports: Omit<Import, "location">[] }
+  | { type: "copyMermaid"; options: DiagramOptions }
   | { type: "saveSvg"; svg: string };

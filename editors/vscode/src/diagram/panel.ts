@@ -1,100 +1,131 @@
-/** The diagram's tab: it asks the server, and does for the webview what needs the editor. */
+/** The diagram's tab: it keeps the viewer's structure up to date, and does for it what needs the editor. */
 import * as vscode from "vscode";
 import { reporting } from "../failures";
 import { importRow, pickPlace } from "../placePicker";
 import { jump } from "../preview";
-import type { DiagramOptions, Import } from "../protocol";
+import type { Location } from "../protocol";
 import type { Server } from "../server";
 import { chooseFolder, pathIn, toLocation } from "../workspace";
-import type { FromWebview, ToWebview } from "./messages";
+import type { FromWebview, SavedView, ToWebview } from "./messages";
 import { pageHtml } from "./page";
+
+const VIEW_TYPE = "repomap.diagram";
+const QUIET_MILLISECONDS = 300;
 
 export class DiagramPanel implements vscode.Disposable {
   private panel: vscode.WebviewPanel | undefined;
-  private shown: { folder: vscode.WorkspaceFolder; message: ToWebview } | undefined;
+  private shown: ToWebview | undefined;
   private latest = new vscode.CancellationTokenSource();
+  private timer: NodeJS.Timeout | undefined;
+  private readonly serializer = vscode.window.registerWebviewPanelSerializer(VIEW_TYPE, {
+    deserializeWebviewPanel: (panel, saved: SavedView | undefined) => reporting(() => this.restore(panel, saved)),
+  });
 
   constructor(
     private readonly server: Server,
     private readonly bundles: vscode.Uri,
   ) {}
 
-  /** Of the whole folder, or around the file or folder `focus`. */
+  /** Show the whole folder, or what is around the file or folder `focus`. */
   async show(focus?: vscode.Uri): Promise<void> {
     const folder = await chooseFolder(focus);
-    await this.draw(folder, { focus: focus && pathIn(folder, focus) });
-    this.panel ??= this.open();
-    this.panel.reveal();
+    const loading = () => this.load(folder.uri.toString(), focus ? pathIn(folder, focus) : "");
+    await vscode.window.withProgress({ location: vscode.ProgressLocation.Window, title: "Drawing" }, loading);
+    const options = { retainContextWhenHidden: true };
+    if (!this.panel)
+      this.adopt(vscode.window.createWebviewPanel(VIEW_TYPE, "Dependencies", vscode.ViewColumn.Active, options));
+    this.panel?.reveal();
   }
 
   dispose(): void {
-    this.panel?.dispose();
+    this.serializer.dispose();
   }
 
-  private open(): vscode.WebviewPanel {
-    const panel = vscode.window.createWebviewPanel("repomap.diagram", "Dependencies", vscode.ViewColumn.Active, {
-      enableScripts: true,
-      retainContextWhenHidden: true,
-      localResourceRoots: [this.bundles],
-    });
-    panel.webview.onDidReceiveMessage((message: FromWebview) => reporting(() => this.handle(message)));
+  private async restore(panel: vscode.WebviewPanel, saved: SavedView | undefined): Promise<void> {
+    if (!saved || this.panel) return void panel.dispose();
+    this.adopt(panel);
+    await this.load(saved.folder);
+  }
+
+  private adopt(panel: vscode.WebviewPanel): void {
+    this.panel = panel;
+    const files = vscode.workspace.createFileSystemWatcher("**");
+    const ifDrawn = (uri: vscode.Uri) => this.isDrawn(uri) && this.refreshSoon();
+    const listeners = vscode.Disposable.from(
+      files,
+      files.onDidCreate(() => this.refreshSoon()),
+      files.onDidDelete(() => this.refreshSoon()),
+      files.onDidChange(ifDrawn),
+      vscode.workspace.onDidChangeTextDocument(({ document }) => ifDrawn(document.uri)),
+      vscode.workspace.onDidSaveTextDocument(() => this.refreshSoon()),
+      panel.onDidChangeViewState(() => this.refreshSoon()),
+      panel.webview.onDidReceiveMessage((message: FromWebview) => reporting(() => this.handle(message))),
+    );
     panel.onDidDispose(() => {
+      listeners.dispose();
       this.panel = undefined;
     });
+    panel.webview.options = { enableScripts: true, localResourceRoots: [this.bundles] };
     panel.webview.html = pageHtml(panel.webview, this.bundles);
-    return panel;
   }
 
-  private async draw(folder: vscode.WorkspaceFolder, options: DiagramOptions): Promise<void> {
-    this.latest.cancel();
-    this.latest = new vscode.CancellationTokenSource();
+  private isDrawn(uri: vscode.Uri): boolean {
+    const folder = vscode.workspace.getWorkspaceFolder(uri);
+    const path = folder && pathIn(folder, uri);
+    return this.shown?.structure.boxes.some((box) => box.path === path) ?? false;
+  }
+
+  private refreshSoon(): void {
+    clearTimeout(this.timer);
+    this.timer = setTimeout(() => {
+      if (!this.panel?.visible || !this.shown || !this.server.isRunning) return;
+      this.load(this.shown.folder).catch((error) => this.server.log.debug(String(error)));
+    }, QUIET_MILLISECONDS);
+  }
+
+  private async load(folder: string, focus?: string): Promise<void> {
+    if (focus !== undefined) {
+      this.latest.cancel(); // only a command supersedes what is under way; a refresh must not undo one
+      this.latest = new vscode.CancellationTokenSource();
+    }
     const { token } = this.latest;
-    const argument = { ...options, focus: options.focus || undefined, uri: folder.uri.toString() };
-    const diagram = await vscode.window.withProgress(
-      { location: vscode.ProgressLocation.Window, title: "Drawing" },
-      () =>
-        this.server.request("workspace/executeCommand", { command: "repomap.diagram", arguments: [argument] }, token),
-    );
+    const structure = await this.server.request("repomap/structure", { uri: folder }, token);
     if (token.isCancellationRequested) throw new vscode.CancellationError();
-    this.shown = { folder, message: { folder: folder.name, diagram, options } };
-    await this.panel?.webview.postMessage(this.shown.message);
+    const isSame = JSON.stringify(structure) === JSON.stringify(this.shown?.structure);
+    if (focus === undefined && this.shown && (isSame || folder !== this.shown.folder)) return;
+    this.shown = { folder, structure, focus };
+    void this.panel?.webview.postMessage(this.shown); // not awaited: a restored webview loads only once this returns
   }
 
   private async handle(message: FromWebview): Promise<unknown> {
     if (!this.shown) return;
-    const { folder } = this.shown;
-    const { diagram } = this.shown.message;
+    const folder = vscode.Uri.parse(this.shown.folder);
     switch (message.type) {
       case "ready":
-        return this.panel?.webview.postMessage(this.shown.message);
-      case "draw":
-        return this.draw(folder, message.options);
-      case "openFile": {
-        const module = diagram.modules.find(({ id }) => id === message.id);
-        return module && jump(toLocation(module.location), this.otherColumn());
-      }
+        return this.panel?.webview.postMessage(this.shown);
+      case "openFile":
+        return jump(toLocation(startOfLine(folder, message.path, 1)), this.otherColumn());
       case "listImports": {
-        const edge = diagram.edges.find(({ id }) => id === message.id);
-        return edge && this.list(`${edge.from} → ${edge.to}`, edge.imports);
-      }
-      case "listCycles":
-        return this.list(
-          "Imports That Make Cycles",
-          diagram.cycles.flatMap((cycle) => cycle.imports),
+        const rows = message.imports.map((each) =>
+          importRow({ ...each, location: startOfLine(folder, each.from, each.line) }),
         );
-      case "copyMermaid":
-        await vscode.env.clipboard.writeText(diagram.mermaid);
+        return pickPlace(message.title, rows, this.otherColumn());
+      }
+      case "copyMermaid": {
+        const argument = { ...message.options, uri: this.shown.folder };
+        const { mermaid } = await this.server.ask("Drawing", "workspace/executeCommand", {
+          command: "repomap.diagram",
+          arguments: [argument],
+        });
+        await vscode.env.clipboard.writeText(mermaid);
         return vscode.window.setStatusBarMessage("$(check) Copied the diagram as Mermaid", 4000);
+      }
       case "saveSvg": {
-        const defaultUri = vscode.Uri.joinPath(folder.uri, "dependencies.svg");
+        const defaultUri = vscode.Uri.joinPath(folder, "dependencies.svg");
         const file = await vscode.window.showSaveDialog({ defaultUri, filters: { SVG: ["svg"] } });
         return file && vscode.workspace.fs.writeFile(file, Buffer.from(message.svg));
       }
     }
-  }
-
-  private list(title: string, imports: Import[]): Promise<void> {
-    return pickPlace(title, imports.map(importRow), this.otherColumn());
   }
 
   /** Files open next to the diagram, so that it stays in view. */
@@ -102,4 +133,9 @@ export class DiagramPanel implements vscode.Disposable {
     const other = vscode.window.tabGroups.all.find((group) => group.viewColumn !== this.panel?.viewColumn);
     return other?.viewColumn ?? vscode.ViewColumn.Beside;
   }
+}
+
+function startOfLine(folder: vscode.Uri, path: string, line: number): Location {
+  const start = { line: line - 1, character: 0 };
+  return { uri: vscode.Uri.joinPath(folder, path).toString(), range: { start, end: start } };
 }

@@ -37,7 +37,7 @@ def draw(
     shown = {path: None for path, file in folders.files.items() if tests or file.role != "test"}
     kinds = (DOCUMENT_LINK, MODULE_DECLARATION, *(() if type_only else (TYPE_IMPORT,)))
     edges = [edge for edge in graph.edges if edge.kind not in kinds and edge.from_ in shown and edge.to in shown]
-    from_tests = {edge for edge in edges if _is_from_a_test(snapshot, edge)}
+    from_tests = {edge for edge in edges if is_from_a_test(snapshot, edge)}
     edges = edges if tests else [edge for edge in edges if edge not in from_tests]
 
     sketch = Sketch(view_of(folders, subject, depth), list(shown), edges, from_tests)
@@ -70,7 +70,7 @@ def _checked_focus(snapshot: Snapshot, folders: Folders, focus: str) -> str:
     raise UnknownTargetError(f"{path} is not a folder in the index.{suggestion(close)}")
 
 
-def _is_from_a_test(snapshot: Snapshot, edge: Edge) -> bool:
+def is_from_a_test(snapshot: Snapshot, edge: Edge) -> bool:
     is_rust = snapshot.files[edge.from_].language == "rust"
     around = outline_of(snapshot, edge.from_).around(edge.line) if is_rust else []
     return is_test(snapshot, edge.from_, f"{around[-1].qualified_name}." if around else "")

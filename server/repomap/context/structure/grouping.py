@@ -1,0 +1,91 @@
+"""Gather the entries of a crowded folder into groups that belong together."""
+
+import itertools
+import math
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from repomap.context.structure.results import BoxKind
+from repomap.index.terms import parts
+
+MOST_ENTRIES = 24
+_MOST_SUBFOLDERS = 32  # their authors chose them, so they are kept longer
+_FEWEST_GROUPS = 8
+_NAMED_MEMBERS = 2
+_NEIGHBOURS_BY_NAME = 3
+
+
+@dataclass(frozen=True, eq=False)
+class Entry:
+    kind: BoxKind
+    path: str
+    label: str
+    test: bool
+    members: Sequence["Entry"] = ()
+
+
+Weights = Mapping[tuple[Entry, Entry], int]
+
+
+def grouped(folder: str, entries: Sequence[Entry], weights: Weights) -> list[Entry]:
+    """Return few enough entries to draw: first tests are gathered, then loose files, then subfolders as well."""
+    if len(entries) <= MOST_ENTRIES:
+        return list(entries)
+    tests = [entry for entry in entries if entry.test]
+    if 1 < len(tests) < len(entries):
+        rest = [entry for entry in entries if not entry.test]
+        return grouped(folder, [*rest, _group(folder, tests, f"{len(tests)} tests")], weights)
+    kept = [entry for entry in entries if entry.kind != "file"]
+    if len(kept) > _MOST_SUBFOLDERS:
+        kept = [entry for entry in kept if entry.kind == "group"]
+    pool = sorted(set(entries).difference(kept), key=lambda entry: entry.path)
+    room = max(_FEWEST_GROUPS, MOST_ENTRIES - len(kept))
+    return [*kept, *(pool if len(pool) <= room else _groups(folder, pool, weights, room))]
+
+
+def _groups(folder: str, pool: list[Entry], weights: Weights, most: int) -> list[Entry]:
+    communities, degrees = _communities(pool, weights)
+    linked = sorted((each for each in communities if len(each) > 1), key=len, reverse=True)[: most - 1]
+    if not linked or len(linked[0]) == len(pool):
+        size = max(math.ceil(len(pool) / most), math.isqrt(len(pool)))
+        ranges = [pool[start : start + size] for start in range(0, len(pool), size)]
+        return [_group(folder, each, f"{each[0].label} … {each[-1].label}") for each in ranges]
+    groups = [_group(folder, members, _label_of(members, degrees)) for members in linked]
+    placed = set(itertools.chain(*linked))
+    others = [entry for entry in pool if entry not in placed]
+    return [*groups, _group(folder, others, f"{len(others)} others")] if others else groups
+
+
+def _communities(pool: list[Entry], weights: Weights) -> tuple[list[list[Entry]], Counter[Entry]]:
+    """Return the Louvain communities by imports and shared first words, and how linked each entry is."""
+    import networkx
+
+    position = {entry: at for at, entry in enumerate(pool)}
+    ties: Counter[tuple[int, ...]] = Counter()
+    degrees: Counter[Entry] = Counter()
+    for pair, weight in weights.items():
+        if all(entry in position for entry in pair):
+            ties[tuple(sorted(position[entry] for entry in pair))] += math.isqrt(weight)
+            degrees.update(pair)
+    by_word = defaultdict(list)
+    for at, entry in enumerate(pool):
+        by_word[next((word for word in parts(entry.label) if word != "test"), "")].append(at)
+    for alike in by_word.values():
+        for distance in range(1, _NEIGHBOURS_BY_NAME + 1):
+            ties.update(dict.fromkeys(zip(alike, alike[distance:], strict=False), 3))
+    graph = networkx.Graph()
+    graph.add_weighted_edges_from((*pair, weight) for pair, weight in sorted(ties.items()))
+    found = networkx.community.louvain_communities(graph, seed=0)
+    return [[pool[at] for at in community] for community in sorted(map(sorted, found))], degrees
+
+
+def _label_of(members: Sequence[Entry], degrees: Counter[Entry]) -> str:
+    central = sorted(members, key=lambda entry: (entry.label.startswith("__"), -degrees[entry]))[:_NAMED_MEMBERS]
+    names = ", ".join(entry.label.rpartition(".")[0] or entry.label for entry in central)
+    return f"{names} +{len(members) - len(central)}" if len(members) > len(central) else names
+
+
+def _group(folder: str, members: Sequence[Entry], label: str) -> Entry:
+    is_test = all(member.test for member in members)
+    return members[0] if len(members) == 1 else Entry("group", folder, label, is_test, members)
