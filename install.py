@@ -13,6 +13,7 @@ import signal
 import subprocess
 import sys
 from pathlib import Path
+from typing import Any
 
 OLDEST_MINOR, NEWEST_MINOR = 11, 14
 TORCH = "torch>=2.6,<2.14"
@@ -31,7 +32,9 @@ def install(environment: Path, requirement: list[str]) -> None:
     if environment.exists() and any(environment.iterdir()) and not (environment / "pyvenv.cfg").exists():
         raise InstallError(f"{environment} is not empty, and is not a virtual environment. Name another folder.")
     uv = shutil.which("uv")
-    is_new = not is_supported([str(python)])
+    is_new = not python.exists()  # also if the Python that it was made from is gone
+    if not is_new and not is_supported([str(python)]):
+        raise InstallError(f"{environment} has a Python that repomap does not support. Delete it, or name another.")
     try:
         if is_new:
             create(environment, uv)
@@ -49,7 +52,7 @@ def install(environment: Path, requirement: list[str]) -> None:
 def create(environment: Path, uv: str | None) -> None:
     step, versions = "Making a virtual environment", f">=3.{OLDEST_MINOR},<3.{NEWEST_MINOR + 1}"
     command = [uv, "venv", "--seed", "--no-project", "--python", versions] if uv else [*find_python(), "-m", "venv"]
-    shutil.rmtree(environment, ignore_errors=True)  # its Python is gone or unsupported
+    shutil.rmtree(environment, ignore_errors=True)
     run(step, [*command, str(environment)])
 
 
@@ -85,7 +88,7 @@ def run(step: str, command: list[str]) -> None:
     """Announce a step and run it, passing its output on to standard error."""
     print(step, flush=True)
     lines = []
-    streams = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+    streams: dict[str, Any] = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
     with subprocess.Popen(command, text=True, errors="replace", **streams) as process:
         try:
             for line in process.stdout or ():

@@ -74,7 +74,8 @@ class _Builder:
         self.boxes.append(self._box(entry, parent, incoming, level))
         members = grouped(entry.path, entry.members, self._weights(_owners(entry.members), inner))
         owners = _owners(members)
-        within, into = defaultdict(list), defaultdict(list)
+        within: defaultdict[Entry, list[Edge]] = defaultdict(list)
+        into: defaultdict[Entry, list[Edge]] = defaultdict(list)
         for edge in [*inner, *incoming] if members else ():
             (within if owners.get(edge.from_) is owners[edge.to] else into)[owners[edge.to]].append(edge)
         for member in _importers_first(members, self._weights(owners, inner)):

@@ -114,12 +114,11 @@ class Model:
         return OriginalEmbedder(manifest, self._scheduler)
 
     def _prepare(self, name: str, folder: Path) -> Manifest:
-        arguments = "repomap.semantic.models.prepare", name, str(folder), str(self._scheduler.threads)
-        streams = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE}
+        arguments = "repomap.semantic.models.prepare", name, str(folder), str(self._scheduler.threads), str(os.getpid())
         problem, stalled = "", None
         with (
             ThreadPoolExecutor(1, "watchdog") as watchdog,
-            start_python(*arguments, str(os.getpid()), cwd=Path.cwd(), **streams) as process,
+            start_python(*arguments, cwd=Path.cwd(), stdin=subprocess.DEVNULL, stdout=subprocess.PIPE) as process,
         ):
             self._preparer = process
             assert process.stdout
