@@ -53,7 +53,12 @@ def test_jedi_confirms_rejects_or_leaves_open_and_sees_buffers(open_repo):
 
 def test_without_time_nothing_is_confirmed_and_it_says_so(open_repo):
     repo = open_repo(MODELS)
-    assert [confirmed for _, _, confirmed in found(repo, "Order.save")] == [False] * 4
+    uses = repo.references("Order.save", seconds=0).references
+    assert [(use.line, use.confirmed, use.confidence) for use in uses] == [
+        (4, False, "resolved"),
+        (7, False, "possible"),
+        (8, False, "resolved"),
+    ]
 
     snapshot = repo._session.index.snapshot()
     with Inference(snapshot, repo.root, repo.settings.cache_dir, 1e-6) as inference:

@@ -5,7 +5,7 @@ import pytest
 from languages.samples import CODE
 from languages.workspaces import links_of
 from repomap.base import limits
-from repomap.languages import LANGUAGES, parse, references
+from repomap.languages import LANGUAGES, parse, uses_in
 
 
 @pytest.mark.parametrize(
@@ -49,7 +49,7 @@ def test_a_slow_parse_is_cut_short_and_the_next_one_works(language, code, monkey
     with monkeypatch.context() as patch:
         patch.setattr(limits, "MAX_PARSE_SECONDS", 0.05)
         assert parse(language, code).problem == "parsing took over 0.05 s"
-        assert references(language, code) == []
+        assert not uses_in(language, code).by_name
     assert parse(language, CODE[language]).symbols
 
 

@@ -73,6 +73,7 @@ class RepoMap:
         if wait or self._session.updater is None:
             self._session.answer(lambda _: self._embeddings.sync(again=True))
         if wait:
+            self._session.answer(lambda snapshot: snapshot.prepare_uses(snapshot.files))
             self._monitor.wait_until_ready()
         return self.status()
 

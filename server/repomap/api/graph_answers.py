@@ -53,8 +53,8 @@ def impact_of_changes(session: Session, snapshot: Snapshot, revision: str, depth
     from repomap.graph.impact.report import impact_of
 
     changes = changes_since(snapshot, session.root, revision)
-    # With the deleted files put back, the imports that still name them resolve.
-    with snapshot.with_files(changes.deleted_files) as restored, _inference(session, restored, seconds) as inference:
+    # With what was deleted put back, the imports and uses that still name it resolve.
+    with snapshot.with_files(changes.restored) as restored, _inference(session, restored, seconds) as inference:
         result = impact_of(restored, Target("", "", None), changes.places, depth, inference, changes.gone)
     targets = tuple(
         Target(place.path, place.symbol.qualified_name if place.symbol else "", None)

@@ -111,7 +111,7 @@ class StatusMonitor:
 
 
 def _id_count(snapshot: Snapshot) -> _IdCount:
-    from repomap.context.bindings import untested_ids
+    from repomap.context.related_tests import untested_ids
     from repomap.context.requirements import requirements
 
     declared, untested = len(requirements(snapshot)), untested_ids(snapshot)

@@ -15,6 +15,7 @@ from repomap.index import database
 from repomap.index.analysis import Analysis
 from repomap.index.snapshot import Snapshot
 from repomap.index.updater import IndexUpdater
+from repomap.index.uses_prefetch import UsesPrefetch
 from repomap.index.workspace_index import WorkspaceIndex
 
 T = TypeVar("T")
@@ -32,6 +33,10 @@ class Session:
         self.updater: IndexUpdater | None = None  # set by `watch`
         self.indexing = Activity("indexing", "Reading the files")  # the progress of the latest sync
         self.on_progress = on_progress
+        self.index.on_uses_progress = lambda *done: on_progress(
+            Activity("indexing", "Reading what the code uses", *done)
+        )
+        self._prefetch = UsesPrefetch(self.index)
         self._has_pruned_cache = False
 
     def watch(self, on_change: Callable[[], None]) -> None:
@@ -39,12 +44,14 @@ class Session:
 
         def changed() -> None:
             on_change()
+            self._prefetch.start()
             self._prune_cache()
 
         self.updater = IndexUpdater(self.index, self.report_progress, changed)
         self.updater.start()
 
     def close(self) -> None:
+        self._prefetch.close()
         self.index.close()
         if self.updater:
             self.updater.close()

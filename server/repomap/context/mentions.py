@@ -10,6 +10,7 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from repomap.context.documents import documents, is_map, prose_lines
+from repomap.graph.names.definitions import is_declaration_file
 from repomap.index.snapshot import Snapshot
 from repomap.languages.model import Symbol
 
@@ -136,9 +137,9 @@ class _Reader:
             lambda path, symbol: bool(self.naming(path)),
         )
         for keeps in narrowings:
-            if fitting and not _is_one_thing(fitting):
+            if fitting and not _is_one_thing(self._snapshot, fitting):
                 fitting = [definition for definition in fitting if keeps(*definition)] or fitting
-        return fitting if _is_one_thing(fitting) else []
+        return fitting if _is_one_thing(self._snapshot, fitting) else []
 
     def _owner(self, path: str, symbol: Symbol) -> str:
         is_member = symbol.kind in ("method", "property") or symbol.qualified_name != symbol.name
@@ -247,7 +248,7 @@ def _has_owners(path: str, symbol: Symbol, owners: list[str]) -> bool:
     return all(owner.lower() in surroundings for owner in owners)
 
 
-def _is_one_thing(definitions: list[tuple[str, Symbol]]) -> bool:
-    """Overloads are one thing, and so are a header's declaration and the definition."""
-    places = {path for path, _ in definitions if not path.endswith((".h", ".hpp", ".pyi", ".d.ts"))}
+def _is_one_thing(snapshot: Snapshot, definitions: list[tuple[str, Symbol]]) -> bool:
+    """Return whether the definitions are overloads of one, or one with its declarations."""
+    places = {path for path, _ in definitions if not is_declaration_file(snapshot, path)}
     return len(places) <= 1 and len({symbol.qualified_name for _, symbol in definitions}) == 1

@@ -5,10 +5,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from repomap.context.importance import code_files, source_files, source_uses
+from repomap.context.importance import code_files, source_files, source_usages
 from repomap.context.purpose import purpose_of
-from repomap.context.uses import owner_of
 from repomap.graph.diagram import Module
+from repomap.graph.names.definitions import owner_of
 from repomap.index.snapshot import Snapshot
 from repomap.languages.workspace import folder_of, folders_above
 
@@ -26,7 +26,7 @@ class ModuleEntry(NamedTuple):
 
 
 def module_entries(snapshot: Snapshot, modules: Sequence[Module]) -> list[ModuleEntry]:
-    """Those of the diagram and those that it leaves out, then the folders of tests."""
+    """Return the modules of the diagram and those that it leaves out, then the folders of tests."""
     sizes: Counter[str] = Counter()
     for module in modules:
         sizes["" if module.path == "." else module.path] += module.files
@@ -41,7 +41,7 @@ def module_entries(snapshot: Snapshot, modules: Sequence[Module]) -> list[Module
 
 
 def _undrawn(snapshot: Snapshot, drawn: Mapping[str, int]) -> dict[str, int]:
-    """The largest folders of implementation that have no box, as happens when nothing imports them."""
+    """Return the largest folders of implementation that have no box, as happens when nothing imports them."""
     code = [file.path for file in code_files(snapshot) if file.role != "test"]
     if drawn.get("", 0) > sum("/" not in path for path in code):  # the top folder's box has taken in others
         return {}
@@ -60,10 +60,10 @@ def _most_used(snapshot: Snapshot, modules: set[str]) -> dict[str, list[tuple[st
         return next((place for place in (path, *folders_above(path)) if place in modules), None)
 
     counts: defaultdict[str | None, Counter[tuple[str, str]]] = defaultdict(Counter)
-    for path, uses in snapshot.memo(source_uses).items():
+    for path, uses in snapshot.memo(source_usages).items():
         symbols, module = snapshot.symbols(path), module_of(path)
         for use in uses:
-            if module_of(use.viewer.path) != module:
+            if module_of(use.user) != module:
                 used = (symbols[at] for at in use.symbols)
                 counts[module].update(
                     {(s.name, path) for s in used if not owner_of(s, symbols) and _TELLING.match(s.name)}

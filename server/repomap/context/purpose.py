@@ -6,10 +6,11 @@ import re
 import tomllib
 from collections.abc import Iterator
 
-from repomap.context.bindings import is_local
 from repomap.context.wording import first_sentence
 from repomap.index.snapshot import Snapshot
 from repomap.index.writing import fold
+from repomap.languages.rules import rules_of
+from repomap.languages.visibility import is_local
 from repomap.languages.workspace import folder_of, join, name_of
 
 _CHARS = 160
@@ -32,7 +33,7 @@ def purpose_of(snapshot: Snapshot, path: str) -> str:
 
 
 def _of_file(snapshot: Snapshot, path: str) -> Iterator[str]:
-    if snapshot.files[path].language != "go":  # there, the comment on top speaks of the package
+    if not rules_of(snapshot.files[path].language).package_doc_openings:
         yield snapshot.files[path].doc
     stem, symbols = fold(name_of(path).partition(".")[0].replace("-", "")), snapshot.symbols(path)
     outermost = [s for s in symbols if s.parent < 0 or symbols[s.parent].kind == "module"]
@@ -47,7 +48,7 @@ def _of_folder(snapshot: Snapshot, folder: str) -> Iterator[str]:
     folders = snapshot.memo(_files_by_folder)
     files = [snapshot.files[path] for path in folders.get(folder, ())]
     yield from (_description(snapshot, path) for name in _MANIFESTS if (path := join(folder, name)) in snapshot.files)
-    yield from (file.doc for file in files if file.language == "go" and file.doc.startswith(("Package ", "Command ")))
+    yield from (file.doc for file in files if file.doc.startswith(rules_of(file.language).package_doc_openings))
     yield from (file.doc for file in files if file.role != "doc" and _FRONT_FILES.fullmatch(name_of(file.path)))
     for file in files:
         if file.role == "doc" and _README.fullmatch(name_of(file.path)):

@@ -2,14 +2,14 @@
 
 import dataclasses
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from repomap.base.errors import UnknownTargetError
 from repomap.base.wire import Location
-from repomap.context.bindings import bindings_of, tests_citing, tests_in
 from repomap.context.documents import documents, innermost
 from repomap.context.governing import by_section, mentions_of, rules_cited
 from repomap.context.mentions import mentions_in, mentions_of_path
+from repomap.context.related_tests import tests_citing, tests_using
 from repomap.context.requirements import Requirement, citations, key_of, looks_like_id, requirements
 from repomap.context.targets import code_within
 from repomap.graph.file_graph import file_graph
@@ -89,7 +89,7 @@ def with_documents(snapshot: Snapshot, impact: Impact) -> Impact:
             wanted = symbol and [symbol]
             rows += [_rule_row(snapshot, rule, path) for rule in rules_cited(snapshot, path, wanted)]
             mentions += mentions_of(snapshot, path, wanted)
-            cases += [] if symbol else [binding.name for binding in bindings_of(snapshot, path)]
+            cases += [] if symbol else [related.name for related in tests_using(snapshot, path)]
     for first, *_ in by_section(mentions):
         section = Target(first.document, first.section.name if first.section else "", None)
         rows.append(_row(snapshot, section, snapshot.location(first.document, first.line), first.path))
@@ -97,11 +97,7 @@ def with_documents(snapshot: Snapshot, impact: Impact) -> Impact:
         impact,
         dependencies=tuple({(row.path, row.symbol): row for row in named}.values()),
         documents=tuple({(row.path, row.line): row for row in (*impact.documents, *rows)}.values()),
-        test_cases=tuple(
-            dict.fromkeys(
-                [*cases, *_cases_among(snapshot, [row for row in impact.tests if row.path in snapshot.files])]
-            )
-        ),
+        test_cases=tuple(dict.fromkeys([*cases, *impact.test_cases])),
     )
 
 
@@ -124,12 +120,6 @@ def _named_by(snapshot: Snapshot, document: Place) -> Iterator[ImpactRow]:
             seen.add(place)
             at = snapshot.location(document.path, mention.line)
             yield _row(snapshot, target_of(snapshot, place), at, document.path)
-
-
-def _cases_among(snapshot: Snapshot, rows: Sequence[ImpactRow]) -> Iterator[str]:
-    reached = {(row.path, row.symbol) for row in rows if row.symbol and row.distance == 1}
-    for path in dict.fromkeys(row.path for row in rows if (row.path, row.symbol) in reached):
-        yield from (name for test, name in tests_in(snapshot, path).items() if (path, test.qualified_name) in reached)
 
 
 def _rule_row(snapshot: Snapshot, rule: Requirement, via: str) -> ImpactRow:

@@ -6,11 +6,11 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from urllib.parse import quote
 
-from repomap.context.bindings import untested_ids
 from repomap.context.documents import MAP_HEADER, documents, is_history, is_map
 from repomap.context.importance import code_files
 from repomap.context.modules import module_entries
 from repomap.context.purpose import purpose_of
+from repomap.context.related_tests import untested_ids
 from repomap.context.requirements import requirements
 from repomap.context.wording import clipped, first_sentence, one_line
 from repomap.graph.diagram import Diagram, Module

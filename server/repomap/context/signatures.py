@@ -2,15 +2,15 @@
 
 import math
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import NamedTuple
 
-from repomap.context.bindings import is_local
-from repomap.context.documents import innermost
 from repomap.context.packing import Line
 from repomap.context.wording import clipped, one_line
+from repomap.graph.names.definitions import rules_for
 from repomap.index.snapshot import Snapshot
 from repomap.languages.model import Symbol
+from repomap.languages.visibility import is_local, public_flags
 
 NARROW = 90  # characters of a signature, among those of many files
 WIDE = 170
@@ -19,9 +19,6 @@ _VALUE_CHARS = 60
 _KIND_WEIGHTS = {"type": 0.6, "macro": 0.6, "constant": 0.3, "variable": 0.3, "property": 0.3, "method": 0.8}
 _VALUES = ("constant", "variable", "property")
 FRAMES = ("impl", "module")  # shown only around their members
-_HIDDEN = re.compile(r"\b(?:private|fileprivate|defp|defmacrop)\b|^local ")
-_LABEL = re.compile(r"\s*(private|protected|public):?\s*")
-_SCRIPTS = ("javascript", "typescript", "tsx")
 _INNER_SPACE = re.compile(r"(?<=[(\[<]) |,? (?=[)\]])")
 
 
@@ -42,8 +39,8 @@ def signatures_of(
 ) -> list[Signature]:
     """`demand` says how much other files use the symbol at each position."""
     symbols, most = snapshot.symbols(path), max(demand.values(), default=0) or 1
-    has_exports = any(symbol.signature.startswith("export") for symbol in symbols)
-    hidden = _labelled_private(snapshot, path, symbols)
+    rules = rules_for(snapshot, path)
+    public = public_flags(symbols, snapshot.lines(path) if rules.visibility_labels else (), rules)
     entries: dict[int, Signature] = {}
     depths: dict[int, int] = {-1: -1}
     for at, symbol in enumerate(symbols):
@@ -53,8 +50,7 @@ def signatures_of(
         depths[at] = depths[symbol.parent] + 1
         text = f"{symbol.name_line} {'  ' * depths[at]}{_shortened(symbol, width)}"
         line = Line((*place, at), text, (parent.line,) if parent else needs)
-        is_public = _is_offered(symbol, symbols, snapshot.files[path].language, has_exports)
-        is_public &= parent is None or (parent.is_public and at not in hidden)
+        is_public = public[at]
         weight = _weight(symbol, is_public) * (0.4 + math.sqrt(demand.get(at, 0) / most))
         entries[at] = Signature(symbol, line, is_public, round(weight, 6))
     distinct: dict[str, Signature] = {}  # of overloads, the weightiest stands for all
@@ -87,35 +83,3 @@ def _weight(symbol: Symbol, is_public: bool) -> float:
     size = min(symbol.end_line - symbol.lead_line + 1, 300)
     weight: float = _KIND_WEIGHTS.get(symbol.kind, 1) * size**0.3
     return weight * (1 if is_public else 0.2) * (0.5 if symbol.name.startswith("__") else 1)
-
-
-def _labelled_private(snapshot: Snapshot, path: str, symbols: Sequence[Symbol]) -> set[int]:
-    """The positions of the members below a `private` or `private:` that stands on its own line."""
-    hidden: set[int] = set()
-    for number, line in enumerate(snapshot.lines(path) if snapshot.files[path].language in ("ruby", "cpp") else (), 1):
-        if (label := _LABEL.fullmatch(line)) and (owner := innermost(symbols, number)):
-            position = symbols.index(owner)
-            below = {at for at, s in enumerate(symbols) if s.parent == position and s.start_line > number}
-            hidden = hidden | below if label[1] == "private" else hidden - below
-    return hidden
-
-
-def _is_offered(symbol: Symbol, symbols: Sequence[Symbol], language: str, has_exports: bool) -> bool:
-    name, modifiers = symbol.name, symbol.signature.partition(symbol.name)[0]
-    if symbol.kind in FRAMES:
-        return True
-    if name.startswith(("_", "#")) and symbol.kind != "section":
-        return name.endswith("__") and symbol.parent >= 0
-    if language == "go":
-        return name[0].isupper()
-    if language == "rust":
-        parent = symbols[symbol.parent] if symbol.parent >= 0 else None
-        is_of_trait = parent is not None and (parent.kind == "interface" or " for " in parent.signature)
-        return modifiers.startswith("pub") or is_of_trait or symbol.kind == "macro"
-    if language in ("java", "csharp") and (symbol.parent < 0 or symbols[symbol.parent].kind != "interface"):
-        return "public" in modifiers or "protected" in modifiers
-    if language == "c":
-        return not modifiers.startswith("static")
-    if language in _SCRIPTS and symbol.parent < 0 and has_exports:
-        return modifiers.startswith("export")
-    return not _HIDDEN.search(modifiers)

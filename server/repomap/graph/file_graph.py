@@ -9,6 +9,7 @@ from repomap.base.cancellation import check_cancelled
 from repomap.graph.links import LinkTable
 from repomap.index.derived import Incremental
 from repomap.index.snapshot import Snapshot
+from repomap.languages.declarations import last_part
 from repomap.languages.model import Link
 
 TYPE_IMPORT = "type-import"
@@ -56,6 +57,7 @@ class FileGraph:
     incoming: Mapping[str, Sequence[Edge]]
     coverage: ImportCoverage
     unresolved: tuple[Unresolved, ...]  # also the broken links of documents, which `coverage` does not count
+    renamed: Set[str]  # the names that some import gives another name
 
 
 def file_graph(snapshot: Snapshot) -> FileGraph:
@@ -69,6 +71,7 @@ class _FileEdges(NamedTuple):
     edges: list[Edge]
     outcomes: list[str]  # of each import
     unresolved: list[Unresolved]
+    renamed: set[str]
 
 
 class _GraphTable(Incremental):
@@ -102,10 +105,12 @@ class _GraphTable(Incremental):
 
 def _edges_of_file(path: str, links: Sequence[Link]) -> _FileEdges:
     imports = sorted({(*link[:3], link.kind) for link in links})  # one import can reach several files
+    bindings = (binding for link in links for binding in link.bindings)
     return _FileEdges(
         list(_edges(path, links)),
         [outcome for _, _, outcome, kind in imports if kind not in (USE, DOCUMENT_LINK)],
         [Unresolved(path, line, name, kind) for line, name, outcome, kind in imports if outcome == "unresolved"],
+        {last_part(each.original) for each in bindings if last_part(each.local) != last_part(each.original)},
     )
 
 
@@ -119,7 +124,7 @@ def _joined(shares: Sequence[_FileEdges], malformed_manifests: tuple[str, ...]) 
     counts = outcomes["internal"], outcomes["external"], outcomes["unresolved"], outcomes.total()
     coverage = ImportCoverage(*counts, malformed_manifests)
     unresolved = tuple(entry for share in shares for entry in share.unresolved)
-    return FileGraph(edges, outgoing, dict(incoming), coverage, unresolved)
+    return FileGraph(edges, outgoing, dict(incoming), coverage, unresolved, set().union(*(s.renamed for s in shares)))
 
 
 def _edges(path: str, links: Sequence[Link]) -> Iterator[Edge]:

@@ -2,15 +2,17 @@
 
 from dataclasses import dataclass
 
-from repomap.base.usage import Usage
+from repomap.base.usage import CONFIDENCES, Usage
 from repomap.graph.file_graph import ImportCoverage, file_graph
-from repomap.graph.names.definitions import is_test, outline_of
+from repomap.graph.names.definitions import outline_of
+from repomap.graph.names.guesses import Confidence
 from repomap.graph.names.inference import Inference
-from repomap.graph.names.referrers import referrers
+from repomap.graph.names.referrers import Referrer, overridden, referrers
 from repomap.graph.targets import Place, Target, target_of
-from repomap.graph.wording import excerpt
+from repomap.graph.wording import excerpt, listed
 from repomap.index.snapshot import Snapshot
-from repomap.languages.model import Reference, Symbol
+from repomap.languages.model import Symbol
+from repomap.languages.testing import is_test_code
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,15 +24,26 @@ class References:
 
 
 def list_references(snapshot: Snapshot, path: str, symbol: Symbol, inference: Inference) -> References:
-    found = referrers(snapshot, outline_of(snapshot, path).definition(symbol), inference)
-    usages = [usage_of(snapshot, each.path, each.use, confirmed=each.confirmed) for each in found]
+    definition = outline_of(snapshot, path).definition(symbol)
+    usages = [usage_of(snapshot, each) for each in referrers(snapshot, definition, inference)]
     usages.sort(key=lambda usage: usage.test)
-    target = target_of(snapshot, Place(path, symbol))
-    return References(target, tuple(usages), file_graph(snapshot).coverage, inference.notice)
+    bases = list(dict.fromkeys(base.symbol.qualified_name for base in overridden(snapshot, definition)))
+    dispatch = f"Calls of {listed(bases)} may run it too; `impact` lists them." if bases else ""
+    notice = " ".join(filter(None, (dispatch, inference.notice)))
+    return References(target_of(snapshot, Place(path, symbol)), tuple(usages), file_graph(snapshot).coverage, notice)
 
 
-def usage_of(snapshot: Snapshot, path: str, use: Reference, *, confirmed: bool) -> Usage:
+def usage_of(snapshot: Snapshot, referrer: Referrer) -> Usage:
+    path, use, confidence, _ = referrer
     unit = outline_of(snapshot, path).unit_at(use.line)
-    name = unit.qualified_name if unit else ""
     location = snapshot.location(path, use.line, use.column, len(use.name))
-    return Usage(path, use.line, location, name, excerpt(location.line_text), is_test(snapshot, path, name), confirmed)
+    return Usage(
+        path,
+        use.line,
+        location,
+        symbol=unit.qualified_name if unit else "",
+        text=excerpt(location.line_text),
+        test=is_test_code(snapshot.files[path].role, unit),
+        confirmed=confidence == Confidence.CONFIRMED,
+        confidence=CONFIDENCES[confidence - 1],
+    )

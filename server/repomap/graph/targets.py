@@ -8,11 +8,9 @@ from typing import NamedTuple
 from repomap.base.checks import checked_count
 from repomap.base.errors import InvalidRequestError, UnknownTargetError
 from repomap.base.wire import Location
-from repomap.graph.names.definitions import outline_of
-from repomap.graph.names.dialects import is_header
+from repomap.graph.names.definitions import is_declaration_file, outline_of, rules_for
 from repomap.graph.names.inference import Inference
-from repomap.graph.names.referents import referents
-from repomap.graph.names.referrers import uses_in
+from repomap.graph.names.referents import referents, uses_between
 from repomap.graph.wording import listed
 from repomap.index.lookup import indexed_file, nearest, suggestion
 from repomap.index.snapshot import Snapshot
@@ -81,7 +79,7 @@ def place_under_cursor(snapshot: Snapshot, path: str, line: int, column: int, in
         is_on_name = symbol.name_line == line and 0 <= column - symbol.name_column <= len(symbol.name)
         if is_on_name and symbol.kind != "section":
             return _place(snapshot, path, symbol)
-    uses = [use for use in uses_in(snapshot, path) if use.line == line and 0 <= column - use.column <= len(use.name)]
+    uses = [use for use in uses_between(snapshot, path, line, line) if 0 <= column - use.column <= len(use.name)]
     found = next(referents(snapshot, path, uses[-1:], inference), None)
     return Place(found.definition.path, found.definition.symbol) if found else around
 
@@ -125,7 +123,11 @@ def _only(snapshot: Snapshot, text: str, places: Sequence[Place]) -> Place:
     by_rank: dict[tuple[bool, ...], dict[str, Place]] = {}
     for path, symbol in places:
         assert symbol
-        rank = snapshot.files[path].role == "test", symbol.kind in ("impl", "constructor"), is_header(path)
+        rank = (
+            snapshot.files[path].role == "test",
+            symbol.kind in ("impl", "constructor"),
+            is_declaration_file(snapshot, path),
+        )
         by_rank.setdefault(rank, {}).setdefault(f"{path}::{symbol.qualified_name}", Place(path, symbol))
     best = by_rank[min(by_rank)]
     if len(best) > 1:
@@ -134,14 +136,11 @@ def _only(snapshot: Snapshot, text: str, places: Sequence[Place]) -> Place:
 
 
 def _place(snapshot: Snapshot, path: str, symbol: Symbol | None) -> Place:
-    """Elixir imports modules by name, so the edges to a module's file are its uses."""
-    is_module = symbol and symbol.kind in ("module", "interface") and snapshot.files[path].language == "elixir"
+    """Return the place, which for a module is its file where the edges to that file are the module's uses."""
+    is_module = symbol and symbol.kind in ("module", "interface") and rules_for(snapshot, path).modules_are_files
     return Place(path, None if is_module else symbol)
 
 
 def _nearest_names(snapshot: Snapshot, name: str) -> str:
-    column = "qualified_name" if "." in name else "name"
-    rows = snapshot.stored.rows(f"SELECT DISTINCT {column} FROM symbols WHERE kind NOT IN ('section', 'test')")
-    names = {row[0] for row in rows}
-    names.update(getattr(symbol, column) for path in snapshot.buffers for symbol in snapshot.symbols(path))
+    names = snapshot.symbol_names(qualified="." in name)
     return suggestion(nearest(name, [*sorted(names - {name}), *snapshot.files]))

@@ -99,6 +99,10 @@ def read_meta(database: sqlite3.Connection, key: str) -> str:
     return str(row[0]) if row else ""
 
 
+def digests(database: sqlite3.Connection) -> set[str]:
+    return {digest for (digest,) in database.execute("SELECT digest FROM files")}
+
+
 def mark_partial(database: sqlite3.Connection, is_partial: bool) -> None:
     """Record whether a sync is still filling the index."""
     database.execute("REPLACE INTO meta VALUES ('partial', ?)", ("yes" if is_partial else "",))

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from repomap.base.cancellation import holding
 from repomap.index.analysis import File
+from repomap.index.uses_store import UsesStore
 
 if TYPE_CHECKING:
     from repomap.index.snapshot import Snapshot
@@ -38,7 +39,8 @@ class _Held(NamedTuple):
 class DerivedData:
     """What the snapshots of one index share. Thread-safe."""
 
-    def __init__(self) -> None:
+    def __init__(self, uses: UsesStore) -> None:
+        self.uses = uses
         self._by_file: dict[str, tuple[File, dict[object, Any]]] = {}
         self._states: dict[type, _Held] = {}
         self._lock = threading.RLock()  # whoever holds it must not wait for a memo whose build needs it

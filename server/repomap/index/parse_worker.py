@@ -8,6 +8,7 @@ import sys
 from pathlib import Path
 from typing import NamedTuple
 
+from repomap import languages
 from repomap.files import reading
 from repomap.index.analysis import Outcome, analyse
 
@@ -17,12 +18,38 @@ class ParseJob(NamedTuple):
     known_digest: str
     parse: bool = True
 
+    @property
+    def path(self) -> str:
+        return self.candidate.path
 
-def run_job(root: Path, job: ParseJob) -> Outcome:
-    content = reading.read(root, job.candidate)
-    is_new = not content.skip and content.digest != job.known_digest
-    analysis = analyse(job.candidate.path, content, parse=job.parse) if is_new else None
-    return Outcome(job.candidate, content.stamp, content.skip, analysis, content.warning)
+    @property
+    def size(self) -> int:
+        return self.candidate.size
+
+    def run(self, root: Path) -> Outcome:
+        content = reading.read(root, self.candidate)
+        is_new = not content.skip and content.digest != self.known_digest
+        analysis = analyse(self.path, content, parse=self.parse) if is_new else None
+        return Outcome(self.candidate, content.stamp, content.skip, analysis, content.warning)
+
+    def without_parsing(self) -> "ParseJob":
+        return self._replace(parse=False)
+
+
+class UsesJob(NamedTuple):
+    path: str
+    language: str
+    text: str
+
+    @property
+    def size(self) -> int:
+        return 2 * len(self.text)  # it takes about twice as long as the other job
+
+    def run(self, root: Path) -> bytes:
+        return languages.uses_in(self.language, self.text).to_bytes()
+
+    def without_parsing(self) -> "UsesJob":
+        return self._replace(language="")
 
 
 def serve() -> None:
@@ -31,7 +58,7 @@ def serve() -> None:
     root = Path(sys.argv[1])
     try:
         while True:
-            outcomes = [run_job(root, job) for job in pickle.load(sys.stdin.buffer)]
+            outcomes = [job.run(root) for job in pickle.load(sys.stdin.buffer)]
             pickle.dump(outcomes, sys.stdout.buffer, pickle.HIGHEST_PROTOCOL)
             sys.stdout.buffer.flush()
     except (EOFError, BrokenPipeError):

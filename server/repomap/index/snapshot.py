@@ -1,11 +1,12 @@
 """The workspace at one moment: the stored index, with an editor's unsaved buffers laid over it."""
 
 import json
-from collections.abc import Callable, Iterator, Mapping, Sequence, Set
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import wraps
 from typing import TypeVar, TypeVarTuple
 
+from repomap import languages
 from repomap.base.memo import Memoizing
 from repomap.base.wire import Location
 from repomap.files.text import split_lines
@@ -16,6 +17,8 @@ from repomap.index.terms import WORD, terms_of
 from repomap.index.writing import fold
 from repomap.languages.messages import Message
 from repomap.languages.model import Symbol
+from repomap.languages.rules import rules_of
+from repomap.languages.uses.facts import FileUses
 
 T = TypeVar("T")
 Key = TypeVarTuple("Key")
@@ -100,6 +103,23 @@ class Snapshot(Memoizing):
         saved = {path: facts for path, facts in rows if path not in self.buffers}
         return saved | {buffer.file.path: buffer.parsed.facts for buffer in self._unsaved()}
 
+    def uses(self, path: str) -> FileUses:
+        """Return what a file's code uses and declares. It parses the file if they have not been stored yet."""
+        return self.of_file(Snapshot._read_uses, path)
+
+    def prepare_uses(self, paths: Iterable[str], *, is_quiet: bool = False) -> None:
+        """Store the uses of many files at once, which is quicker than asking for each. Quiet work takes one core."""
+        files, is_loaded = self.files, self._derived.values_of
+        wanted = [files[path] for path in paths if Snapshot._read_uses not in is_loaded(files[path])]
+        saved = [file for file in wanted if file.path not in self.buffers and rules_of(file.language).family]
+        self._derived.uses.fill(saved, self.text, is_quiet=is_quiet)
+
+    def _read_uses(self, path: str) -> FileUses:
+        file = self.files[path]
+        if path in self.buffers or not rules_of(file.language).family:
+            return languages.uses_in(file.language, self.text(path))
+        return self._derived.uses.get(file, self.text)
+
     def location(self, path: str, line: int, column: int = 0, length: int = 0) -> Location:
         return Location(path, line, column, length, self.lines(path)[line - 1])
 
@@ -126,6 +146,33 @@ class Snapshot(Memoizing):
         """Return the symbols with this name, ignoring case and underscores, each with its path."""
         folded = fold(name)
         return self._overlaid(self.stored.symbols("folded_name = ?", folded), lambda s: fold(s.name) == folded)
+
+    def definitions_named(self, name: str) -> list[tuple[str, str, str]]:
+        """Return the path, qualified name and kind of each symbol with exactly this name, in order of place."""
+        rows = self.stored.rows(
+            "SELECT path, qualified_name, kind FROM symbols JOIN files ON files.id = file_id "
+            "WHERE folded_name = ? AND name = ? ORDER BY path, position",
+            fold(name),
+            name,
+        )
+        if not self.buffers:
+            return rows
+        rows = [row for row in rows if row[0] not in self.buffers]
+        return sorted([*rows, *self.memo(Snapshot._unsaved_definitions).get(name, ())], key=lambda row: row[0])
+
+    def _unsaved_definitions(self) -> dict[str, list[tuple[str, str, str]]]:
+        by_name: dict[str, list[tuple[str, str, str]]] = {}
+        for buffer in self._unsaved():
+            for symbol in buffer.parsed.symbols:
+                by_name.setdefault(symbol.name, []).append((buffer.file.path, symbol.qualified_name, symbol.kind))
+        return by_name
+
+    def symbol_names(self, *, qualified: bool) -> set[str]:
+        """Return the names, or the qualified names, of all definitions in code."""
+        column = "qualified_name" if qualified else "name"
+        rows = self.stored.rows(f"SELECT DISTINCT {column} FROM symbols WHERE kind NOT IN ('section', 'test')")
+        unsaved = (getattr(symbol, column) for buffer in self._unsaved() for symbol in buffer.parsed.symbols)
+        return {*(name for (name,) in rows), *unsaved}
 
     def routes(self) -> list[tuple[str, Symbol]]:
         return self._overlaid(self.stored.symbols("route != ''"), lambda symbol: bool(symbol.route))
@@ -178,13 +225,16 @@ class Snapshot(Memoizing):
         terms = _most_telling_terms(text)
         if not terms:
             return []
-        rows = self.stored.rows(
-            "SELECT path FROM files WHERE id IN (SELECT file_id FROM chunks "
-            "WHERE id IN (SELECT rowid FROM words WHERE words MATCH ?))",
-            _in_body(terms),
-        )
         unsaved = {c.path for c in self.unsaved_chunks() if all(f" {term} " in c.body_terms for term in terms)}
-        return sorted(unsaved | {path for (path,) in rows if path not in self.buffers})
+        return sorted(unsaved | {path for path in _files_with_terms(self.stored, terms) if path not in self.buffers})
+
+    def files_with_identifier(self, name: str) -> list[str]:
+        """Return the files that may hold an identifier, in order of path."""
+        saved = self.stored.memo(_files_with_identifier, name)
+        if not self.buffers:
+            return saved
+        unsaved = [buffer.file.path for buffer in self._unsaved() if name in buffer.text]
+        return sorted([*unsaved, *(path for path in saved if path not in self.buffers)])
 
     def _unsaved(self) -> Iterator[Analysis]:
         return (buffer for buffer in self.buffers.values() if buffer)
@@ -195,6 +245,22 @@ class Snapshot(Memoizing):
         found = [(path, symbol) for path, symbol in found if path not in self.buffers]
         found += [(b.file.path, symbol) for b in self._unsaved() for symbol in b.parsed.symbols if wanted(symbol)]
         return sorted(found, key=lambda entry: entry[0])
+
+
+def _files_with_identifier(stored: Stored, name: str) -> list[str]:
+    if terms := _most_telling_terms(name):
+        return sorted(_files_with_terms(stored, terms))
+    rows = stored.rows("SELECT path FROM files JOIN contents ON id = file_id WHERE instr(text, ?) ORDER BY path", name)
+    return [path for (path,) in rows]
+
+
+def _files_with_terms(stored: Stored, terms: Sequence[str]) -> list[str]:
+    rows = stored.rows(
+        "SELECT path FROM files WHERE id IN (SELECT file_id FROM chunks "
+        "WHERE id IN (SELECT rowid FROM words WHERE words MATCH ?))",
+        _in_body(terms),
+    )
+    return [path for (path,) in rows]
 
 
 def _most_telling_terms(text: str) -> list[str]:

@@ -18,10 +18,11 @@ from repomap.index import database, seal
 from repomap.index.analysis import Analysis
 from repomap.index.buffers import Buffers
 from repomap.index.derived import DerivedData
-from repomap.index.parse_worker import ParseJob, run_job
+from repomap.index.parse_worker import ParseJob
 from repomap.index.snapshot import Snapshot
 from repomap.index.stored import Stored
 from repomap.index.sync import OnProgress, apply_listing
+from repomap.index.uses_store import UsesStore
 
 _SHARED_INDEX_FILE = "shared-rules.sqlite"
 
@@ -39,7 +40,10 @@ class WorkspaceIndex:
         self.tree = Tree(self.root, settings, personal=personal)
         self.buffers = Buffers(self.tree)
         self._settings = settings
-        self._derived = DerivedData()
+        self.on_uses_progress: OnProgress = lambda done, total: None
+        uses_folder = self.file.with_suffix(".uses")
+        self._uses = UsesStore(uses_folder, self.root, settings.threads, lambda *done: self.on_uses_progress(*done))
+        self._derived = DerivedData(self._uses)
         self._snapshot: Snapshot | None = None
         self._stored: Stored | None = None
         self._snapshot_lock = threading.RLock()
@@ -112,7 +116,7 @@ class WorkspaceIndex:
     def read_now(self, path: str) -> Analysis | None:
         """Return a file as it is on disk, without storing it; None if it is gone or would be skipped."""
         candidate = self.tree.admit(path)
-        return run_job(self.root, ParseJob(candidate, "")).analysis if candidate else None
+        return ParseJob(candidate, "").run(self.root).analysis if candidate else None
 
     def is_still_skipped(self, path: str) -> bool:
         """Return whether the index lists `path` as skipped, and no change to its content can alter that."""
@@ -160,11 +164,13 @@ class WorkspaceIndex:
             with closing(database.connect(self.file, to_write=True)) as connection:
                 walks_all = changed is None or database.read_meta(connection, "partial")
                 listing = self.tree.walk() if walks_all else self.tree.walk_around(changed or ())
-                processes = self._settings.threads
+                processes, before = self._settings.threads, database.read_meta(connection, "generation")
                 apply_listing(
                     connection, self.root, listing, cwd=self.folder, processes=processes, on_progress=on_progress
                 )
-                self._release_unless_at(database.read_meta(connection, "generation"))
+                self._release_unless_at(generation := database.read_meta(connection, "generation"))
+                if walks_all or generation != before:
+                    self._uses.keep_only(lambda: database.digests(connection))
                 if database.has_long_log(self.file):
                     self._shrink_log(connection)
         finally:
@@ -185,6 +191,7 @@ class WorkspaceIndex:
     def _delete(self) -> None:
         self._disconnect()
         database.delete(self.file)
+        self._uses.clear()
 
     def _disconnect(self) -> None:
         with self._snapshot_lock:

@@ -2,7 +2,7 @@
 
 from repomap.languages.catalog import DOCUMENT_LANGUAGES, LANGUAGES, PROGRAMMING_LANGUAGES, parser_fingerprint
 from repomap.languages.detection import detect
-from repomap.languages.parsing import messages, parse, references
+from repomap.languages.parsing import messages, parse, uses_in
 from repomap.languages.resolution import Resolver
 
 __all__ = [
@@ -14,5 +14,5 @@ __all__ = [
     "messages",
     "parse",
     "parser_fingerprint",
-    "references",
+    "uses_in",
 ]

@@ -61,6 +61,10 @@ def syntax_module(language: str) -> ModuleType:
     return import_module(f"repomap.languages.{CATALOG[language].folder}.syntax")
 
 
+def constructs_module(language: str) -> ModuleType:
+    return import_module(f"repomap.languages.{CATALOG[language].folder}.constructs")
+
+
 def resolver_module(language: str) -> ModuleType:
     entry = CATALOG[language]
     return import_module(f"repomap.languages.{entry.resolver or entry.folder}.resolver")

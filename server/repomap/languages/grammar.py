@@ -1,7 +1,7 @@
 """What a language's `syntax` module tells the shared reader."""
 
 from collections.abc import Callable, Mapping, Set
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from importlib import import_module
 from pathlib import Path
@@ -56,7 +56,6 @@ class Grammar:
     file_doc: Callable[[Node, Source], str] | None = None  # tried before the header comment
     mask: Callable[[bytes], bytes] | None = None  # blanks what the grammar cannot read; moves no byte
     fold: Callable[[str], str] | None = None  # drops code that holds no symbol or import; moves no line
-    identifiers: Set[str] = frozenset({"identifier"})
     dialect: "tuple[Callable[[str], bool], Grammar] | None" = None  # which texts another grammar reads better
     unmasked_signatures: bool = False  # for a mask that hides or changes words that a reader needs
     wrappers: Set[str] = frozenset()  # nodes around a definition that belong to it, such as `export`
@@ -66,9 +65,6 @@ class Grammar:
     line_comment: bytes = b"//"
     has_lifetimes: bool = False  # so that a single quote need not open a string
     closes_with_end: bool = False
-    member_operators: tuple[bytes, ...] = (b".",)
-    # Calls that need no brackets: the node's type, and the callee's field, or "" for the first child.
-    calls: Mapping[str, str] = field(default_factory=dict)
 
     def for_text(self, text: str) -> "Grammar":
         return self.dialect[1] if self.dialect and self.dialect[0](text) else self
@@ -82,7 +78,3 @@ class Grammar:
     def query(self) -> Query:
         folder = Path(__file__).parent
         return Query(self.language, "\n".join((folder / name).read_text("utf-8") for name in self.queries))
-
-    @cached_property
-    def identifier_query(self) -> Query:
-        return Query(self.language, "[{}] @identifier".format(" ".join(f"({kind})" for kind in self.identifiers)))

@@ -56,17 +56,6 @@ class ParsedFile:
     warning: str = ""  # why some symbols or imports may be missing
 
 
-class Reference(NamedTuple):
-    """An identifier in code: not in a comment or a string, and not the name of a definition."""
-
-    name: str
-    line: int
-    column: int
-    receiver: str  # "x" in x.save() or x::save(); "?" for a longer expression; "" for a bare name
-    is_call: bool
-    in_import: bool
-
-
 class Binding(NamedTuple):
     """A name that an import brings into view."""
 

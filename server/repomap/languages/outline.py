@@ -7,14 +7,13 @@ from tree_sitter import Node
 
 from repomap.languages.comments import comment_above
 from repomap.languages.grammar import Definition, Grammar
-from repomap.languages.model import Symbol, SymbolKind
+from repomap.languages.model import CALLABLE_KINDS, Symbol, SymbolKind
 from repomap.languages.prose import comment_paragraph, shorten
 from repomap.languages.routes import declared_routes, describe
 from repomap.languages.source import Source, last_line_of, line_of
 from repomap.languages.trees import Deadline
 
 _TYPES = frozenset({"class", "interface", "struct", "enum", "impl"})
-_CALLABLES = frozenset({"function", "method", "constructor", "test"})
 _VALUES = frozenset({"variable", "constant", "property"})
 _MAX_SIGNATURE_CHARS = 240
 _MAX_NAME_CHARS = 200
@@ -22,9 +21,11 @@ _SIGNATURE_COMMENT = re.compile(r"/\*.*?\*/|(?<=\s)(?://|#|--) [^\n]*(?=\n)", re
 
 
 @dataclass(slots=True)
-class _Placed:
+class NestedDefinition:
+    """A definition with its place among the others."""
+
     definition: Definition
-    parent: "_Placed | None"
+    parent: "NestedDefinition | None"
     qualified_name: str
     last: Node
     index: int = -1
@@ -35,7 +36,7 @@ def build_symbols(
     definitions: list[Definition], root: Node, source: Source, grammar: Grammar, deadline: Deadline
 ) -> list[Symbol]:
     symbols: list[Symbol] = []
-    placed = _nest(definitions, grammar)
+    placed = nest(definitions, grammar)
     defined = {each.qualified_name for each in placed if not each.definition.is_stub}
     for each in placed:
         deadline.check()
@@ -45,11 +46,11 @@ def build_symbols(
     return symbols
 
 
-def _nest(definitions: list[Definition], grammar: Grammar) -> list[_Placed]:
+def nest(definitions: list[Definition], grammar: Grammar) -> list[NestedDefinition]:
     """Give each definition its parent and its final kind. Leave out locals and repeated assignments."""
     definitions.sort(key=lambda each: (each.node.start_byte, -each.node.end_byte, each.name_node.start_byte))
-    placed: list[_Placed] = []
-    enclosing: list[_Placed] = []
+    placed: list[NestedDefinition] = []
+    enclosing: list[NestedDefinition] = []
     assigned: set[tuple[int, str]] = set()
     for definition in definitions:
         node = definition.node
@@ -60,7 +61,7 @@ def _nest(definitions: list[Definition], grammar: Grammar) -> list[_Placed]:
         parent_kind = parent.definition.kind if parent else "module"
         definition.name = shorten(" ".join(definition.name.split()), _MAX_NAME_CHARS)
         name = f"{''.join(definition.owner.split())}.{definition.name}" if definition.owner else definition.name
-        if definition.kind in _VALUES and parent_kind in _CALLABLES:
+        if definition.kind in _VALUES and parent_kind in CALLABLE_KINDS:
             continue
         if definition.kind in _VALUES or (definition.kind == "macro" and not grammar.joins_clauses):
             if (id(parent), name) in assigned:
@@ -73,7 +74,7 @@ def _nest(definitions: list[Definition], grammar: Grammar) -> list[_Placed]:
             closed.last = node
             enclosing.append(closed)
             continue
-        placed.append(_Placed(definition, parent, qualified_name, node))
+        placed.append(NestedDefinition(definition, parent, qualified_name, node))
         enclosing.append(placed[-1])
     return placed
 
@@ -87,7 +88,7 @@ def _kind(definition: Definition, parent_kind: SymbolKind, grammar: Grammar) -> 
     return "property" if kind == "variable" and parent_kind in _TYPES else kind
 
 
-def _symbol(placed: _Placed, root: Node, source: Source, grammar: Grammar) -> Symbol:
+def _symbol(placed: NestedDefinition, root: Node, source: Source, grammar: Grammar) -> Symbol:
     definition = placed.definition
     outer = _outermost(definition.node, grammar)
     first = definition.first or _first_decorator(outer, grammar)
@@ -173,7 +174,7 @@ def _signature(definition: Definition, start: int, source: Source, grammar: Gram
     return shorten(" ".join(text.split()).rstrip(" {([:;=,\\"), _MAX_SIGNATURE_CHARS)
 
 
-def _route(placed: _Placed, decorators: str) -> str:
+def _route(placed: NestedDefinition, decorators: str) -> str:
     routes = declared_routes(decorators)
     if not routes:
         return ""
@@ -181,6 +182,6 @@ def _route(placed: _Placed, decorators: str) -> str:
     if placed.definition.kind in _TYPES:
         placed.route_prefix = routes[0].path
         return describe(routes, "", name, "")
-    if placed.definition.kind not in _CALLABLES:
+    if placed.definition.kind not in CALLABLE_KINDS:
         return ""
     return describe(routes, parent.route_prefix if parent else "", parent.definition.name if parent else "", name)

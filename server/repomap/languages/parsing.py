@@ -1,20 +1,21 @@
 """The way in to parsing. It imports tree-sitter, and each grammar, only when they are first needed."""
 
 import dataclasses
-from collections.abc import Set
 
 from repomap.languages.catalog import (
     CATALOG,
     DOCUMENT_LANGUAGES,
     PROGRAMMING_LANGUAGES,
     SCHEMA_LANGUAGES,
+    constructs_module,
     syntax_module,
 )
 from repomap.languages.messages import Message, messages_in_code
-from repomap.languages.model import ParsedFile, Reference
+from repomap.languages.model import ParsedFile
 from repomap.languages.rules import rules_of
 from repomap.languages.testing import with_test_marks
 from repomap.languages.translations import is_catalogue, translations_in
+from repomap.languages.uses.facts import FileUses, no_uses
 
 
 def parse(language: str, text: str) -> ParsedFile:
@@ -54,16 +55,15 @@ def messages(path: str, language: str, text: str) -> list[Message]:
     return messages_in_code(text, grammar.line_comment.decode(), grammar.has_lifetimes)
 
 
-def references(language: str, text: str, names: Set[str] | None = None) -> list[Reference]:
-    """The identifiers in the code of `text`, in order: those in `names`, or all."""
+def uses_in(language: str, text: str) -> FileUses:
+    """Return what the code in `text` uses and declares. Bad input gives none; `parse` reports the problem."""
     if language not in PROGRAMMING_LANGUAGES:
-        return []
-    if names is not None and not any(name in text for name in names):
-        return []
+        return no_uses()
 
-    from repomap.languages.reader import read_references
+    from repomap.languages.reader import read_uses
 
+    grammar, syntax = syntax_module(language).GRAMMARS[language], constructs_module(language).SYNTAX
     try:
-        return read_references(syntax_module(language).GRAMMARS[language], text, names)
-    except Exception:  # as in parse, which reports the problem
-        return []
+        return read_uses(grammar, syntax, rules_of(language), text)
+    except Exception:  # as in `parse`
+        return no_uses()

@@ -1,9 +1,7 @@
-"""Read source code with a grammar: its symbols, its facts and its identifiers."""
+"""Read source code with a grammar: its symbols, its facts and its uses."""
 
 import json
-import re
 from collections import defaultdict
-from collections.abc import Set
 from contextlib import suppress
 from typing import NamedTuple, cast, get_args
 
@@ -12,19 +10,19 @@ from tree_sitter import Node
 from repomap.languages.comments import header_comment
 from repomap.languages.grammar import Captures, Definition, Grammar, Reading
 from repomap.languages.isolation import has_wide_error, without_unreadable_statements
-from repomap.languages.model import ParsedFile, Reference, SymbolKind
-from repomap.languages.outline import build_symbols
+from repomap.languages.model import ParsedFile, SymbolKind
+from repomap.languages.outline import build_symbols, nest
 from repomap.languages.repair import without_broken_blocks
-from repomap.languages.source import Source, line_of
+from repomap.languages.rules import Rules
+from repomap.languages.source import Source
 from repomap.languages.trees import CutShortError, Deadline, first_error_line, parse_tree, run_query
+from repomap.languages.uses.facts import FileUses
+from repomap.languages.uses.syntax import Syntax
+from repomap.languages.uses.walker import Walker
 
 _SYNTAX_ERROR = "a syntax error, or syntax that the grammar lacks"
 _RECOVERY_SHARE = 0.4  # of the time limit, so that what the first parse found is not lost to it
 _KINDS = frozenset(get_args(SymbolKind))
-_CALL = re.compile(rb"(?:!|\?\.|(?:::)?<[\w\s,.:<>\[\]?&*]{0,200}>)?[ \t]*\(")
-_LAST_WORD = re.compile(r"(?<![\w$@.])(?<!->)(?<!::)[\w$@]+\Z")
-_RECEIVER_BYTES = 200
-_MEMBER_ACCESS = ("navigation_", "dot", "method_index")
 
 
 class _Parse(NamedTuple):
@@ -46,27 +44,13 @@ def read_code(grammar: Grammar, text: str) -> ParsedFile:
     return ParsedFile(tuple(symbols), doc, json.dumps(facts, separators=(",", ":")), warning=warning)
 
 
-def read_references(grammar: Grammar, text: str, names: Set[str] | None) -> list[Reference]:
+def read_uses(grammar: Grammar, syntax: Syntax, rules: Rules, text: str) -> FileUses:
     grammar, deadline = grammar.for_text(text), Deadline()
     source = Source(text, grammar.mask)
-    root, definitions, captures, _ = _parse(grammar, source, deadline)
-    seen = {definition.name_node.start_byte for definition in definitions}
-    imports = sorted((node.byte_range for node in captures["import"]), reverse=True)
-    nodes = (match["identifier"][0] for _, match in run_query(grammar.identifier_query, root))
-    references = []
-    for node in sorted(nodes, key=lambda node: node.start_byte):
-        name, start = source.text(node), node.start_byte
-        if not name or start in seen or (names is not None and name not in names):
-            continue
-        deadline.check()
-        seen.add(start)
-        while imports and imports[-1][1] <= start:
-            imports.pop()
-        receiver = _receiver(root, source, start, grammar)
-        is_call = _CALL.match(source.data, node.end_byte) is not None or _is_called_without_brackets(node, grammar)
-        in_import = bool(imports) and imports[-1][0] <= start
-        references.append(Reference(name, line_of(node), source.column(node), receiver, is_call, in_import))
-    return references
+    root, definitions, _, _ = _parse(grammar, source, deadline)
+    walker = Walker(syntax, rules, source, nest(definitions, grammar), deadline)
+    walker.read(root)
+    return walker.facts
 
 
 def _parse(grammar: Grammar, source: Source, deadline: Deadline) -> _Parse:
@@ -147,30 +131,3 @@ def _definition(match: Captures, name_node: Node, source: Source) -> Definition:
     if kind == "test":
         name = name.strip("\"'`").strip()
     return Definition(node, name_node, name, cast(SymbolKind, kind), value, body, owner, "stub" in match)
-
-
-def _receiver(root: Node, source: Source, start: int, grammar: Grammar) -> str:
-    before = source.masked[max(0, start - _RECEIVER_BYTES) : start].rstrip()
-    operator = next((each for each in grammar.member_operators if before.endswith(each)), None)
-    if operator is None or before.endswith(b".."):  # a spread, a range or Lua's concatenation
-        return ""
-    operator_start = source.masked.rfind(operator, 0, start)
-    token = root.descendant_for_byte_range(operator_start, operator_start + 1)
-    if token and token.is_named:  # the full stop of a comment on the line above
-        return ""
-    word = _LAST_WORD.search(before[: -len(operator)].rstrip(b"?!&").rstrip().decode("utf-8", "replace"))
-    return word[0] if word else "?"
-
-
-def _is_called_without_brackets(node: Node, grammar: Grammar) -> bool:
-    if not grammar.calls:
-        return False
-    parent = node.parent
-    while parent and parent.type not in grammar.calls and parent.type.startswith(_MEMBER_ACCESS):
-        if node.next_sibling:  # only the last name of a.b is called
-            return False
-        node, parent = parent, parent.parent
-    return parent is not None and any(
-        parent.type == kind and node == (parent.child_by_field_name(field) if field else parent.child(0))
-        for kind, field in grammar.calls.items()
-    )

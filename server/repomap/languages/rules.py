@@ -30,6 +30,10 @@ def _is_marked_public(symbol: Symbol) -> bool:
     return "public" in modifiers(symbol) or "protected" in modifiers(symbol)
 
 
+def _is_static_or_private(symbol: Symbol) -> bool:
+    return not {"static", "private"}.isdisjoint(modifiers(symbol).split())
+
+
 def _never(symbol: Symbol) -> bool:
     return False
 
@@ -53,12 +57,16 @@ class Rules:
     overloads: bool = False  # the number of arguments chooses among methods of one name
     separate_namespaces: bool = False  # a function, a field and a type can share a name
     is_extension: Callable[[Symbol], bool] = _never  # declared outside the type on which it is called
+    locals_escape: bool = False  # what a function defines is commonly handed out as an object's members
     named_constructors: bool = False  # calls spell the constructor's name, not only the type's
     constructor_call: str = ""  # the method of a type that makes an instance
+    is_never_overriding: Callable[[Symbol], bool] = _is_static_or_private
 
     # Files.
     package_files: tuple[str, ...] = ()  # names of the files that stand for their folder
     declaration_files: tuple[str, ...] = ()  # endings of the files that declare what others define
+    imports_run_code: bool = True  # so that an import matters even if no name of it is used
+    nested_imports_wait: bool = False  # an import inside a function happens only when that runs
     modules_are_files: bool = False  # so that the uses of a module are the edges to its file
     package_doc_openings: tuple[str, ...] = ()  # if any, a file's header comment describes its package
     has_jedi: bool = False

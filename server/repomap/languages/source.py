@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from tree_sitter import Node
 
+_HEAD_BYTES = 1_000
 _TO_SPACES = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
 
 
@@ -15,6 +16,10 @@ class Source:
 
     def text(self, node: Node | None) -> str:
         return self.data[node.start_byte : node.end_byte].decode("utf-8", "replace") if node else ""
+
+    def head(self, node: Node) -> str:
+        """Return the start of a node's text, where all of it could be long."""
+        return self.between(node.start_byte, min(node.end_byte, node.start_byte + _HEAD_BYTES))
 
     def between(self, start: int, end: int) -> str:
         return self.data[start:end].decode("utf-8", "replace")

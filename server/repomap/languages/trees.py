@@ -8,7 +8,7 @@ from repomap.base import limits
 from repomap.base.cancellation import check_cancelled, is_cancelled
 
 _READ_BYTES = 16_384
-_MAX_QUERY_DEPTH = 200  # a query's cost grows with the square of the depth; written code stays far above this
+MAX_DEPTH = 200  # a query's cost grows with the square of the depth; written code stays far above this
 _MAX_OPEN_MATCHES = 512
 _MAX_ERROR_TOKENS = 12_000
 
@@ -78,5 +78,5 @@ def first_error_line(root: Node) -> int:
 
 def run_query(query: Query, root: Node) -> list[tuple[int, dict[str, list[Node]]]]:
     cursor = QueryCursor(query, match_limit=_MAX_OPEN_MATCHES)
-    cursor.set_max_start_depth(_MAX_QUERY_DEPTH)
+    cursor.set_max_start_depth(MAX_DEPTH)
     return cursor.matches(root)

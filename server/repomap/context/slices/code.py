@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 
-from repomap.context.importance import Use, demand_of, outside_users, source_files, uses_of
+from repomap.context.file_usage import FileUsage, usages_of
+from repomap.context.importance import demand_of, outside_usages, source_files, source_usages
 from repomap.context.ordering import blended
 from repomap.context.packing import Line
 from repomap.context.signatures import NARROW, WIDE, Signature, signatures_of
@@ -62,10 +63,10 @@ class Code:
             symbols, wanted = self._snapshot.symbols(path), self._subject.files[path]
             for use in uses:
                 names = [symbols[at].name for at in use.symbols if wanted is None or symbols[at] in wanted]
-                user = use.viewer.path
+                user = use.user
                 is_its_test = self._snapshot.files[user].role == "test" != self._snapshot.files[path].role
                 if (names or wanted is None) and self._is_outside(user) and not is_its_test:
-                    taken.setdefault(f"{user}:{lines.setdefault(user, use.viewer.line)}", []).extend(names)
+                    taken.setdefault(f"{user}:{lines.setdefault(user, use.line)}", []).extend(names)
         return _neighbours(Section.DEPENDENTS, taken)
 
     def dependencies(self) -> list[Line]:
@@ -104,12 +105,12 @@ class Code:
             yield path, (heading, signatures_of(self._snapshot, path, demand, heading.place, needs, width))
 
     @cached_property
-    def _uses(self) -> dict[str, list[Use]]:
-        files, sources = self._snapshot.files, source_files(self._snapshot)
-        users = files if self._subject.folder is None else {*sources, *self._snapshot.memo(outside_users)}
-        return {
-            path: uses_of(self._snapshot, path, users if path in sources else files) for path in self._subject.files
-        }
+    def _uses(self) -> dict[str, list[FileUsage]]:
+        snapshot, paths = self._snapshot, self._subject.files
+        if self._subject.folder is None or not all(path in source_files(snapshot) for path in paths):
+            return {path: usages_of(snapshot, path) for path in paths}
+        inside, outside = snapshot.memo(source_usages), snapshot.memo(outside_usages)
+        return {path: [*inside[path], *outside.get(path, ())] for path in paths}
 
     def _weight_of(self, user: str) -> float:
         return 1 if user in source_files(self._snapshot) and self._is_outside(user) else 0.3

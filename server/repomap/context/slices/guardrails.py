@@ -5,17 +5,17 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
-from repomap.context.bindings import Binding, bindings_of, namesakes_of, tests_citing
 from repomap.context.governing import by_section, mentions_of, rules_cited, rules_naming
 from repomap.context.importance import source_files
 from repomap.context.mentions import Mention, mentions_of_path
 from repomap.context.ordering import blended, varied
 from repomap.context.packing import Line
+from repomap.context.related_tests import RelatedTest, tests_citing, tests_named_after, tests_using
 from repomap.context.requirements import Requirement, cited_in
 from repomap.context.slices.sections import Section
 from repomap.context.slices.subjects import Subject
-from repomap.context.uses import owner_of
 from repomap.context.wording import clipped, first_sentence
+from repomap.graph.names.definitions import owner_of
 from repomap.graph.wording import listed
 from repomap.index.snapshot import Snapshot
 from repomap.languages.model import Symbol
@@ -52,11 +52,13 @@ class Guardrails:
 
     def tests(self) -> list[Line]:
         names = [name for rule in self._rules for name in tests_citing(self._snapshot, rule)]
-        names += [binding.name for binding in self._bindings]
+        names += [related.name for related in self._related_tests]
         sources = [path for path in self._main if path in source_files(self._snapshot)]
         if len(names) < _FEW_TESTS:
-            bound = {binding.path for binding in self._bindings}
-            names += [name for path in sources[:1] for name in namesakes_of(self._snapshot, path) if name not in bound]
+            bound = {related.path for related in self._related_tests}
+            names += [
+                name for path in sources[:1] for name in tests_named_after(self._snapshot, path) if name not in bound
+            ]
         return Section.TESTS.entries(dict.fromkeys(names) or ["No test names it."] * bool(sources))
 
     @property
@@ -71,8 +73,8 @@ class Guardrails:
         for path, wanted in self._subject.files.items():
             rules += rules_cited(snapshot, path, wanted)
         rules += rules_naming(snapshot, self._mentions)
-        for binding in self._bindings:
-            lines = snapshot.lines(binding.path)[binding.test.lead_line - 1 : binding.test.end_line]
+        for related in self._related_tests:
+            lines = snapshot.lines(related.path)[related.test.lead_line - 1 : related.test.end_line]
             rules += cited_in(snapshot, "\n".join(lines))
         folders = [f"{folder}/" for folder in folders_above(self._start) if folder]
         rules += rules_naming(
@@ -91,8 +93,8 @@ class Guardrails:
         return [mention for mention in found if mention.document != mention.path]
 
     @cached_property
-    def _bindings(self) -> list[Binding]:
-        return blended(bindings_of(self._snapshot, path, wanted) for path, wanted in self._main.items())
+    def _related_tests(self) -> list[RelatedTest]:
+        return blended(tests_using(self._snapshot, path, wanted) for path, wanted in self._main.items())
 
     def _rule(self, rule: Requirement) -> str:
         marks = [f"{rule.document}:{rule.line}", rule.status, "" if tests_citing(self._snapshot, rule) else "no test"]

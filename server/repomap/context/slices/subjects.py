@@ -5,7 +5,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from repomap.context.bindings import is_local
 from repomap.context.documents import innermost
 from repomap.context.importance import Importance, source_files
 from repomap.context.purpose import purpose_of
@@ -16,6 +15,7 @@ from repomap.context.wording import clipped, one_line
 from repomap.graph.wording import counted
 from repomap.index.snapshot import Snapshot
 from repomap.languages.model import Symbol
+from repomap.languages.visibility import is_local
 from repomap.languages.workspace import folder_of, folders_above, is_within
 from repomap.search.results import Hit
 from repomap.search.scope import Scope
@@ -60,10 +60,8 @@ def of_module(snapshot: Snapshot, folder: str) -> Subject:
 
     def prominence(path: str) -> float:
         """What the rest of the project uses is the way into a module."""
-        outside = (use for use in importance.uses[path] if not is_within(use.viewer.path, folder))
-        return importance.ranks[path] + sum(
-            importance.ranks[use.viewer.path] * len(use.symbols) ** 0.5 for use in outside
-        )
+        outside = (use for use in importance.usages[path] if not is_within(use.user, folder))
+        return importance.ranks[path] + sum(importance.ranks[use.user] * len(use.symbols) ** 0.5 for use in outside)
 
     title = f"# {_end_of(folder)}/ ({counted(len(paths), 'file')})"
     files = dict.fromkeys(sorted(paths, key=lambda path: -prominence(path)))

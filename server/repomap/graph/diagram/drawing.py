@@ -14,10 +14,11 @@ from repomap.graph.diagram.notice import notice_of
 from repomap.graph.diagram.results import Cycle, Diagram, Import, Module, ModuleEdge
 from repomap.graph.diagram.sketch import MOST_CYCLES, Sketch
 from repomap.graph.file_graph import DOCUMENT_LINK, MODULE_DECLARATION, TYPE_IMPORT, Edge, file_graph
-from repomap.graph.names.definitions import CALLABLE_KINDS, is_test, outline_of
-from repomap.graph.names.dialects import EXPLICIT_IMPORTS, dialect_of
+from repomap.graph.names.definitions import outline_of, rules_for
 from repomap.index.lookup import indexed_file, nearest, suggestion
 from repomap.index.snapshot import Snapshot
+from repomap.languages.model import CALLABLE_KINDS
+from repomap.languages.testing import is_test_code
 from repomap.languages.workspace import is_within
 
 _MOST_IMPORTS = 100
@@ -71,9 +72,9 @@ def _checked_focus(snapshot: Snapshot, folders: Folders, focus: str) -> str:
 
 
 def is_from_a_test(snapshot: Snapshot, edge: Edge) -> bool:
-    is_rust = snapshot.files[edge.from_].language == "rust"
-    around = outline_of(snapshot, edge.from_).around(edge.line) if is_rust else []
-    return is_test(snapshot, edge.from_, f"{around[-1].qualified_name}." if around else "")
+    has_own_tests = bool(rules_for(snapshot, edge.from_).test_modules)
+    around = outline_of(snapshot, edge.from_).around(edge.line) if has_own_tests else []
+    return is_test_code(snapshot.files[edge.from_].role, around[-1] if around else None)
 
 
 def _modules(sketch: Sketch, ids: Mapping[Node, str], frame: str) -> Iterator[Module]:
@@ -108,7 +109,7 @@ def _edges(sketch: Sketch, ids: Mapping[Node, str], from_tests: Set[Edge]) -> It
 
 def _cycles(snapshot: Snapshot, sketch: Sketch) -> Iterator[Cycle]:
     def is_deferred(edge: Edge) -> bool:
-        if dialect_of(snapshot.files[edge.from_].language) not in EXPLICIT_IMPORTS:
+        if not rules_for(snapshot, edge.from_).nested_imports_wait:
             return False
         return any(holder.kind in CALLABLE_KINDS for holder in outline_of(snapshot, edge.from_).around(edge.line))
 

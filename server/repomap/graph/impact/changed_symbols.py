@@ -5,10 +5,10 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from repomap.graph.names.definitions import CALLABLE_KINDS
-from repomap.graph.names.scopes import IDENTIFIER, statement_at
-from repomap.languages.model import Symbol
+from repomap.languages.model import CALLABLE_KINDS, Symbol
 
+_LONGEST_STATEMENT = 400  # lines
+_IDENTIFIER = re.compile(r"[\w$]+")
 _IMPORT = re.compile(r"\s*(?:(?:import|use|using)\b|from\s+\S+\s+import\b)")
 _IMPORT_SOURCE = re.compile(r"""["'][^"']+["']|(?<=from )[\w.]+|(?:\w+(?:::|\.))+""")
 _COMMENT = re.compile(r"\s*(?:$|//|/\*|\*(?:\s|/|$)|#(?:\s|$)|--\s)")
@@ -26,7 +26,7 @@ class _Pieces(NamedTuple):
 
 
 def changed_names(old: Version, new: Version) -> set[str] | None:
-    """Qualified names, also of removed definitions. None if the change cannot be pinned on definitions."""
+    """Return the qualified names that differ, or None if the change cannot be pinned on definitions."""
     before, after = _pieces(old), _pieces(new)
     if before.rest != after.rest:
         return None
@@ -36,7 +36,7 @@ def changed_names(old: Version, new: Version) -> set[str] | None:
     used = set()
     for pieces in (before, after):
         for name, lines in pieces.definitions.items():
-            if found := words and words.intersection(IDENTIFIER.findall("\n".join(lines))):
+            if found := words and words.intersection(_IDENTIFIER.findall("\n".join(lines))):
                 changed.add(name)
                 used |= found
     # An import that no definition uses is there for other files, or for its effects.
@@ -61,7 +61,7 @@ def _pieces(version: Version) -> _Pieces:
         if owners[at]:
             pieces.definitions[owners[at]] += [line.rstrip()] if line.strip() else []
         elif _IMPORT.match(line):
-            statement = statement_at(lines, at + 1)
+            statement = _statement_at(lines, at + 1)
             pieces.imports.update(_imported(statement))
             at += statement.count("\n")
         elif not _COMMENT.match(line):
@@ -70,12 +70,25 @@ def _pieces(version: Version) -> _Pieces:
     return pieces
 
 
+def _statement_at(lines: Sequence[str], line: int) -> str:
+    """Return the text from `line` to the one that closes its brackets."""
+    parts, depth = [], 0
+    for text in lines[line - 1 : line - 1 + _LONGEST_STATEMENT]:
+        parts.append(text.partition(" # ")[0].partition(" // ")[0])
+        depth += parts[-1].count("(") + parts[-1].count("{") - parts[-1].count(")") - parts[-1].count("}")
+        if depth <= 0 and not text.endswith("\\"):
+            break
+    return "\n".join(parts)
+
+
 def _imported(statement: str) -> set[tuple[str, str]]:
     if statement.startswith("import ("):  # Go lists its packages, each known by its last word or its alias
         entries = [line.strip() for line in statement.split("\n")[1:-1] if line.strip()]
-        return {(entry, IDENTIFIER.findall(entry)[-(entry[0] == '"')]) for entry in entries if IDENTIFIER.search(entry)}
+        return {
+            (entry, _IDENTIFIER.findall(entry)[-(entry[0] == '"')]) for entry in entries if _IDENTIFIER.search(entry)
+        }
     source = "".join(_IMPORT_SOURCE.findall(statement))
-    words = set(IDENTIFIER.findall(_IMPORT_SOURCE.sub(" ", statement))) - {
+    words = set(_IDENTIFIER.findall(_IMPORT_SOURCE.sub(" ", statement))) - {
         "import",
         "from",
         "use",
@@ -83,4 +96,4 @@ def _imported(statement: str) -> set[tuple[str, str]]:
         "as",
         "type",
     }
-    return {(source, word) for word in words or IDENTIFIER.findall(source)[-1:]}
+    return {(source, word) for word in words or _IDENTIFIER.findall(source)[-1:]}

@@ -2,8 +2,8 @@
 
 import hashlib
 import os
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Set
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from repomap import languages
@@ -16,6 +16,7 @@ from repomap.graph.targets import Place
 from repomap.index.analysis import Analysis, analyse
 from repomap.index.lookup import skipped_entry
 from repomap.index.snapshot import Snapshot
+from repomap.languages.model import Symbol
 
 _MOST_SYMBOLS = 200  # a larger change is followed file by file, which is far quicker
 _SUBMODULE, _LINK = "160000", "120000"
@@ -25,12 +26,12 @@ _SUBMODULE, _LINK = "160000", "120000"
 class Changes:
     places: tuple[Place, ...]
     gone: frozenset[Place]
-    deleted_files: Mapping[str, Analysis]  # as they were
+    restored: Mapping[str, Analysis]  # deleted files as they were, and others with their deleted definitions
     skipped: Mapping[str, str]  # tracked files that were modified but are not indexed, and why not
 
 
 def changes_since(snapshot: Snapshot, root: Path, revision: str) -> Changes:
-    """A renamed file counts as one deleted and one added."""
+    """Return what has changed since a revision. A renamed file counts as one deleted and one added."""
     git = Git(root)
     known: set[str] = set()
     places: list[Place] = []
@@ -49,13 +50,29 @@ def changes_since(snapshot: Snapshot, root: Path, revision: str) -> Changes:
     if sum(place.symbol is not None for place in places) > _MOST_SYMBOLS:
         places, gone = list({Place(place.path) for place in places}), set(map(Place, deleted))
     places += [Place(path) for path in (*deleted, *snapshot.files.keys() - known)]
-    return Changes(tuple(sorted(places, key=_in_order)), frozenset(gone), deleted, dict(sorted(skipped.items())))
+    restored = deleted | dict(_with_deleted_definitions(snapshot, gone))
+    return Changes(tuple(sorted(places, key=_in_order)), frozenset(gone), restored, dict(sorted(skipped.items())))
+
+
+def _with_deleted_definitions(snapshot: Snapshot, gone: Set[Place]) -> Iterator[tuple[str, Analysis]]:
+    """Yield the files that have lost definitions, with those added past the last line, where they hold no code."""
+    lost: dict[str, list[Symbol]] = {}
+    for path, symbol in sorted(gone, key=_in_order):
+        if symbol:
+            past = snapshot.files[path].lines + 1
+            lost.setdefault(path, []).append(symbol._replace(start_line=past, end_line=past))
+    for path, symbols in lost.items():
+        file = snapshot.files[path]
+        analysis = analyse(path, reading.Content("", file.digest, snapshot.text(path), ""))
+        parsed = replace(analysis.parsed, symbols=(*analysis.parsed.symbols, *symbols))
+        # Its own digest keeps what is derived from it apart from what is derived from the real file.
+        yield path, replace(analysis, file=file._replace(digest=reading.digest_of(repr(parsed))), parsed=parsed)
 
 
 def _differing(
     snapshot: Snapshot, git: Git, commit: str, prefix: str, known: set[str]
 ) -> Iterator[tuple[str, str | None]]:
-    """Each changed or deleted file with its old text, if that can be had. Adds every path of the commit to `known`."""
+    """Yield each changed or deleted file with its old text, if that can be had. Adds the commit's paths to `known`."""
     suspects: dict[str, str] = {}
     absent, staged = git.not_checked_out(), git.staged()
 

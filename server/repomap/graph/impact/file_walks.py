@@ -1,16 +1,18 @@
-"""From files, along imports. Each walk yields what it reaches, one distance at a time."""
+"""Walks from files, along imports."""
 
 from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator, Set
 from typing import NamedTuple
 
+from repomap.base.cancellation import check_cancelled
 from repomap.graph.file_graph import DOCUMENT_LINK, MODULE_DECLARATION, Edge, file_graph
-from repomap.graph.impact.hubs import built_on, is_hub, members_used, offered_names, words_behind
-from repomap.graph.impact.results import Reach
-from repomap.graph.names.definitions import outline_of
-from repomap.graph.names.scopes import WHOLE, Binding, scope_of
-from repomap.graph.names.trails import default_export
+from repomap.graph.impact.hubs import built_on, is_hub, members_used, names_behind, offered_names
+from repomap.graph.impact.walks import Reach
+from repomap.graph.names.definitions import outline_of, rules_for
+from repomap.graph.names.imports import Imported, imports_by_target, renamed_exports
+from repomap.graph.names.resolver import UseResolver
 from repomap.index.snapshot import Snapshot
+from repomap.languages.model import WHOLE
 
 
 class _Part(NamedTuple):
@@ -18,7 +20,7 @@ class _Part(NamedTuple):
     names: frozenset[str] | None = None  # None for all of the file
 
 
-class _Walk:
+class _FileWalk:
     """A re-export adds no distance: whoever takes a name from a barrel is as near as if it took it directly."""
 
     def __init__(self, snapshot: Snapshot, starts: Iterable[str]) -> None:
@@ -26,90 +28,106 @@ class _Walk:
         self._starts = frozenset(starts)
         self._now: deque[_Part] = deque()
         self._next = [_Part(path) for path in sorted(self._starts)]
+        self._whole: set[str] = set()
+        self._named: dict[str, frozenset[str]] = {}
+        self._listed = set(self._starts)
 
-    def __iter__(self) -> Iterator[list[Reach]]:
-        whole: set[str] = set()
-        named: dict[str, frozenset[str]] = {}
-        listed = set(self._starts)
-        while self._next:
-            self._now, self._next, level = deque(self._next), [], []
-            while self._now:
-                path, names = self._now.popleft()
-                if path in whole or (names is not None and path in named and names <= named[path]):
-                    continue
-                if names is None:
-                    whole.add(path)
-                else:
-                    names -= named.get(path, frozenset())
-                    named[path] = names.union(named.get(path, ()))
-                for reach in self._step(_Part(path, names)):
-                    if reach.path not in listed:
-                        listed.add(reach.path)
-                        level.append(reach)
-            yield level
+    @property
+    def is_done(self) -> bool:
+        return not self._next
+
+    def advance(self, *, is_probe: bool) -> Iterator[Reach]:
+        self._now, self._next = deque(self._next), []
+        while self._now:
+            check_cancelled()
+            for reach in self._step(part) if (part := self._unvisited(self._now.popleft())) else ():
+                if reach.path not in self._listed:
+                    self._listed.add(reach.path)
+                    yield reach
+
+    def _unvisited(self, part: _Part) -> _Part | None:
+        """Return what of `part` has not been visited yet, and count it as visited."""
+        path, names = part
+        if path in self._whole:
+            return None
+        if names is None:
+            self._whole.add(path)
+        elif (visited := self._named.get(path)) is None:
+            self._named[path] = names
+        elif fresh := names - visited:
+            self._named[path] = visited | fresh
+            return _Part(path, fresh)
+        else:
+            return None
+        return part
 
     def _step(self, part: _Part) -> Iterator[Reach]:
         raise NotImplementedError
 
 
-class FileDependents(_Walk):
+class FileDependents(_FileWalk):
     def _step(self, part: _Part) -> Iterator[Reach]:
-        for edge in self._graph.incoming.get(part.path, ()):
+        edges = self._graph.incoming.get(part.path, ())
+        if part.names:
+            self._snapshot.prepare_uses(edge.from_ for edge in edges if not edge.names)
+        for edge in edges:
             if edge.kind == MODULE_DECLARATION:  # the parent module only says that this one exists
                 if part.path in self._starts:
                     yield Reach(edge.from_, "", part.path, edge.line)
             elif edge.kind != DOCUMENT_LINK and (line := self._line_of_use(edge, part.names)):
-                yield Reach(edge.from_, "", part.path, line)
                 if is_hub(self._snapshot, edge.from_):
                     self._pass_through(edge.from_, part)
                 else:
                     self._next.append(_Part(edge.from_))
+                yield Reach(edge.from_, "", part.path, line)
 
     def _line_of_use(self, edge: Edge, names: Set[str] | None) -> int:
-        """0 if the importer takes none of `names`."""
+        """Return the line on which the importer takes one of `names`, or 0 if it takes none."""
         if names is None:
             return edge.line
-        if edge.names and names.isdisjoint(name.rpartition(".")[2] for name in edge.names):
+        if not names or (edge.names and names.isdisjoint(name.rpartition(".")[2] for name in edge.names)):
             return 0
-        for binding in self._bindings(edge.from_, edge.to):
-            if binding.original in names or (binding.original == WHOLE and binding.link.reexport):
-                return binding.link.line
-            if binding.original == WHOLE:
-                used = members_used(self._snapshot, edge.from_, binding.local)
-                if lines := [used[name] for name in names & used.keys()]:
+        imports = self._imports(edge.from_, edge.to)
+        for each in imports:
+            if each.original.partition(".")[0] in names or (each.original == WHOLE and each.link.reexport):
+                return each.link.line
+            if each.original == WHOLE:
+                used = members_used(self._snapshot, edge.from_, each.local)
+                if lines := [line for name, line in used.items() if name in names]:
                     return min(lines)
-                if not used and scope_of(self._snapshot, edge.from_).dialect != "rust":  # it may take anything
-                    return binding.link.line
-        return 0
+                if not used and rules_for(self._snapshot, edge.from_).imports_run_code:  # it may take anything
+                    return each.link.line
+        return 0 if imports else edge.line
 
     def _pass_through(self, hub: str, part: _Part) -> None:
-        taken: set[str] = set()
-        passed: set[str] = set()
-        for binding in self._bindings(hub, part.path):
-            if binding.local == WHOLE:
+        taken = passed = frozenset[str]()
+        for each in self._imports(hub, part.path):
+            if each.local == WHOLE:
                 names = offered_names(self._snapshot, part.path) if part.names is None else part.names
-            elif part.names is None or binding.original == WHOLE or binding.original in part.names:
-                names = {binding.local}
+            elif part.names is None or each.original == WHOLE or each.original.partition(".")[0] in part.names:
+                names = frozenset([each.local.partition(".")[0], each.local.rpartition(".")[2]])
             else:
                 continue
-            taken |= names
-            if binding.link.reexport:
-                passed |= names
+            taken = taken | names if taken else names  # a long chain of hubs shares one set
+            if each.link.reexport:
+                passed = passed | names if passed else names
         own = built_on(self._snapshot, hub, taken)
-        if scope_of(self._snapshot, hub).dialect == "javascript":
-            exported = default_export(self._snapshot, hub)
-            passed |= {"default"} if exported in taken else set()
-            own = own | {"default"} if own and exported in own else own
+        exports = renamed_exports(self._snapshot, hub)
+        if renamed := {name for name, local in exports.items() if local in taken}:
+            passed |= renamed
         if passed:
-            self._now.append(_Part(hub, frozenset(passed)))
-        self._next.append(_Part(hub, None if own is None else frozenset(own)))
+            self._now.append(_Part(hub, passed))
+        if own is None:
+            self._next.append(_Part(hub))
+        elif own:
+            self._next.append(_Part(hub, frozenset([*own, *(name for name, local in exports.items() if local in own)])))
 
-    def _bindings(self, path: str, target: str) -> list[Binding]:
-        bindings = scope_of(self._snapshot, path).by_target.get(target, ())
-        return [binding for binding in bindings if binding.link.kind != MODULE_DECLARATION]
+    def _imports(self, path: str, target: str) -> list[Imported]:
+        imports = imports_by_target(self._snapshot, path).get(target, ())
+        return [each for each in imports if each.link.kind != MODULE_DECLARATION]
 
 
-class FileDependencies(_Walk):
+class FileDependencies(_FileWalk):
     def _step(self, part: _Part) -> Iterator[Reach]:
         if part.path not in self._snapshot.files:
             return
@@ -118,41 +136,45 @@ class FileDependencies(_Walk):
             return
         for edge in self._graph.outgoing.get(part.path, ()):
             is_shallow = edge.kind in (DOCUMENT_LINK, MODULE_DECLARATION)
+            if not is_shallow:
+                self._enter(part.path, edge.to)
             if not is_shallow or part.path in self._starts:
                 yield Reach(edge.to, "", part.path, edge.line)
-            if not is_shallow:
-                self._enter(part.path, edge.to, scope_of(self._snapshot, part.path).by_target.get(edge.to, ()))
 
-    def _enter(self, path: str, target: str, bindings: Iterable[Binding]) -> None:
+    def _enter(self, path: str, target: str) -> None:
         if not is_hub(self._snapshot, target):
             self._next.append(_Part(target))
             return
         names: set[str] = set()
-        for binding in bindings:
-            names.update(
-                members_used(self._snapshot, path, binding.local) if binding.original == WHOLE else [binding.original]
-            )
+        for each in imports_by_target(self._snapshot, path).get(target, ()):
+            is_whole = each.original == WHOLE
+            names.update(members_used(self._snapshot, path, each.local) if is_whole else [each.original.split(".")[0]])
         self._ask(target, names)
 
     def _ask(self, hub: str, names: Set[str]) -> None:
-        own = outline_of(self._snapshot, hub).importable.keys()
+        exports, own = renamed_exports(self._snapshot, hub), outline_of(self._snapshot, hub).importable.keys()
+        names = {exports.get(name, name) for name in names}
         self._now.append(_Part(hub, frozenset(names - own)))
         self._next.append(_Part(hub, frozenset(names & own)))
 
     def _through_hub(self, hub: str, names: Set[str]) -> Iterator[Reach]:
         snapshot = self._snapshot
-        wanted = set(names) | words_behind(snapshot, hub, names)
-        for target, bindings in scope_of(snapshot, hub).by_target.items():
+        wanted = {*names, *names_behind(snapshot, hub, names)}
+        for target, imports in imports_by_target(snapshot, hub).items() if wanted else ():
             taken: defaultdict[int, set[str]] = defaultdict(set)
-            for binding in bindings:
-                if binding.local == WHOLE and (offered := wanted & offered_names(snapshot, target)):
-                    taken[binding.link.line] |= offered
-                elif binding.local in wanted:
-                    taken[binding.link.line].add(binding.original)
+            for each in imports:
+                if each.local == WHOLE and (offered := self._offered_of(target, wanted)):
+                    taken[each.link.line] |= offered
+                elif each.local.rpartition(".")[2] in wanted:
+                    taken[each.link.line].add(each.original.partition(".")[0])
             if taken:
-                yield Reach(target, "", hub, min(taken))
                 originals = set().union(*taken.values())
                 if is_hub(snapshot, target):
                     self._ask(target, offered_names(snapshot, target) if WHOLE in originals else originals)
                 else:
                     self._next.append(_Part(target))
+                yield Reach(target, "", hub, min(taken))
+
+    def _offered_of(self, path: str, names: Set[str]) -> set[str]:
+        with self._snapshot.incremental(UseResolver) as resolver:
+            return {name for name in names if resolver.offers(path, name)}

@@ -1,79 +1,87 @@
 """Barrels and __init__.py files: a change passes through one name by name, not to all that imports it."""
 
-import re
-from collections.abc import Iterable, Set
+from collections.abc import Mapping, Set
 
-from repomap.graph.file_graph import file_graph
-from repomap.graph.names.definitions import outline_of
-from repomap.graph.names.referrers import uses_in
-from repomap.graph.names.scopes import IDENTIFIER, WHOLE, scope_of
-from repomap.index.snapshot import Snapshot, per_snapshot
+from repomap.graph.links import links_of
+from repomap.graph.names.definitions import outline_of, rules_for
+from repomap.graph.names.imports import imports_by_target, renamed_exports
+from repomap.graph.names.referents import uses_between
+from repomap.index.snapshot import Snapshot, per_file, per_snapshot
+from repomap.languages.model import WHOLE
+from repomap.languages.uses.facts import dotted_name
 from repomap.languages.workspace import name_of
 
 
+@per_snapshot
 def is_hub(snapshot: Snapshot, path: str) -> bool:
-    edges = file_graph(snapshot).outgoing.get(path, ())
-    return name_of(path) == "__init__.py" or any(edge.reexport for edge in edges)
+    if path not in snapshot.files:
+        return False
+    is_package = name_of(path) in rules_for(snapshot, path).package_files
+    return is_package or any(link.reexport for link in links_of(snapshot, path))
 
 
-def offered_names(snapshot: Snapshot, path: str) -> set[str]:
-    """What a `*` takes from the file."""
+def offered_names(snapshot: Snapshot, path: str) -> frozenset[str]:
+    """Return the names that a `*` takes from the file."""
     names: set[str] = set()
     seen, ahead = {path}, [path]
     while ahead:
         if (file := ahead.pop()) in snapshot.files:
-            bindings = [each for group in scope_of(snapshot, file).by_local.values() for each in group]
-            names.update(outline_of(snapshot, file).importable, (b.local for b in bindings if b.link.reexport))
-            fresh = {b.link.target for b in bindings if b.link.reexport and b.local == WHOLE} - seen
+            passed = [
+                each for group in imports_by_target(snapshot, file).values() for each in group if each.link.reexport
+            ]
+            names.update(outline_of(snapshot, file).importable, renamed_exports(snapshot, file))
+            names.update(each.local for each in passed)
+            fresh = {each.target for each in passed if each.local == WHOLE} - seen
             seen |= fresh
             ahead += fresh
-    return names - {WHOLE}
+    return frozenset(names - {WHOLE})
 
 
-@per_snapshot
-def members_used(snapshot: Snapshot, path: str, local: str) -> dict[str, int]:
-    """For a file imported whole as `local`: each name that may be taken from it, with the line of its first use."""
-    pattern = IDENTIFIER if local == WHOLE else re.compile(rf"\b{re.escape(local)}(?:\.|::)([\w$]+)")
-    used: dict[str, int] = {}
-    for number, line in enumerate(snapshot.lines(path), 1):
-        if (local == WHOLE or local in line) and not line.startswith(("from ", "import ")):
-            for name in pattern.findall(line):
-                used.setdefault(name, number)
-    return used
+def members_used(snapshot: Snapshot, path: str, local: str) -> Mapping[str, int]:
+    """Return each name that may be taken from a file imported whole as `local`, with the line of its first use."""
+    return _first_lines_by_owner(snapshot, path).get(local, {})
 
 
-def built_on(snapshot: Snapshot, hub: str, names: Iterable[str]) -> Set[str] | None:
-    """The hub's own definitions that use any of `names`, directly or not. None if code outside them does."""
-    outline = outline_of(snapshot, hub)
+@per_file
+def _first_lines_by_owner(snapshot: Snapshot, path: str) -> dict[str, dict[str, int]]:
+    uses, by_owner = snapshot.uses(path), dict[str, dict[str, int]]()
+    for name, expressions in uses.by_name.items():
+        for expression in expressions:
+            if written := dotted_name(expression):
+                lines, line = (
+                    by_owner.setdefault(written.rpartition(".")[0] or WHOLE, {}),
+                    uses.first_line(name, expression),
+                )
+                lines[name] = min(line, lines.get(name, line))
+    return by_owner
+
+
+def built_on(snapshot: Snapshot, hub: str, names: Set[str]) -> Set[str] | None:
+    """Return the hub's own definitions that use any of `names`, directly or not. None if code outside them does."""
+    outline, uses = outline_of(snapshot, hub), snapshot.uses(hub)
     found: set[str] = set()
-    fresh = frozenset(names)
+    fresh = [name for name in uses.by_name if name in names]
     while fresh:
         users = set()
-        for use in uses_in(snapshot, hub, fresh):
+        for use in (use for name in fresh for each in uses.by_name.get(name, ()) for use in uses.uses_of(name, each)):
             holders = [symbol for symbol in outline.around(use.line) if symbol.kind != "module"]
             if holders:
                 users.add(outline.definition(holders[0]).owner or holders[0].name)
-            elif not use.in_import and _runs_code(snapshot.lines(hub)[use.line - 1]):
+            elif not use.in_import and "(" in snapshot.lines(hub)[use.line - 1]:  # not just a list of exports
                 return None
-        fresh = frozenset(users - found)
+        fresh = sorted(users - found)
         found |= users
     return found
 
 
-def words_behind(snapshot: Snapshot, hub: str, names: Iterable[str]) -> set[str]:
-    """The words in the hub's definitions of `names`, and in those of its definitions that they use."""
-    outline, lines = outline_of(snapshot, hub), snapshot.lines(hub)
-    words: set[str] = set()
+def names_behind(snapshot: Snapshot, hub: str, names: Set[str]) -> set[str]:
+    """Return the names that the hub's definitions of `names` use, also through its other definitions."""
+    outline = outline_of(snapshot, hub)
+    used: set[str] = set()
     fresh = outline.importable.keys() & names
     while fresh:
         spans = [symbol for symbol in outline.symbols if symbol.name in fresh and not outline.definition(symbol).owner]
-        text = "\n".join(line for span in spans for line in lines[span.start_line - 1 : span.end_line])
-        found = set(IDENTIFIER.findall(text)) - words
-        words |= found
+        found = {use.name for s in spans for use in uses_between(snapshot, hub, s.start_line, s.end_line)} - used
+        used |= found
         fresh = (outline.importable.keys() & found) - fresh
-    return words
-
-
-def _runs_code(line: str) -> bool:
-    """As opposed to a list of exports."""
-    return "(" in line and "require(" not in line
+    return used

@@ -1,19 +1,21 @@
 """Run the walks from the starting places, as far as was asked or as stays readable."""
 
-import contextlib
 import itertools
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence, Set
 from typing import NamedTuple
 
+from repomap.base.usage import CONFIDENCES
 from repomap.graph.file_graph import DOCUMENT_LINK, file_graph
 from repomap.graph.impact.file_walks import FileDependencies, FileDependents
-from repomap.graph.impact.results import Impact, ImpactRow, Reach
-from repomap.graph.impact.symbol_walks import SymbolDependents, TooWideError, symbol_dependencies
-from repomap.graph.names.definitions import Definition, is_test, outline_of
-from repomap.graph.names.dialects import dialect_of, is_header
+from repomap.graph.impact.results import Impact, ImpactRow
+from repomap.graph.impact.symbol_walks import DefinitionDependents, SymbolDependencies, SymbolDependents
+from repomap.graph.impact.walks import Reach, Walk
+from repomap.graph.names.definitions import is_test, outline_of
+from repomap.graph.names.guesses import Confidence
 from repomap.graph.names.inference import Inference
 from repomap.graph.targets import Place, Target
+from repomap.graph.test_cases import test_names
 from repomap.graph.wording import counted, excerpt
 from repomap.index.snapshot import Snapshot
 
@@ -31,11 +33,6 @@ _DEPENDENTS = _Limits(40, 150)
 _DEPENDENCIES = _Limits(15, 40)
 
 
-class _Listing(NamedTuple):
-    levels: list[list[Reach]]
-    is_complete: bool
-
-
 def impact_of(
     snapshot: Snapshot,
     target: Target,
@@ -44,134 +41,126 @@ def impact_of(
     inference: Inference,
     gone: Set[Place] = frozenset(),
 ) -> Impact:
-    """`gone` are those of `starts` that have been deleted: they have dependents, but no lines to cite."""
+    """Return what the `starts` reach and rest on. Those that are `gone` have dependents, but no lines to cite."""
     files = sorted({place.path for place in starts if place.symbol is None})
     definitions = {place: outline_of(snapshot, place.path).definition(place.symbol) for place in starts if place.symbol}
-    detached = [definition for path in files for definition in _detached(snapshot, path)]
     deleted = {place.path for place in gone if place.symbol is None}
+    remaining = [definition for place, definition in definitions.items() if place not in gone]
 
     users = SymbolDependents(snapshot, definitions.values(), inference, depth or 1)
-    upward = _merged(
-        FileDependents(snapshot, files),
-        users,
-        _by_file(snapshot, iter(SymbolDependents(snapshot, detached, inference, 1)), files),
-    )
-    remaining = [definition for place, definition in definitions.items() if place not in gone]
-    downward = _merged(
-        FileDependencies(snapshot, set(files) - deleted), symbol_dependencies(snapshot, remaining, inference)
-    )
-    upward, downward = _begun(upward), _begun(downward)  # so that jedi's time goes to the nearest of both first
-    reached = _taken(snapshot, upward, set(files), depth, _DEPENDENTS)
-    needed = _taken(snapshot, downward, set(files), depth, _DEPENDENCIES)
+    file_users = DefinitionDependents(snapshot, files, inference, depth)
+    upward: list[Walk] = [FileDependents(snapshot, files), users, file_users]
+    downward: list[Walk] = [
+        FileDependencies(snapshot, set(files) - deleted),
+        SymbolDependencies(snapshot, remaining, inference),
+    ]
+    reached = _Listing(snapshot, upward, set(files), depth, _DEPENDENTS)
+    needed = _Listing(snapshot, downward, set(files), depth, _DEPENDENCIES)
+    while reached.advance() | needed.advance():  # in turns, so that jedi's time goes to the nearest of both
+        pass
+    for cut in (walk.cut_short_at for walk in (users, file_users) if walk.cut_short_at is not None):
+        reached.end_at(cut)
 
-    rows = [_row(snapshot, reach, distance, reach.path) for distance, reach in _numbered(reached)]
+    rows = [_row(snapshot, reach, distance, reach.path) for distance, reach in reached.numbered()]
     graph = file_graph(snapshot)
     links = [edge for path in files for edge in graph.incoming.get(path, ()) if edge.kind == DOCUMENT_LINK]
+    nearest = (key for key in (*users.nearest, *file_users.nearest) if key[0] not in deleted)
     return Impact(
         target,
         dependents=tuple(row for row in rows if not row.test),
         dependencies=tuple(
-            _row(snapshot, reach, at, reach.via) for at, reach in _numbered(needed) if reach.via not in deleted
+            _row(snapshot, reach, at, reach.via) for at, reach in needed.numbered() if reach.via not in deleted
         ),
         tests=tuple(row for row in rows if row.test),
         coverage=graph.coverage,
         notice=" ".join(filter(None, (_limit_notice(reached, needed), users.notice, inference.notice))),
-        complete=reached.is_complete,
+        complete=reached.whole_to is None,
         documents=tuple(
             _row(snapshot, Reach(edge.from_, "", edge.to, edge.line), 1, edge.from_)
             for edge in links
             if edge.from_ not in deleted
         ),
+        test_cases=tuple(name for path, symbol in nearest if (name := test_names(snapshot, path).get(symbol))),
     )
 
 
-def _detached(snapshot: Snapshot, path: str) -> list[Definition]:
-    """What callers reach without importing the file: C's functions, and the methods of Go, Rust and Swift."""
-    dialect, outline = dialect_of(snapshot.files[path].language), outline_of(snapshot, path)
-    if dialect == "c" and not is_header(path):
-        symbols = [
-            s for s in outline.symbols if s.kind in ("function", "method") and not s.signature.startswith("static ")
-        ]
-    elif dialect in ("go", "rust", "swift") and not is_test(snapshot, path):
-        symbols = [symbol for symbol in outline.symbols if symbol.kind == "method"]
-    else:
-        return []
-    return [found for found in map(outline.definition, symbols) if found.owner not in outline.importable]
+class _Listing:
+    """The distances of some walks, side by side, with each place at the first distance that reaches it."""
 
+    def __init__(
+        self, snapshot: Snapshot, walks: Sequence[Walk], starts: Set[str], depth: int | None, limits: _Limits
+    ) -> None:
+        self._snapshot, self._walks, self._starts, self._depth, self._limits = snapshot, walks, starts, depth, limits
+        self._levels: list[list[Reach]] = []
+        self._seen: set[tuple[str, str]] = set()
+        self._weight = 0.0
+        self.whole_to: int | None = None  # the distance beyond which more may lie
 
-def _by_file(snapshot: Snapshot, walk: Iterator[list[Reach]], starts: Sequence[str]) -> Iterator[list[Reach]]:
-    """The files of a walk's first distance, and then whatever imports them."""
-    first = [reach._replace(symbol="") for reach in next(walk, []) if reach.path not in starts]
-    yield first
-    for level in FileDependents(snapshot, (reach.path for reach in first)):
-        yield [reach._replace(confirmed=False) for reach in level]
-
-
-def _merged(*walks: Iterable[list[Reach]]) -> Iterator[list[Reach]]:
-    for levels in itertools.zip_longest(*walks):
-        yield [reach for level in levels for reach in level or ()]
-
-
-def _begun(walk: Iterator[list[Reach]]) -> Iterator[list[Reach]]:
-    return itertools.chain([next(walk, [])], walk)
-
-
-def _taken(
-    snapshot: Snapshot, walk: Iterable[list[Reach]], starts: Set[str], depth: int | None, limits: _Limits
-) -> _Listing:
-    levels: list[list[Reach]] = []
-    seen: set[tuple[str, str]] = set()
-    count = 0.0
-    with contextlib.suppress(TooWideError):
-        for found in walk:
-            level = list(_fresh(snapshot, _with_tests_gathered(snapshot, found) if levels else found, starts, seen))
-            is_full = len(levels) == depth or (depth is None and count >= limits.enough)
-            count += sum(_WEIGHT_OF_A_TEST if _is_in_tests(snapshot, reach) else 1 for reach in level)
-            if level and (is_full or (depth is None and levels and count > limits.most)):
-                break
-            if not is_full:
-                levels.append(level)
+    def advance(self) -> bool:
+        """Take the next distance, and return whether there was one."""
+        walks = [walk for walk in self._walks if not walk.is_done]
+        if not walks or self.whole_to is not None:
+            return False
+        is_full = len(self._levels) == self._depth or (self._depth is None and self._weight >= self._limits.enough)
+        found = itertools.chain.from_iterable(walk.advance(is_probe=is_full) for walk in walks)
+        if is_full:
+            if any(self._fresh(found)):
+                self.end_at(len(self._levels))
+            return True
+        level = list(self._fresh(self._with_tests_gathered(list(found)) if self._levels else found))
+        self._weight += sum(_WEIGHT_OF_A_TEST if _is_in_tests(self._snapshot, reach) else 1 for reach in level)
+        if level and self._depth is None and self._levels and self._weight > self._limits.most:
+            self.end_at(len(self._levels))
         else:
-            return _Listing(levels, True)
-    return _Listing(levels, False)
+            self._levels.append(level)
+        return True
 
+    def end_at(self, distance: int) -> None:
+        self.whole_to = distance if self.whole_to is None else min(distance, self.whole_to)
 
-def _fresh(snapshot: Snapshot, found: Iterable[Reach], starts: Set[str], seen: set[tuple[str, str]]) -> Iterator[Reach]:
-    for reach in found:
-        is_covered = (reach.path, reach.symbol) in seen or ((reach.path, "") in seen and _is_in_tests(snapshot, reach))
-        if reach.path not in starts and not is_covered:
-            seen.add((reach.path, reach.symbol))
-            yield reach
+    def numbered(self) -> Iterator[tuple[int, Reach]]:
+        for distance, level in enumerate(self._levels, 1):
+            yield from ((distance, reach) for reach in sorted(level, key=lambda r: (-r.confidence, r.path, r.line)))
 
+    def _fresh(self, found: Iterable[Reach]) -> Iterator[Reach]:
+        seen = self._seen
+        for reach in found:
+            is_covered = reach[:2] in seen or ((reach.path, "") in seen and _is_in_tests(self._snapshot, reach))
+            if reach.path not in self._starts and not is_covered:
+                seen.add(reach[:2])
+                yield reach
 
-def _with_tests_gathered(snapshot: Snapshot, level: Sequence[Reach]) -> Iterator[Reach]:
-    """Where a shared helper leads to many tests of one file, the file stands for them."""
-    counts = Counter(reach.path for reach in level if _is_in_tests(snapshot, reach))
-    for reach in level:
-        is_one_of_many = counts[reach.path] > _MOST_TESTS_OF_A_FILE and _is_in_tests(snapshot, reach)
-        yield reach._replace(symbol="") if is_one_of_many and snapshot.files[reach.path].role == "test" else reach
+    def _with_tests_gathered(self, level: Sequence[Reach]) -> Iterator[Reach]:
+        """Yield the level, with the file in place of its tests where a shared helper leads to many of them."""
+        files = self._snapshot.files
+        counts = Counter(reach.path for reach in level if reach.path in files and files[reach.path].role == "test")
+        return (reach._replace(symbol="") if counts[reach.path] > _MOST_TESTS_OF_A_FILE else reach for reach in level)
 
 
 def _is_in_tests(snapshot: Snapshot, reach: Reach) -> bool:
     return reach.path in snapshot.files and is_test(snapshot, reach.path, reach.symbol)
 
 
-def _numbered(listing: _Listing) -> Iterator[tuple[int, Reach]]:
-    for distance, level in enumerate(listing.levels, 1):
-        yield from ((distance, reach) for reach in sorted(level, key=lambda r: (not r.confirmed, r.path, r.line)))
-
-
 def _row(snapshot: Snapshot, reach: Reach, distance: int, shown_in: str) -> ImpactRow:
     location = snapshot.location(shown_in, reach.line, reach.column, reach.length)
-    test = _is_in_tests(snapshot, reach)
-    text = excerpt(location.line_text)
-    return ImpactRow(reach.path, reach.line, location, text, reach.symbol, distance, reach.via, test, reach.confirmed)
+    return ImpactRow(
+        reach.path,
+        reach.line,
+        location,
+        excerpt(location.line_text),
+        reach.symbol,
+        distance,
+        reach.via,
+        test=_is_in_tests(snapshot, reach),
+        confirmed=reach.confidence == Confidence.CONFIRMED,
+        confidence=CONFIDENCES[reach.confidence - 1],
+    )
 
 
 def _limit_notice(dependents: _Listing, dependencies: _Listing) -> str:
     cut = [
-        f"{noun} beyond {counted(len(listing.levels), 'step')}"
+        f"{noun} beyond {counted(listing.whole_to, 'step')}" if listing.whole_to else f"more {noun}"
         for noun, listing in (("dependents and tests", dependents), ("dependencies", dependencies))
-        if not listing.is_complete
+        if listing.whole_to is not None
     ]
     return f"A greater depth may show {', and '.join(cut)}." if cut else ""

@@ -1,8 +1,8 @@
 """What an impact holds."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
 
+from repomap.base.usage import ConfidenceName
 from repomap.base.wire import Location
 from repomap.graph.file_graph import ImportCoverage
 from repomap.graph.targets import Target
@@ -18,7 +18,8 @@ class ImpactRow:
     distance: int
     via: str  # the path one step nearer the target
     test: bool
-    confirmed: bool  # False: some step was matched by name only
+    confirmed: bool  # every step is an import, or jedi confirms it
+    confidence: ConfidenceName = "confirmed"  # of the least sure step
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,15 +34,3 @@ class Impact:
     changes: tuple[Target, ...] = ()  # for a diff: the changed symbols, and the files that changed as a whole
     documents: tuple[ImpactRow, ...] = ()
     test_cases: tuple[str, ...] = ()  # as path::Class::test
-
-
-class Reach(NamedTuple):
-    """A row before its line is read, which only those that are listed need."""
-
-    path: str
-    symbol: str
-    via: str
-    line: int
-    column: int = 0
-    length: int = 0
-    confirmed: bool = True

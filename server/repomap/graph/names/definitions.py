@@ -1,24 +1,26 @@
 """A symbol together with its file, and the symbols of a file by name and by line."""
 
 import bisect
-import re
 from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from repomap.graph.names.dialects import dialect_of
-from repomap.index.snapshot import Snapshot, per_snapshot
-from repomap.languages.model import Symbol
+from repomap.index.snapshot import Snapshot, per_file
+from repomap.languages.model import CALLABLE_KINDS, Symbol
+from repomap.languages.rules import Rules, rules_of
+from repomap.languages.testing import is_test_code
 
-CALLABLE_KINDS = frozenset({"function", "method", "constructor", "test"})
-TYPE_KINDS = frozenset({"class", "interface", "struct", "enum", "type", "impl"})
-_INLINE_TEST = re.compile(r"(^|\.)tests?\.")
+SymbolKey = tuple[str, str]  # a path and a qualified name; overloads share one
 
 
 class Definition(NamedTuple):
     path: str
     symbol: Symbol
     owner: str  # the name of the type or function that it is a part of; "" if it can be imported by itself
+
+    @property
+    def key(self) -> SymbolKey:
+        return self.path, self.symbol.qualified_name
 
 
 class Outline:
@@ -27,31 +29,30 @@ class Outline:
         self.symbols = symbols
 
     def definition(self, symbol: Symbol) -> Definition:
-        if symbol.parent >= 0 and self.symbols[symbol.parent].kind == "module":
-            prefix = self.symbols[symbol.parent].qualified_name
-            return definition_of(self.path, symbol, prefix)
-        return definition_of(self.path, symbol, "")
+        return Definition(self.path, symbol, owner_of(symbol, self.symbols))
 
     @cached_property
     def importable(self) -> dict[str, Symbol]:
+        """By name, the definitions at the top of the file or of one of its inner modules."""
         named = (symbol for symbol in reversed(self.symbols) if symbol.kind not in ("impl", "test", "section"))
-        return {symbol.name: symbol for symbol in named if not self.definition(symbol).owner}
+        return {symbol.name: symbol for symbol in named if not owner_of(symbol, self.symbols)}
 
     def named(self, qualified_name: str) -> Symbol | None:
-        return self._by_qualified_name.get(qualified_name)
+        return self.symbols[at] if (at := self.positions.get(qualified_name)) is not None else None
 
     def around(self, line: int) -> list[Symbol]:
-        """The definitions that hold `line`, outermost first."""
-        at = bisect.bisect_right(self.symbols, line, key=lambda symbol: symbol.start_line) - 1
+        """Return the definitions that hold `line`, outermost first."""
+        at = bisect.bisect_right(self._start_lines, line) - 1
         holders = []
         while at >= 0:
             symbol = self.symbols[at]
-            holders += [symbol] if line <= symbol.end_line else []
+            if line <= symbol.end_line:
+                holders.append(symbol)
             at = symbol.parent
         return holders[::-1]
 
     def unit_at(self, line: int) -> Symbol | None:
-        """The innermost definition at `line` that other code could name, so never one inside a function."""
+        """Return the innermost definition at `line` that other code could name, so never one inside a function."""
         unit = None
         for symbol in self.around(line):
             if unit and unit.kind in CALLABLE_KINDS and symbol.kind != "test":
@@ -60,34 +61,46 @@ class Outline:
         return unit
 
     @cached_property
-    def _by_qualified_name(self) -> dict[str, Symbol]:
-        by_name: dict[str, Symbol] = {}
-        for symbol in sorted(self.symbols, key=lambda symbol: symbol.kind == "impl"):
-            by_name.setdefault(symbol.qualified_name, symbol)
-        return by_name
+    def positions(self) -> dict[str, int]:
+        """For each qualified name, the first symbol that has it; a type comes before its `impl` blocks."""
+        positions: dict[str, int] = {}
+        for at, symbol in sorted(enumerate(self.symbols), key=lambda entry: entry[1].kind == "impl"):
+            positions.setdefault(symbol.qualified_name, at)
+        return positions
+
+    @cached_property
+    def _start_lines(self) -> list[int]:
+        return [symbol.start_line for symbol in self.symbols]
 
 
-def definition_of(path: str, symbol: Symbol, namespace: str) -> Definition:
-    holders = symbol.qualified_name.removesuffix(symbol.name).removeprefix(namespace).strip(".")
-    return Definition(path, symbol, holders.rpartition(".")[2])
-
-
-@per_snapshot
+@per_file
 def outline_of(snapshot: Snapshot, path: str) -> Outline:
     return Outline(path, snapshot.symbols(path))
 
 
-def namesakes_for(snapshot: Snapshot, path: str, name: str) -> list[tuple[str, Symbol]]:
-    """The symbols spelt exactly `name`, in the languages whose names `path` can use."""
-    dialect = dialect_of(snapshot.files[path].language)
-    return [
-        (file, symbol)
-        for file, symbol in snapshot.symbols_named(name)
-        if symbol.name == name and dialect_of(snapshot.files[file].language) == dialect
-    ]
+def definition_at(snapshot: Snapshot, key: SymbolKey) -> Definition | None:
+    outline = outline_of(snapshot, key[0])
+    return outline.definition(symbol) if (symbol := outline.named(key[1])) else None
+
+
+def owner_of(symbol: Symbol, symbols: Sequence[Symbol]) -> str:
+    """Return the name of the type or function that the symbol is a part of, or "" if it can be imported by itself."""
+    holders = symbol.qualified_name.removesuffix(symbol.name)
+    if symbol.parent >= 0 and symbols[symbol.parent].kind == "module":
+        holders = holders.removeprefix(symbols[symbol.parent].qualified_name)
+    return holders.strip(".").rpartition(".")[2]
+
+
+def rules_for(snapshot: Snapshot, path: str) -> Rules:
+    return rules_of(snapshot.files[path].language)
+
+
+def is_declaration_file(snapshot: Snapshot, path: str) -> bool:
+    """Return whether the file only declares what another defines, as a header or a stub does."""
+    return path.endswith(rules_for(snapshot, path).declaration_files)
 
 
 def is_test(snapshot: Snapshot, path: str, qualified_name: str = "") -> bool:
-    """Rust keeps its tests in a module inside the file."""
-    file = snapshot.files[path]
-    return file.role == "test" or (file.language == "rust" and bool(_INLINE_TEST.search(qualified_name)))
+    """Return whether a file, or the definition of this name in it, serves only tests."""
+    role = snapshot.files[path].role
+    return is_test_code(role, outline_of(snapshot, path).named(qualified_name) if qualified_name else None)

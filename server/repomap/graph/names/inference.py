@@ -15,11 +15,12 @@ from repomap.base.folders import make_private
 from repomap.base.processes import start_python
 from repomap.graph.file_graph import file_graph
 from repomap.graph.links import links_of
+from repomap.graph.names.definitions import SymbolKey, rules_for
 from repomap.index.snapshot import Snapshot
-from repomap.languages.model import Reference
+from repomap.languages.uses.facts import Use
 from repomap.languages.workspace import folders_above
 
-Meanings = frozenset[tuple[str, str]]  # paths and qualified names; a path outside the workspace is ""
+Answer = frozenset[SymbolKey]  # a path outside the workspace is ""
 
 DEFAULT_SECONDS = 5
 MAX_SECONDS = 600
@@ -27,7 +28,7 @@ _START_SECONDS = 30.0
 
 
 class Inference:
-    """Lives for one answer, so it never holds a stale file. The child starts when it is first needed."""
+    """A jedi process that lives for one answer, so it never holds a stale file. It starts when first needed."""
 
     def __init__(self, snapshot: Snapshot, root: Path, cache_dir: Path, seconds: float) -> None:
         self._snapshot, self._root, self._cache = snapshot, root, cache_dir / "jedi"
@@ -51,15 +52,15 @@ class Inference:
         return f"{cause}, so some Python names were matched by name only."
 
     def can_tell(self, path: str) -> bool:
-        is_python = self._snapshot.files[path].language == "python"
+        is_python = rules_for(self._snapshot, path).has_jedi
         self._was_cut_short |= is_python and self._left <= 0
         return is_python and self._left > 0
 
-    def meanings(self, path: str, uses: Sequence[Reference]) -> list[Meanings]:
-        """One for each use; empty where jedi cannot tell, or had no time."""
+    def definitions_of(self, path: str, uses: Sequence[Use]) -> list[Answer]:
+        """Return the definitions of each use: none where jedi cannot tell, or had no time."""
         snapshot = self._snapshot
         known = snapshot.memo(_nothing_known)
-        if snapshot.files[path].language != "python":
+        if not rules_for(snapshot, path).has_jedi:
             return [frozenset()] * len(uses)
         places = [(use.line, use.column) for use in uses if (path, use.line, use.column) not in known]
         if places and self._left > 0 and self._is_running():
@@ -81,7 +82,7 @@ class Inference:
         return self._process.poll() is None
 
     def _exchange(self, request: object, count: int, seconds: float) -> list[list[list[str]]]:
-        """As many of `count` replies as come within `seconds`."""
+        """Return as many of `count` replies as come within `seconds`."""
         process, replies = self._process, []
         assert process and process.stdin and process.stdout
         watchdog = threading.Timer(seconds, process.kill)
@@ -100,7 +101,7 @@ class Inference:
         return replies
 
     def _roots(self, path: str) -> list[str]:
-        """The import path, as the resolved imports show it. The file's own come first: projects may share names."""
+        """Return the import path, as resolved imports show it. The file's own comes first: projects may share names."""
         own = [*_import_roots(self._snapshot, path)]
         return list(dict.fromkeys([*own, *self._snapshot.memo(_all_import_roots)]))
 
@@ -120,9 +121,9 @@ def _import_roots(snapshot: Snapshot, path: str) -> Iterator[str]:
 
 
 def _all_import_roots(snapshot: Snapshot) -> list[str]:
-    paths = (path for path in file_graph(snapshot).outgoing if snapshot.files[path].language == "python")
+    paths = (path for path in file_graph(snapshot).outgoing if rules_for(snapshot, path).has_jedi)
     return sorted({"", *(root for path in paths for root in _import_roots(snapshot, path))})
 
 
-def _nothing_known(snapshot: Snapshot) -> dict[tuple[str, int, int], Meanings]:
+def _nothing_known(snapshot: Snapshot) -> dict[tuple[str, int, int], Answer]:
     return {}

@@ -1,63 +1,76 @@
 """What the names in a stretch of code refer to."""
 
+import bisect
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from repomap.graph.names.definitions import Definition, namesakes_for, outline_of
-from repomap.graph.names.dialects import is_header
+from repomap.graph.names.definitions import Definition, SymbolKey, definition_at, is_declaration_file
+from repomap.graph.names.guesses import Confidence
 from repomap.graph.names.inference import Inference
-from repomap.graph.names.matching import Match, Matcher
-from repomap.graph.names.trails import definitions_on, trail_of
-from repomap.index.snapshot import Snapshot
-from repomap.languages.model import Reference
-
-_MOST_NAMESAKES = 30
+from repomap.graph.names.resolver import Meaning, Resolution, UseResolver
+from repomap.index.snapshot import Snapshot, per_file, per_snapshot
+from repomap.languages.uses.facts import Use
 
 
 class Referent(NamedTuple):
-    use: Reference
+    use: Use
     definition: Definition
-    confirmed: bool
+    confidence: Confidence
+    meaning: Meaning | None = None  # None if only jedi found it
 
 
-def referents(snapshot: Snapshot, path: str, uses: Sequence[Reference], inference: Inference) -> Iterator[Referent]:
-    """For the first use of each name, if it means something in the workspace."""
-    distinct = {(use.name, use.receiver): use for use in reversed(uses)}
-    namesakes = {name: _namesakes(snapshot, path, name) for name in {use.name for use in uses}}
-    guesses = {use: _guess(snapshot, path, use, namesakes[use.name]) for use in reversed(distinct.values())}
-    asked = [use for use, guess in guesses.items() if guess or (use.receiver and namesakes[use.name])]
-    for use, meanings in zip(asked, inference.meanings(path, asked), strict=True):
-        for file, name in sorted(meanings):
-            outline = outline_of(snapshot, file)
-            if symbol := outline.named(name):
-                yield Referent(use, outline.definition(symbol), True)
-        if not meanings:
-            yield from (Referent(use, definition, False) for definition in guesses[use])
+def uses_between(snapshot: Snapshot, path: str, first_line: int, last_line: int) -> Sequence[Use]:
+    """Return the uses on these lines of a file, in order."""
+    uses = _uses_in_order(snapshot, path)
+    first, last = (bisect.bisect_left(uses, line, key=lambda use: use.line) for line in (first_line, last_line + 1))
+    return uses[first:last]
 
 
-def _namesakes(snapshot: Snapshot, path: str, name: str) -> list[tuple[str, str]]:
-    return [
-        (file, symbol.qualified_name)
-        for file, symbol in namesakes_for(snapshot, path, name)
-        if file == path or snapshot.files[file].role != "test" or snapshot.files[path].role == "test"
+def referents(snapshot: Snapshot, path: str, uses: Sequence[Use], inference: Inference | None) -> Iterator[Referent]:
+    """Yield the definitions that the uses likely or surely refer to, for the first use of each expression."""
+    firsts = {(use.name, use.expression): use for use in reversed(uses)}.values()
+    with snapshot.incremental(UseResolver) as resolver:
+        resolved = {use: resolver.resolutions(path, use.name)[use.expression] for use in reversed(firsts)}
+    asked = [
+        use for use, resolution in resolved.items() if resolution.meanings or _may_be_ours(snapshot, use, resolution)
     ]
+    answers = inference.definitions_of(path, asked) if inference else [frozenset[SymbolKey]()] * len(asked)
+    for use, keys in zip(asked, answers, strict=True):
+        meanings = {each.key: each for each in resolved[use].meanings if each.confidence >= Confidence.LIKELY}
+        for key in sorted(keys) or _without_declarations(snapshot, list(meanings)):
+            if key[0] in snapshot.files and (definition := definition_at(snapshot, key)):
+                confidence = Confidence.CONFIRMED if keys else meanings[key].confidence
+                yield Referent(use, definition, confidence, meanings.get(key))
 
 
-def _guess(snapshot: Snapshot, path: str, use: Reference, namesakes: list[tuple[str, str]]) -> list[Definition]:
-    if bound := definitions_on(snapshot, trail_of(snapshot, path, use)):
-        defined = [(file, name) for file, name in namesakes if not is_header(file)]
-        if not is_header(bound[0].path) or len(defined) != 1 or bound[0].symbol.kind != "function":
-            return bound
-        outline = outline_of(snapshot, defined[0][0])  # the definition says more than its prototype
-        return [outline.definition(outline.named(defined[0][1]) or bound[0].symbol)]
-    if len(namesakes) > _MOST_NAMESAKES:
-        namesakes = [(file, name) for file, name in namesakes if file == path]
-    matches = {}
-    for file, name in namesakes:
-        outline = outline_of(snapshot, file)
-        if symbol := outline.named(name):
-            definition = outline.definition(symbol)
-            matches[definition] = Matcher(snapshot, definition).match(path, use)
-    best = max([Match.LIKELY, *matches.values()])
-    found = [definition for definition, match in matches.items() if match == best]
-    return found if len({definition.symbol.qualified_name for definition in found}) == 1 else []
+@per_snapshot
+def used_by(snapshot: Snapshot, path: str) -> dict[SymbolKey, int]:
+    """Return each definition that a file likely or surely uses, with the line of the first use."""
+    uses, first_lines = snapshot.uses(path), dict[SymbolKey, int]()
+    with snapshot.incremental(UseResolver) as resolver:
+        for name in uses.by_name:
+            for expression, resolution in resolver.resolutions(path, name).items():
+                for meaning in resolution.meanings:
+                    if meaning.confidence >= Confidence.LIKELY:
+                        line = uses.first_line(name, expression)
+                        first_lines[meaning.key] = min(line, first_lines.get(meaning.key, line))
+    return first_lines
+
+
+@per_file
+def _uses_in_order(snapshot: Snapshot, path: str) -> list[Use]:
+    return snapshot.uses(path).in_order()
+
+
+def _may_be_ours(snapshot: Snapshot, use: Use, resolution: Resolution) -> bool:
+    return resolution.is_open and _is_defined(snapshot, use.name)
+
+
+@per_snapshot
+def _is_defined(snapshot: Snapshot, name: str) -> bool:
+    return bool(snapshot.definitions_named(name))
+
+
+def _without_declarations(snapshot: Snapshot, keys: list[SymbolKey]) -> list[SymbolKey]:
+    """Return the definitions, which say more than their prototypes, or the prototypes if there are none."""
+    return [key for key in keys if not is_declaration_file(snapshot, key[0])] or keys

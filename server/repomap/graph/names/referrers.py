@@ -1,147 +1,219 @@
-"""Who refers to a definition: the index finds candidates, imports narrow them down, and jedi has the last word."""
+"""Who refers to a definition: the index finds the files that hold its name, and the resolver judges each use."""
 
-import functools
-from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence, Set
 from typing import NamedTuple
 
-from repomap import languages
-from repomap.graph.file_graph import DOCUMENT_LINK, file_graph
-from repomap.graph.names.definitions import Definition
-from repomap.graph.names.dialects import GLOBAL_NAMES, dialect_of
-from repomap.graph.names.inference import Inference, Meanings
-from repomap.graph.names.matching import Match, Matcher
-from repomap.graph.names.overrides import overrides_of
-from repomap.graph.names.scopes import WHOLE, scope_of
-from repomap.graph.names.sightings import sightings
-from repomap.graph.names.trails import default_export
-from repomap.index.snapshot import Snapshot
-from repomap.languages.model import Reference
-from repomap.languages.workspace import folder_of
+from repomap.graph.file_graph import file_graph
+from repomap.graph.links import links_of
+from repomap.graph.names.definitions import Definition, SymbolKey, definition_at, rules_for
+from repomap.graph.names.guesses import Confidence
+from repomap.graph.names.imports import imported_names, imports_by_target, renamed_exports
+from repomap.graph.names.inference import Inference
+from repomap.graph.names.resolver import Meaning, UseResolver
+from repomap.index.snapshot import Snapshot, per_snapshot
+from repomap.languages.model import CALLABLE_KINDS, WHOLE
+from repomap.languages.rules import rules_of
+from repomap.languages.uses.facts import Expression, Use
 
-_PARSED_FILES = 512
-_AUDIENCES = 32
+_MOST_ALIASES = 50
 
 
 class Referrer(NamedTuple):
     path: str
-    use: Reference
-    confirmed: bool
-    is_solid: bool  # confirmed, or at least likely
+    use: Use
+    confidence: Confidence
+    meaning: Meaning | None = None  # None if only jedi found it
+
+
+class _Site(NamedTuple):
+    """The places in one file that hold the same expression."""
+
+    path: str
+    name: str
+    expression: Expression
+    meaning: Meaning | None
+
+
+class _Occurrences(NamedTuple):
+    """What is known of all uses of one name."""
+
+    by_target: dict[SymbolKey, list[_Site]]
+    open: list[_Site]  # on receivers of unknown type
 
 
 def referrers(
-    snapshot: Snapshot, definition: Definition, inference: Inference, *, only_solid: bool = False
+    snapshot: Snapshot, definition: Definition, inference: Inference | None, least: Confidence = Confidence.POSSIBLE
 ) -> list[Referrer]:
-    """In order of path and line."""
-    matcher = Matcher(snapshot, definition, overrides_of(snapshot, definition))
-    least = Match.LIKELY if only_solid else Match.POSSIBLE
-    glimpses = {
-        path: max((matcher.match(path, use) for use in uses), default=Match.NO)
-        for path, uses in candidate_files(snapshot, definition).items()
-    }
+    """Return the uses of a definition that are at least this sure, in order of path and line.
 
-    def promise(path: str) -> tuple[bool, bool, int]:
-        return glimpses[path] < least, snapshot.files[path].role != "code", -glimpses[path]
-
-    found = []
-    names, importers = _names_and_importers(snapshot, definition)
-    for path in sorted(glimpses, key=promise):  # jedi's time may not reach the last ones
-        # Parsing is what takes the time, so it needs a prospect.
-        is_importer = path == definition.path or (not definition.owner and path in importers)
-        if glimpses[path] < least and not is_importer and not (glimpses[path] and inference.can_tell(path)):
-            continue
-        matches = {
-            use: match for use in uses_in(snapshot, path, frozenset(names)) if (match := matcher.match(path, use))
-        }
-        for (use, match), meanings in zip(matches.items(), inference.meanings(path, list(matches)), strict=True):
-            confirmed = _means(meanings, definition)
-            if confirmed or (not meanings and match >= least):
-                found.append(Referrer(path, use, confirmed, confirmed or match >= Match.LIKELY))
-    return sorted(found, key=lambda referrer: (referrer.path, referrer.use.line, referrer.use.column))
+    With an `inference`, jedi confirms, adds and removes uses for as long as it has time.
+    """
+    family = rules_for(snapshot, definition.path).family
+    groups = [_occurrences(snapshot, name, family) for name in names_of(snapshot, definition)]
+    sites = [site for group in groups for site in group.by_target.get(definition.key, ())]
+    found = [each for site in sites for each in _referrers_at(snapshot, site, definition)]
+    if inference and inference.can_tell(definition.path):
+        judged = {site[:3] for site in sites}
+        others = [site for site in groups[0].open if site[:3] not in judged] if definition.owner else []
+        found = _confirmed(snapshot, definition, found, others, inference)
+    return sorted((each for each in found if each.confidence >= least), key=lambda each: (each.path, *each.use[1:3]))
 
 
-def candidate_files(snapshot: Snapshot, definition: Definition) -> dict[str, list[Reference]]:
-    """The files that can see the definition and hold one of its names, with the places where they do."""
-    dialect = dialect_of(snapshot.files[definition.path].language)
-    names, importers = _names_and_importers(snapshot, definition)
-    paths = importers.union(*map(snapshot.files_mentioning, names))
-    if dialect not in GLOBAL_NAMES:
-        paths &= snapshot.memo(_audiences)(definition.path, definition.owner)
-    candidates = {}
-    for path in sorted(paths):
-        if dialect and dialect_of(snapshot.files[path].language) == dialect:
-            text = snapshot.text(path)
-            if uses := [use for name in names for use, _, _ in sightings(text, name, dialect)]:
-                candidates[path] = uses
-    return candidates
+def referrers_in(snapshot: Snapshot, path: str, definition: Definition) -> list[Referrer]:
+    """Return the uses of a definition in one file, by line. It reads no other file's uses, and asks no jedi."""
+    name, exports = definition.symbol.name, renamed_exports(snapshot, definition.path)
+    originals = {name, *(exported for exported, local in exports.items() if local == name)}
+    imported = imported_names(links_of(snapshot, path))
+    names = {name, *originals, *(each.local for each in imported if each.original.rpartition(".")[2] in originals)}
+    found = (each for _, each in referrers_among(snapshot, [path], names, [definition]))
+    return sorted(found, key=lambda each: each.use[1:3])
 
 
-def _means(meanings: Meanings, definition: Definition) -> bool:
-    name = definition.symbol.qualified_name
-    return not meanings.isdisjoint({(definition.path, name), (f"{definition.path}i", name)})  # or its stub
+def referrers_among(
+    snapshot: Snapshot, paths: Iterable[str], names: Set[str], definitions: Iterable[Definition]
+) -> Iterator[tuple[Definition, Referrer]]:
+    """Yield the uses of some definitions in some files, where they go by one of `names`. It asks no jedi."""
+    by_key: dict[SymbolKey, list[Definition]] = {}
+    for definition in definitions:
+        by_key.setdefault(definition.key, []).append(definition)
+    for path in paths:
+        for site in _resolved_sites(snapshot, path, sorted(names & snapshot.uses(path).by_name.keys())):
+            for definition in by_key.get(site.meaning.key, ()) if site.meaning else ():
+                yield from ((definition, each) for each in _referrers_at(snapshot, site, definition))
 
 
-def uses_in(snapshot: Snapshot, path: str, names: frozenset[str] | None = None) -> Sequence[Reference]:
-    return snapshot.memo(_Parses).uses(path, names)
+def dispatched(
+    snapshot: Snapshot, method: Definition, inference: Inference | None, least: Confidence
+) -> Iterator[tuple[Definition, list[Referrer]]]:
+    """Yield each method that `method` overrides, with those of its uses that may run `method` instead."""
+    for base in overridden(snapshot, method):
+        found = referrers(snapshot, base, inference, least)
+        with snapshot.incremental(UseResolver) as resolver:
+            override = resolver.entity(method.key, method.symbol.kind)
+            assert override
+            runs = {m: resolver.may_run(m, override) for m in {each.meaning for each in found} if m}
+        yield base, [each for each in found if each.meaning is None or runs[each.meaning]]
 
 
-class _Parses:
-    """Reading every identifier takes far longer than reading a few, so it waits for a file's second question."""
-
-    def __init__(self, snapshot: Snapshot) -> None:
-        self._snapshot = snapshot
-        self._first_names: dict[str, frozenset[str]] = {}
-        self._parse = functools.lru_cache(_PARSED_FILES)(self._read)
-
-    def uses(self, path: str, names: frozenset[str] | None) -> Sequence[Reference]:
-        if names is not None and not any(map(self._snapshot.text(path).__contains__, names)):
-            return ()
-        if names is None or self._first_names.setdefault(path, names) == names:
-            return self._parse(path, names)
-        return [use for use in self._parse(path, None) if use.name in names]
-
-    def _read(self, path: str, names: frozenset[str] | None) -> list[Reference]:
-        return languages.references(self._snapshot.files[path].language, self._snapshot.text(path), names)
+@per_snapshot
+def overridden(snapshot: Snapshot, method: Definition) -> list[Definition]:
+    """Return the methods of bases and interfaces that a method overrides or implements."""
+    if method.symbol.kind != "method" or rules_for(snapshot, method.path).is_never_overriding(method.symbol):
+        return []
+    with snapshot.incremental(UseResolver) as resolver:
+        entity = resolver.entity(method.key, "method")
+        bases = resolver.hierarchy.overridden(entity) if entity else ()
+    return list(filter(None, (definition_at(snapshot, base[:2]) for base in bases)))
 
 
-def _names_and_importers(snapshot: Snapshot, definition: Definition) -> tuple[set[str], set[str]]:
-    """The definition's name with every alias that imports give it, and the files that give them."""
-    path, symbol, owner = definition
-    seen = {(path, symbol.name)}
-    if not owner and scope_of(snapshot, path).dialect == "javascript" and default_export(snapshot, path) == symbol.name:
-        seen |= {(path, "default"), (path, WHOLE)}
-    ahead = deque(() if owner else seen)
+@per_snapshot
+def files_with_name(snapshot: Snapshot, name: str, family: str) -> list[str]:
+    """Return the files of one family of languages that may use `name`, in order of path."""
+    files = snapshot.files
+    return [path for path in snapshot.files_with_identifier(name) if rules_of(files[path].language).family == family]
+
+
+def candidate_files(snapshot: Snapshot, definition: Definition) -> list[str]:
+    """Return the files that hold a definition's name, or that import it as their module's default."""
+    name, family = definition.symbol.name, rules_for(snapshot, definition.path).family
+    exports = renamed_exports(snapshot, definition.path)
+    is_renamed = not definition.owner and (name == "default" or name in exports.values())
+    importers = [edge.from_ for edge in file_graph(snapshot).incoming.get(definition.path, ())] if is_renamed else []
+    return [*files_with_name(snapshot, name, family), *importers] if family else []
+
+
+@per_snapshot
+def names_of(snapshot: Snapshot, definition: Definition) -> list[str]:
+    """Return the definition's name, and then every other name that imports and exports give it."""
+    seen = {(definition.path, definition.symbol.name): None}
+    ahead = [] if definition.owner and definition.symbol.kind == "method" else list(seen)
     while ahead:
-        fresh = set(_passed_on(snapshot, *ahead.popleft())) - seen
-        seen |= fresh
+        fresh = [step for step in _passed_on(snapshot, *ahead.pop()) if step not in seen]
+        seen.update(dict.fromkeys(fresh))
         ahead += fresh
-    return {name for _, name in seen} - {"default", WHOLE}, {file for file, _ in seen}
+    names = dict.fromkeys(name for _, name in seen if name != WHOLE)
+    return list(names)[:_MOST_ALIASES]
 
 
 def _passed_on(snapshot: Snapshot, path: str, name: str) -> Iterator[tuple[str, str]]:
+    """Yield the file's other names for `name`, and the files that take it with the name that each gives it."""
+    yield from ((path, exported) for exported, local in renamed_exports(snapshot, path).items() if local == name)
+    takers = _takers(snapshot, path)
+    yield from takers.get(name, ())
+    if name not in (WHOLE, "default") and name in file_graph(snapshot).renamed:
+        yield from ((taker, name) for taker, local in takers.get(WHOLE, ()) if local == WHOLE)
+
+
+@per_snapshot
+def _takers(snapshot: Snapshot, path: str) -> dict[str, list[tuple[str, str]]]:
+    """Return for each name that files import from this one, those files with their names for it."""
+    takers: dict[str, list[tuple[str, str]]] = {}
     for edge in file_graph(snapshot).incoming.get(path, ()):
-        if name in edge.names or (not edge.names and (edge.reexport or name == WHOLE)):
-            for binding in scope_of(snapshot, edge.from_).by_target.get(path, ()):
-                if binding.original == name or (binding.local == WHOLE and binding.link.reexport):
-                    yield edge.from_, name if binding.local == WHOLE else binding.local
+        for local, _, original, _ in imports_by_target(snapshot, edge.from_).get(path, ()):
+            takers.setdefault(original.rpartition(".")[2], []).append((edge.from_, local.rpartition(".")[2]))
+    return takers
 
 
-def _audiences(snapshot: Snapshot) -> Callable[[str, str], set[str]]:
-    return functools.lru_cache(_AUDIENCES)(functools.partial(_files_that_can_see, snapshot))
+@per_snapshot
+def _occurrences(snapshot: Snapshot, name: str, family: str) -> _Occurrences:
+    paths = files_with_name(snapshot, name, family) if family else []
+    snapshot.prepare_uses(paths)
+    occurrences = _Occurrences({}, [])
+    for path in paths:
+        for site in _resolved_sites(snapshot, path, [name]) if name in snapshot.uses(path).by_name else ():
+            if site.meaning:
+                occurrences.by_target.setdefault(site.meaning.key, []).append(site)
+            else:
+                occurrences.open.append(site)
+    return occurrences
 
 
-def _files_that_can_see(snapshot: Snapshot, home: str, owner: str) -> set[str]:
-    """Those from which a chain of imports leads to `home`: a value can come from anywhere along the chain."""
-    incoming, language = file_graph(snapshot).incoming, snapshot.files[home].language
-    seen = {home}
-    if owner and language != "python":  # the member's type may be declared in another file
-        seen.update(path for path, symbol in snapshot.symbols_named(owner) if symbol.name == owner)
-    if language == "go":
-        seen = {path for path in seen if folder_of(path) == folder_of(home)}
-    ahead = list(seen)
-    while ahead:
-        fresh = {edge.from_ for edge in incoming.get(ahead.pop(), ()) if edge.kind != DOCUMENT_LINK} - seen
-        seen |= fresh
-        ahead += fresh
-    return seen
+def _resolved_sites(snapshot: Snapshot, path: str, names: Iterable[str]) -> list[_Site]:
+    """Return a site for each meaning of each expression, and one without a meaning for each that is open."""
+    with snapshot.incremental(UseResolver) as resolver:
+        return [
+            _Site(path, name, expression, meaning)
+            for name in names
+            for expression, resolution in resolver.resolutions(path, name).items()
+            for meaning in (*resolution.meanings, *[None] * resolution.is_open)
+        ]
+
+
+def _referrers_at(snapshot: Snapshot, site: _Site, definition: Definition) -> Iterator[Referrer]:
+    path, name, expression, meaning = site
+    assert meaning
+    symbol = definition.symbol
+    is_function = meaning.entity.kind in CALLABLE_KINDS
+    if is_function != (symbol.kind in CALLABLE_KINDS) and rules_for(snapshot, path).separate_namespaces:
+        return  # a field that has the method's name
+    for use in snapshot.uses(path).uses_of(name, expression):
+        # `close` that calls `self.connection.close()` wraps another method far more often than it calls itself.
+        is_inside = path == definition.path and symbol.start_line <= use.line <= symbol.end_line
+        if meaning.confidence == Confidence.RESOLVED or not (is_inside and is_function):
+            yield Referrer(path, use, meaning.confidence, meaning)
+
+
+def _confirmed(
+    snapshot: Snapshot, definition: Definition, found: Sequence[Referrer], others: Sequence[_Site], inference: Inference
+) -> list[Referrer]:
+    """Return the uses that jedi confirms or cannot judge, and those of the `others` that it confirms."""
+    asked: dict[tuple[bool, bool, str], dict[Use, Referrer | None]] = {}
+    for each in found:
+        asked.setdefault((False, snapshot.files[each.path].role != "code", each.path), {})[each.use] = each
+    for path, name, expression, _ in others:
+        uses = snapshot.uses(path).uses_of(name, expression)
+        asked.setdefault((True, snapshot.files[path].role != "code", path), {}).update(dict.fromkeys(uses))
+    kept = []
+    for (*_, path), referrers_by_use in sorted(asked.items()):  # its time may not reach the last ones
+        answers = inference.definitions_of(path, list(referrers_by_use))
+        for (use, referrer), keys in zip(referrers_by_use.items(), answers, strict=True):
+            if _holds(keys, definition):
+                kept.append(Referrer(path, use, Confidence.CONFIRMED, referrer and referrer.meaning))
+            elif referrer and not keys:
+                kept.append(referrer)
+    return kept
+
+
+def _holds(keys: Set[SymbolKey], definition: Definition) -> bool:
+    path, name = definition.key
+    return not keys.isdisjoint({(path, name), (f"{path}i", name)})  # or its stub

@@ -16,9 +16,6 @@ GRAMMARS = {
         "tree_sitter_bash:language",
         ("bash/symbols.scm",),
         _facts,
-        identifiers={"variable_name", "command_name"},
         line_comment=b"#",
-        member_operators=(),
-        calls={"command": "name"},
     )
 }

@@ -111,20 +111,18 @@ def _mask(data: bytes) -> bytes:
     return without_module_syntax(mask(data))
 
 
-def _grammar(wheel: str, queries: tuple[str, ...], *identifiers: str) -> Grammar:
+def _grammar(wheel: str, queries: tuple[str, ...]) -> Grammar:
     return Grammar(
         wheel,
         queries,
         _facts,
         _refine,
         mask=_mask,
-        identifiers={"identifier", "type_identifier", "field_identifier", *identifiers},
         wrappers={"template_declaration", "friend_declaration"},
-        member_operators=(b".", b"->", b"::"),
     )
 
 
 GRAMMARS = {
     "c": _grammar("tree_sitter_c:language", ("c/c.scm",)),
-    "cpp": _grammar("tree_sitter_cpp:language", ("c/c.scm", "c/cpp.scm"), "namespace_identifier"),
+    "cpp": _grammar("tree_sitter_cpp:language", ("c/c.scm", "c/cpp.scm")),
 }

@@ -134,10 +134,8 @@ GRAMMARS = {
         _facts,
         _refine,
         _file_doc,
-        identifiers={"identifier", "alias"},
         joins_clauses=True,
         line_comment=b"#",
         closes_with_end=True,
-        calls={"call": "target"},
     )
 }

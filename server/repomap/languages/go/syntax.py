@@ -52,7 +52,6 @@ GRAMMARS = {
         ("go/symbols.scm",),
         _facts,
         _refine,
-        identifiers={"identifier", "type_identifier", "field_identifier", "package_identifier"},
         wrappers={"type_declaration", "const_declaration", "var_declaration"},
     )
 }

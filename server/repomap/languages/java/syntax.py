@@ -30,8 +30,6 @@ GRAMMARS = {
         "tree_sitter_java:language",
         ("java/symbols.scm",),
         _facts,
-        identifiers={"identifier", "type_identifier"},
         decorators={"annotation", "marker_annotation"},
-        member_operators=(b".", b"::"),
     )
 }

@@ -76,20 +76,12 @@ def _scripts_only(data: bytes) -> bytes:
 
 
 def _grammar(wheel: str, dialect: str, mask: Callable[[bytes], bytes] | None = None) -> Grammar:
-    identifiers = {
-        "identifier",
-        "property_identifier",
-        "private_property_identifier",
-        "shorthand_property_identifier",
-        "shorthand_property_identifier_pattern",
-    }
     return Grammar(
         wheel,
         ("javascript/shared.scm", f"javascript/{dialect}.scm"),
         import_facts,
         _refine,
         mask=mask,
-        identifiers=identifiers | {"type_identifier"} if dialect == "typescript" else identifiers,
         wrappers={"export_statement", "lexical_declaration", "variable_declaration", "ambient_declaration"},
         decorators={"decorator"},
         constructors={"constructor"},

@@ -102,7 +102,5 @@ GRAMMARS = {
         mask=_mask,
         unmasked_signatures=True,
         decorators={"annotation"},
-        calls={"call_expression": ""},
-        member_operators=(b".", b"::"),
     )
 }

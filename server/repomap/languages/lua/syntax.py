@@ -59,7 +59,5 @@ GRAMMARS = {
         wrappers={"variable_declaration"},
         line_comment=b"--",
         closes_with_end=True,
-        member_operators=(b".", b":"),
-        calls={"function_call": "name"},
     )
 }

@@ -85,9 +85,7 @@ GRAMMARS = {
         ("php/symbols.scm",),
         _facts,
         _refine,
-        identifiers={"name"},
         decorators={"attribute_list"},
         constructors={"__construct"},
-        member_operators=(b"->", b"::"),
     )
 }

@@ -5,6 +5,7 @@ from repomap.languages.rules import Rules
 RULES = Rules(
     family="python",
     loose_members=True,
+    nested_imports_wait=True,
     package_files=("__init__.py", "__init__.pyi"),
     declaration_files=(".pyi",),
     has_jedi=True,

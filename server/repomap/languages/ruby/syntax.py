@@ -90,11 +90,8 @@ GRAMMARS = {
         ("ruby/symbols.scm",),
         _facts,
         _refine,
-        identifiers={"identifier", "constant"},
         constructors={"initialize"},
         line_comment=b"#",
         closes_with_end=True,
-        member_operators=(b".", b"::"),
-        calls={"call": "method"},
     )
 }

@@ -17,6 +17,7 @@ RULES = Rules(
     open_types=True,
     separate_namespaces=True,
     named_constructors=True,
+    imports_run_code=False,
     is_public=_is_public,
     test_name=None,
     test_mark=re.compile(r"#\[(?:\w+::)*(?:rs)?test(?:_case)?\b"),

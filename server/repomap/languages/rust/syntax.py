@@ -117,10 +117,8 @@ GRAMMARS = {
         _refine,
         mask=show_items,
         unmasked_signatures=True,
-        identifiers={"identifier", "type_identifier", "field_identifier", "shorthand_field_identifier"},
         decorators={"attribute_item"},
         constructors={"new"},
         has_lifetimes=True,
-        member_operators=(b".", b"::"),
     )
 }

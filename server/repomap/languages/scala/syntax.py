@@ -57,7 +57,6 @@ GRAMMARS = {
         ("scala/symbols.scm",),
         _facts,
         _refine,
-        identifiers={"identifier", "type_identifier"},
         decorators={"annotation"},
         constructors={"this"},
     )

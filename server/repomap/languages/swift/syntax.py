@@ -45,8 +45,6 @@ GRAMMARS = {
         ("swift/symbols.scm",),
         _facts,
         _refine,
-        identifiers={"simple_identifier", "type_identifier"},
-        calls={"call_expression": ""},
         decorators={"attribute"},
     )
 }

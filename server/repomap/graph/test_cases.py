@@ -1,0 +1,25 @@
+"""The tests of a file, each named as path::Class::test."""
+
+from collections.abc import Mapping
+
+from repomap.graph.names.definitions import outline_of
+from repomap.index.snapshot import Snapshot, per_file
+from repomap.languages.model import Symbol
+from repomap.languages.testing import is_test_case
+
+
+@per_file
+def tests_in(snapshot: Snapshot, path: str) -> Mapping[Symbol, str]:
+    """Return each test of a file, with its full name."""
+    symbols, role = outline_of(snapshot, path).symbols, snapshot.files[path].role
+
+    def full_name(symbol: Symbol) -> str:
+        return f"{full_name(symbols[symbol.parent]) if symbol.parent >= 0 else path}::{symbol.name}"
+
+    return {symbol: full_name(symbol) for symbol in symbols if is_test_case(role, symbol)}
+
+
+@per_file
+def test_names(snapshot: Snapshot, path: str) -> Mapping[str, str]:
+    """Return the full name of each test of a file, by its qualified name."""
+    return {symbol.qualified_name: name for symbol, name in tests_in(snapshot, path).items()}

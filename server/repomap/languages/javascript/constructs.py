@@ -1,0 +1,129 @@
+"""How JavaScript, with TypeScript, binds and uses names."""
+
+from tree_sitter import Node
+
+from repomap.languages.uses.expressions import (
+    Call,
+    Called,
+    Cast,
+    Either,
+    Ignored,
+    Items,
+    Literal,
+    Member,
+    New,
+    Same,
+    first_argument,
+    required_module,
+)
+from repomap.languages.uses.facts import (
+    NOTHING,
+    Expression,
+)
+from repomap.languages.uses.selectors import parts_of
+from repomap.languages.uses.statements import (
+    Class,
+    Declare,
+    Destructure,
+    Entries,
+    Field,
+    Function,
+    Import,
+    Promoting,
+    Return,
+    Scoped,
+    TypeParameter,
+)
+from repomap.languages.uses.syntax import Construct, Syntax
+from repomap.languages.uses.type_text import TypeSyntax
+from repomap.languages.uses.walker import Walker
+
+
+class _Export(Construct):
+    """An export list counts as an import: it passes a name on, and does nothing with it."""
+
+    def read(self, walker: Walker, node: Node, role: int) -> Expression:
+        is_list = any(child.type == "export_clause" for child in node.named_children)
+        return (_IMPORT if is_list else _OTHER).read(walker, node, role)
+
+
+class _Element(Called):
+    """A JSX element. One in lower case is the browser's."""
+
+    def read(self, walker: Walker, node: Node, role: int) -> Expression:
+        names = node.children_by_field_name("name")
+        walker.skip(name for name in names if name.type == "identifier" and walker.source.text(name)[:1].islower())
+        return super().read(walker, node, role)
+
+
+def _heritage(node: Node) -> list[Node]:
+    clauses = [each for child in node.children if child.type == "class_heritage" for each in parts_of(child)]
+    named = [part for clause in clauses for part in (parts_of(clause) if clause.type.endswith("_clause") else [clause])]
+    return [part for part in named if part.type != "type_arguments"]
+
+
+_IMPORT, _OTHER = Import(), Construct()
+_FUNCTION = Function("parameters/*,parameter", "return_type", body="body", getter=rb"\bget\s+$")
+
+SYNTAX = Syntax(
+    {
+        "member_expression": Member("object", "property"),
+        "nested_type_identifier": Member("module", "name", is_static=True),
+        "nested_identifier": Member("0", "-1"),
+        "call_expression": Call("function", "@arguments/*"),
+        "new_expression": New("constructor"),
+        **dict.fromkeys(("jsx_opening_element", "jsx_self_closing_element"), _Element("name")),
+        "jsx_closing_element": Ignored(),
+        "subscript_expression": Same("object", operation="element"),
+        "await_expression": Same(operation="await"),
+        **dict.fromkeys(("parenthesized_expression", "non_null_expression", "satisfies_expression"), Same()),
+        "instantiation_expression": Same(),
+        "as_expression": Cast("1", "0"),
+        "type_assertion": Cast("0/0", "1"),
+        "binary_expression": Either("left,right", "||", "??"),
+        "ternary_expression": Either("consequence,alternative"),
+        **dict.fromkeys(("null", "undefined"), Literal(NOTHING)),
+        **dict.fromkeys(("string", "template_string", "number", "regex", "true", "false"), Literal()),
+        "array": Items("list"),
+        "array_pattern": Items(),
+        "object_pattern": Entries(),
+        "shorthand_property_identifier_pattern": Destructure(""),
+        "object_assignment_pattern": Destructure("left"),
+        "pair_pattern": Destructure("key", "value"),
+        "assignment_pattern": Declare("left", value="right"),
+        "variable_declarator": Declare("name", "type", "value"),
+        "assignment_expression": Declare("left", value="right", assigns=True),
+        **dict.fromkeys(
+            ("required_parameter", "optional_parameter"),
+            Promoting("pattern|name", "type", "value", "accessibility_modifier", "readonly"),
+        ),
+        **dict.fromkeys(("public_field_definition", "property_signature"), Field("name", "type", "value")),
+        "field_definition": Field("property", value="value"),
+        "index_signature": Ignored("name"),
+        "for_in_statement": Scoped(Declare("left", value="right", iterates=True)),
+        "catch_clause": Scoped(Declare("parameter", "type")),
+        **dict.fromkeys(("statement_block", "for_statement", "switch_body"), Scoped()),
+        **dict.fromkeys(
+            (
+                *("function_declaration", "generator_function_declaration", "function_expression"),
+                *("generator_function", "arrow_function", "method_definition"),
+                *("function_signature", "method_signature", "abstract_method_signature"),
+                *("function_type", "constructor_type", "call_signature", "construct_signature"),
+            ),
+            _FUNCTION,
+        ),
+        "return_statement": Return(),
+        **dict.fromkeys(("class", "class_declaration", "abstract_class_declaration"), Class(_heritage)),
+        "interface_declaration": Class("@extends_type_clause/*"),
+        "type_alias_declaration": Class(alias="value"),
+        "type_parameter": TypeParameter("name", "constraint/0"),
+        "import_statement": _IMPORT,
+        "export_statement": _Export(),
+    },
+    identifiers={"identifier", "type_identifier", "shorthand_property_identifier", "this", "super"},
+    type_identifiers={"type_identifier"},
+    types=TypeSyntax(wrappers={"Readonly", "Partial", "Required", "NonNullable", "Pick", "Omit", "Awaited", "Mocked"}),
+    functions={b"require": required_module, b"import": required_module, b"Array.from": first_argument},
+    is_dynamic=True,
+    member_nodes={"pair", "method_definition"},
+)
