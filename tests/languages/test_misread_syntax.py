@@ -58,7 +58,7 @@ def test_kotlin_declarations():
     """
     assert outline("a.kt", code) == (
         "class Audited, class Empty, enum Only, class Id, property Id.raw, function save, "
-        "class Store, property Store.items, class Store.Factory, method Store.Factory.create"
+        "class Store, property Store.items, class Store.Factory, method Store.create"
     )
 
 

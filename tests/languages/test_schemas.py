@@ -21,3 +21,7 @@ def test_an_open_bracket_costs_only_its_own_members_and_is_named():
 
 def test_a_name_keeps_its_combining_accents():
     assert parse("sql", "CREATE TABLE cafe\u0301s (x int);").symbols[1].qualified_name == "cafe\u0301s.x"
+
+
+def test_references_say_that_a_table_is_not_followed(open_repo):
+    assert "not followed" in open_repo({"a.sql": "CREATE TABLE users (id int);"}).references("users").notice

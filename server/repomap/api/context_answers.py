@@ -9,6 +9,7 @@ from pathlib import Path
 from repomap.api.session import PathArgument, Session
 from repomap.base.checks import checked_text
 from repomap.base.errors import InvalidRequestError
+from repomap.base.settings import Endpoint
 from repomap.context.results import ContextSlice, Explanation, Map, Tier
 from repomap.files.ignores import IGNORED_BY_USER
 from repomap.graph.wording import listed
@@ -70,12 +71,13 @@ def context_slice(
     return session.answer(compute, lambda both: both[1])[0]
 
 
-def explanation(session: Session, query: str, found: Answer, on_text: Callable[[str], object]) -> Explanation:
+def explanation(
+    session: Session, chat: Endpoint | None, query: str, found: Answer, on_text: Callable[[str], object]
+) -> Explanation:
     """Return what the chat model makes of the hits, less the citations whose code changed meanwhile."""
     from repomap.context.excerpts import excerpts_of
     from repomap.context.explanation import explanation_of
 
-    chat = session.settings.chat
     paths = [hit.path for hit in found.hits] if chat else []
     excerpts = session.answer(lambda view: excerpts_of(view, found.hits), lambda _: paths, 0) if paths else []
     result = explanation_of(query, found, excerpts, chat, on_text)

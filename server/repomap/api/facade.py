@@ -155,7 +155,9 @@ class RepoMap:
         """
         found = self.where(query, limit=limit, path=path, language=language, wait=wait, words_only=words_only)
         on_hits(found)
-        return context_answers.explanation(self._session, checked_text("query", query), found, on_text)
+        return context_answers.explanation(
+            self._session, self.settings.chat, checked_text("query", query), found, on_text
+        )
 
     # The graph
 

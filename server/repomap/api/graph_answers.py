@@ -14,7 +14,7 @@ from repomap.graph.listing import Graph
 from repomap.graph.names.inference import Inference
 from repomap.graph.paths import Chain, shortest_chain
 from repomap.graph.references import References, list_references
-from repomap.graph.targets import Place, Target, place_under_cursor, places_named, target_of
+from repomap.graph.targets import Place, Target, module_of, place_under_cursor, places_named, target_of
 from repomap.graph.wording import listed
 from repomap.index.lookup import indexed_file
 from repomap.index.snapshot import Snapshot
@@ -73,6 +73,8 @@ def references(session: Session, snapshot: Snapshot, target: str | Cursor, secon
     with _inference(session, snapshot, seconds) as inference:
         found, places = _find(session, snapshot, target, inference)
         path, symbol = places[0]
+        if symbol is None and len(places) == 1:
+            symbol = module_of(snapshot, path, target.rpartition("::")[2] if isinstance(target, str) else "")
         if symbol is None:
             raise InvalidRequestError(f"That names no symbol, only {found.path}. `impact` takes files.")
         return list_references(snapshot, path, symbol, inference)

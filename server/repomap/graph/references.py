@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from repomap.base.usage import CONFIDENCES, Usage
 from repomap.graph.file_graph import ImportCoverage, file_graph
-from repomap.graph.names.definitions import outline_of
+from repomap.graph.names.definitions import outline_of, rules_for
 from repomap.graph.names.guesses import Confidence
 from repomap.graph.names.inference import Inference
 from repomap.graph.names.referrers import Referrer, overridden, referrers
@@ -29,7 +29,8 @@ def list_references(snapshot: Snapshot, path: str, symbol: Symbol, inference: In
     usages.sort(key=lambda usage: usage.test)
     bases = list(dict.fromkeys(base.symbol.qualified_name for base in overridden(snapshot, definition)))
     dispatch = f"Calls of {listed(bases)} may run it too; `impact` lists them." if bases else ""
-    notice = " ".join(filter(None, (dispatch, inference.notice)))
+    unfollowed = "" if rules_for(snapshot, path).family else "Its uses are not followed; `where` finds mentions of it."
+    notice = " ".join(filter(None, (dispatch, unfollowed, inference.notice)))
     return References(target_of(snapshot, Place(path, symbol)), tuple(usages), file_graph(snapshot).coverage, notice)
 
 

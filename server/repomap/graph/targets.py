@@ -14,6 +14,7 @@ from repomap.graph.names.referents import referents, uses_between
 from repomap.graph.wording import listed
 from repomap.index.lookup import indexed_file, nearest, suggestion
 from repomap.index.snapshot import Snapshot
+from repomap.languages import PROGRAMMING_LANGUAGES
 from repomap.languages.model import Symbol
 from repomap.languages.workspace import is_within
 
@@ -63,6 +64,15 @@ def places_named(snapshot: Snapshot, text: str, relative: Callable[[str], str]) 
     if "/" in path or path in snapshot.skipped or any(file.endswith(extension) for file in snapshot.files):
         return [Place(_file_named(snapshot, path))]
     raise UnknownTargetError(f"No file or symbol in the index is named {text}.{_nearest_names(snapshot, name)}")
+
+
+def module_of(snapshot: Snapshot, path: str, name: str) -> Symbol | None:
+    """Return the module for which a file stands as a target: the one called `name`, or else its first."""
+    if not rules_for(snapshot, path).modules_are_files:
+        return None
+    modules = [symbol for symbol in snapshot.symbols(path) if symbol.kind in ("module", "interface")]
+    named = [symbol for symbol in modules if f".{symbol.qualified_name}".endswith(f".{name}")]
+    return next(iter(named or modules), None)
 
 
 def place_at(snapshot: Snapshot, path: str, line: int) -> Place:
@@ -124,6 +134,7 @@ def _only(snapshot: Snapshot, text: str, places: Sequence[Place]) -> Place:
     for path, symbol in places:
         assert symbol
         rank = (
+            snapshot.files[path].language not in PROGRAMMING_LANGUAGES,
             snapshot.files[path].role == "test",
             symbol.kind in ("impl", "constructor"),
             is_declaration_file(snapshot, path),

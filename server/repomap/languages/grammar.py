@@ -55,6 +55,7 @@ class Grammar:
     refine: Callable[[Definition, Source], bool] | None = None  # False drops the definition
     file_doc: Callable[[Node, Source], str] | None = None  # tried before the header comment
     mask: Callable[[bytes], bytes] | None = None  # blanks what the grammar cannot read; moves no byte
+    mask_for_uses: Callable[[bytes], bytes] | None = None  # in its place, to show code that defines nothing
     fold: Callable[[str], str] | None = None  # drops code that holds no symbol or import; moves no line
     dialect: "tuple[Callable[[str], bool], Grammar] | None" = None  # which texts another grammar reads better
     unmasked_signatures: bool = False  # for a mask that hides or changes words that a reader needs

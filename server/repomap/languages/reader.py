@@ -46,7 +46,7 @@ def read_code(grammar: Grammar, text: str) -> ParsedFile:
 
 def read_uses(grammar: Grammar, syntax: Syntax, rules: Rules, text: str) -> FileUses:
     grammar, deadline = grammar.for_text(text), Deadline()
-    source = Source(text, grammar.mask)
+    source = Source(text, grammar.mask_for_uses or grammar.mask)
     root, definitions, _, _ = _parse(grammar, source, deadline)
     walker = Walker(syntax, rules, source, nest(definitions, grammar), deadline)
     walker.read(root)

@@ -2,6 +2,7 @@
 
 from tree_sitter import Node
 
+from repomap.languages.javascript.imports import lazy_name
 from repomap.languages.uses.expressions import (
     Call,
     Called,
@@ -18,6 +19,7 @@ from repomap.languages.uses.expressions import (
 )
 from repomap.languages.uses.facts import (
     NOTHING,
+    VALUE,
     Expression,
 )
 from repomap.languages.uses.selectors import parts_of
@@ -56,6 +58,32 @@ class _Element(Called):
         return super().read(walker, node, role)
 
 
+class _Call(Call):
+    """A call, which may take names from `import()`."""
+
+    def read(self, walker: Walker, node: Node, role: int) -> Expression:
+        if not walker.source.data.startswith(b"import(", node.start_byte):
+            return super().read(walker, node, role)
+        callee, arguments = node.child_by_field_name("function"), node.child_by_field_name("arguments")
+        first = next(iter(parts_of(arguments)), None) if arguments else None
+        if callee is None or first is None:
+            return super().read(walker, node, role)
+        if callee.type == "import" and (name := lazy_name(node, walker.source)):
+            default = walker.make("member", required_module(walker, [first]), "default", VALUE, "")
+            walker.record(first, name, default, VALUE, walker.source.text(first).rfind(name))
+        elif walker.source.field(callee, "property") == "then" and (body := first.child_by_field_name("body")):
+            module = walker.take_first(callee.children_by_field_name("object"))
+            parameters = first.child_by_field_name("parameters")
+            with walker.scope():
+                for parameter in (parts_of(parameters) if parameters else first.children_by_field_name("parameter"))[
+                    :1
+                ]:
+                    walker.bind(parameter.child_by_field_name("pattern") or parameter, module)
+                walker.take(body)
+            walker.skip([first])
+        return super().read(walker, node, role)
+
+
 def _heritage(node: Node) -> list[Node]:
     clauses = [each for child in node.children if child.type == "class_heritage" for each in parts_of(child)]
     named = [part for clause in clauses for part in (parts_of(clause) if clause.type.endswith("_clause") else [clause])]
@@ -70,7 +98,7 @@ SYNTAX = Syntax(
         "member_expression": Member("object", "property"),
         "nested_type_identifier": Member("module", "name", is_static=True),
         "nested_identifier": Member("0", "-1"),
-        "call_expression": Call("function", "@arguments/*"),
+        "call_expression": _Call("function", "@arguments/*"),
         "new_expression": New("constructor"),
         **dict.fromkeys(("jsx_opening_element", "jsx_self_closing_element"), _Element("name")),
         "jsx_closing_element": Ignored(),

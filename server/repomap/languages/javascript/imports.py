@@ -12,6 +12,7 @@ from repomap.languages.model import WHOLE
 from repomap.languages.source import Source, child_of_type, line_of
 
 _REFERENCE = re.compile(r"""///\s*<reference\s+path=["']([^"']+)""")
+_LAST_WORD = re.compile(r"""(\w+)(?:\.\w+)?["'`][\s,]*\)$""")
 _TYPE_CONTEXTS = ("type_annotation", "type_query", "type_alias_declaration", "type_arguments", "interface_body")
 _TYPE_STATEMENT = re.compile(rb"(?:import|export)\s+type(?:of)?\s*(?:[{*]|\s(?!from\s*['\"])\w)")
 
@@ -112,10 +113,19 @@ def _call(node: Node, source: Source, exported: set[str]) -> _Import | None:
         names = names or ([] if child_of_type(pattern, "rest_pattern") else [key for _, key in entries])
     is_passed_on = parent.type == "assignment_expression" and source.field(parent, "left") == "module.exports"
     bound += [(WHOLE, WHOLE)] if is_passed_on else []
+    if function == "import" and (name := lazy_name(node, source)):
+        bound.append((f"import.{name}", "default"))  # no identifier has this name, but a search ends with its last part
     flags = map(
         int, (is_type_only, is_passed_on or any(local in exported for local, _ in bound), function == "require")
     )
     return _Import(line_of(node), source.text(literal)[1:-1], names, bound, *flags)
+
+
+def lazy_name(call: Node, source: Source) -> str:
+    """Return "Page" for the call in `() => import("./Page.vue")`, where it names the default export. Else ""."""
+    is_lazy = call.parent is not None and call.parent.type == "arrow_function"
+    found = _LAST_WORD.search(source.text(call)[-200:]) if is_lazy else None
+    return found[1] if found else ""
 
 
 def _destructured(pattern: Node, source: Source) -> Iterator[tuple[str, str]]:

@@ -5,18 +5,15 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from repomap.languages.grammar import Definition, Grammar
+from repomap.languages.javascript.components import scripts_only, with_svelte_template, with_vue_template
 from repomap.languages.javascript.flow import as_typescript, is_flow
 from repomap.languages.javascript.imports import import_facts
-from repomap.languages.source import Source, blank
+from repomap.languages.source import Source
 
 _TEST_CALL = re.compile(rb"(?:Deno\.|t\.)?(?:[xf]?(?:it|describe)|test|suite|context|specify|bench)\b")
 _EXPORTS = ("exports", "module.exports", "this", "window", "globalThis")
 _DOTTED_NAME = re.compile(r"[\w$.]{1,200}")
 _REQUIRED = re.compile(rb"\s*=\s*(?:require|await import)\(")
-_SCRIPT = re.compile(
-    rb"""<!--.*?(?:-->|\Z)|<script\b(?:"[^"]{0,500}"|'[^']{0,500}'|[^<>"']){0,500}+>(.*?)(?:</script|\Z)""",
-    re.DOTALL | re.IGNORECASE,
-)
 
 
 def _refine(definition: Definition, source: Source) -> bool:
@@ -67,14 +64,6 @@ def _refine_assignment(definition: Definition) -> bool:
     return definition.kind != "variable" or owner in _EXPORTS
 
 
-def _scripts_only(data: bytes) -> bytes:
-    masked = bytearray(blank(data))
-    for script in _SCRIPT.finditer(data):
-        if script[1]:
-            masked[script.start(1) : script.end(1)] = script[1]
-    return bytes(masked)
-
-
 def _grammar(wheel: str, dialect: str, mask: Callable[[bytes], bytes] | None = None) -> Grammar:
     return Grammar(
         wheel,
@@ -88,13 +77,13 @@ def _grammar(wheel: str, dialect: str, mask: Callable[[bytes], bytes] | None = N
     )
 
 
-_COMPONENT = _grammar("tree_sitter_typescript:language_typescript", "typescript", _scripts_only)
+_COMPONENT = _grammar("tree_sitter_typescript:language_typescript", "typescript", scripts_only)
 _FLOW = _grammar("tree_sitter_typescript:language_tsx", "typescript", as_typescript)
 GRAMMARS = {
     "javascript": replace(_grammar("tree_sitter_javascript:language", "javascript"), dialect=(is_flow, _FLOW)),
     "typescript": _grammar("tree_sitter_typescript:language_typescript", "typescript"),
     "tsx": _grammar("tree_sitter_typescript:language_tsx", "typescript"),
-    "vue": _COMPONENT,
-    "svelte": _COMPONENT,
+    "vue": replace(_COMPONENT, mask_for_uses=with_vue_template),
+    "svelte": replace(_COMPONENT, mask_for_uses=with_svelte_template),
     "html": _COMPONENT,
 }

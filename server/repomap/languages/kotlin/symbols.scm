@@ -2,7 +2,7 @@
 (class_declaration name: (_) @name (enum_class_body) @body) @enum
 (class_declaration name: (_) @name (class_body)? @body) @class
 (object_declaration name: (_) @name (class_body)? @body) @class
-(companion_object name: (_) @name (class_body)? @body) @class
+(companion_object name: (_) @name @class) ; its members stay those of the class, as callers see them
 (annotated_expression (infix_expression (_) @name .) @class)
 (function_declaration name: (_) @name (function_body)? @body) @function
 (secondary_constructor "constructor" @name (block)? @body) @constructor
