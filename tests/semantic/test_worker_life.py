@@ -13,7 +13,7 @@ import pytest
 
 from repomap.semantic import peek, release_workspace, stop_worker, worker_pid
 from repomap.semantic.job import EmbeddingJob
-from repomap.semantic.records import read_record
+from repomap.semantic.records import read_record, write_record
 from repomap.semantic.wire import address_file
 from repomap.semantic.wire import connect as connect_channel
 from repomap.semantic.worker.listener import Listener
@@ -179,6 +179,19 @@ def test_without_unix_sockets_a_loopback_port_serves(tmp_path, monkeypatch):
     assert served.receive() == {"method": "peek"}
     client.close()
     served.close()
+    address = read_record(address_file(tmp_path))
+    write_record(address_file(tmp_path), address | {"started": address["started"] - 60})
+    assert connect_channel(tmp_path, timeout=30) is None  # its process id now belongs to another
+
+
+def test_a_worker_that_cannot_be_reached_is_reported(open_repo, settings, monkeypatch):
+    def refuse(*_):
+        raise PermissionError("as a firewall would")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(socket.socket, "connect", refuse)
+        status = open_repo({"a.py": "def pay(): ..."}).index()
+    assert (status.state, "cannot be reached" in status.message) == ("degraded", True)
 
 
 @pytest.mark.parametrize("name", ["address", "lock"])

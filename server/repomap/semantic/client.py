@@ -16,14 +16,15 @@ from repomap.semantic.connection import WorkerConnection
 from repomap.semantic.job import EmbeddingJob
 from repomap.semantic.launch import launch_worker, log_file
 from repomap.semantic.progress import Progress, State, progress_from_json
-from repomap.semantic.records import unwritable
-from repomap.semantic.wire import CACHE_UNUSABLE, MESSAGE_VERSION, Message, connect
+from repomap.semantic.records import read_record, unwritable
+from repomap.semantic.wire import CACHE_UNUSABLE, MESSAGE_VERSION, Message, address_file, connect
 
 T = TypeVar("T")
 
 _SOCKET_SECONDS = 2.0
 _QUESTION_SECONDS = 10.0
 _START_SECONDS = 60.0
+_MOST_REFUSALS = 200  # about two seconds of them
 _RESTART_DELAYS = (0.1, 0.5, 1.5)
 _RETRY_DELAYS = (5.0, 30.0, 120.0, 300.0)
 
@@ -151,13 +152,19 @@ class SemanticClient:
         with self._changed:
             if self._closed or self._attach():
                 return self._connection
+            old_address = read_record(address_file(self._settings.cache_dir))
             process = launch_worker(self._settings, self._job)
             self._syncs_delivered = self._syncs
-            deadline = time.monotonic() + _START_SECONDS
+            deadline, refusals = time.monotonic() + _START_SECONDS, 0
             while not self._changed.wait_for(lambda: self._closed, 0.01):
                 exited = process.returncode is not None
+                is_serving = read_record(address_file(self._settings.cache_dir)) not in (None, old_address)
                 if self._attach() or exited or time.monotonic() > deadline:
                     break
+                refusals += is_serving
+                if refusals > _MOST_REFUSALS:
+                    log = log_file(self._settings.cache_dir)
+                    raise CacheError(f"The worker runs, but cannot be reached. A firewall may block it. See {log}.")
             if not self._connection and process.returncode == CACHE_UNUSABLE:
                 raise unwritable(self._settings.cache_dir, "the disk is full or read-only")
             return self._connection

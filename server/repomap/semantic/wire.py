@@ -114,7 +114,8 @@ def _is_ours(address: Message, cache_dir: Path) -> bool:
     import psutil
 
     try:
-        return any(own.laddr.port == address["port"] for own in psutil.Process(address["pid"]).net_connections("tcp4"))
+        # A worker holds its port for as long as it lives. Asking whose the port is fails on some systems.
+        return bool(psutil.Process(address["pid"]).create_time() == address.get("started"))
     except psutil.Error:
         return False
 

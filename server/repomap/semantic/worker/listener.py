@@ -9,6 +9,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+import psutil
+
 from repomap.semantic.records import read_record, write_record
 from repomap.semantic.wire import MESSAGE_VERSION, Channel, address_file, worker_folder
 
@@ -39,7 +41,7 @@ class Listener:
             held.append(path)
         else:
             self._socket = socket.create_server(("127.0.0.1", 0))
-            self._address["port"] = self._socket.getsockname()[1]
+            self._address |= {"port": self._socket.getsockname()[1], "started": psutil.Process().create_time()}
         self._inodes = {path: path.stat().st_ino for path in held}
         write_record(self._address_file, self._address)
 
