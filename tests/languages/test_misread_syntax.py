@@ -258,3 +258,8 @@ def test_items_in_a_macro_inside_a_rust_impl_but_not_in_generated_code():
 def test_a_dotted_namespace_is_named_by_its_last_part():
     namespace, cart = parse("csharp", "namespace Shop.Web.Orders;\nclass Cart {}").symbols
     assert (namespace.name, namespace.name_column, cart.qualified_name) == ("Orders", 19, "Shop.Web.Orders.Cart")
+
+
+def test_typescripts_newer_syntax():
+    code = 'export type * from "./a";\ninterface Box<\n  out T = unknown,\n  in out U,\n> { get(): T }\n'
+    assert outline("a.ts", code) == "interface Box, method Box.get"

@@ -85,7 +85,7 @@ def _tokens(line_comment: str, has_lifetimes: bool) -> re.Pattern[str]:
     """Match comments and literals; only a literal has a group, for its content."""
     patterns = [
         re.escape(line_comment) + r"[^\n]*+" if line_comment else "(?!)",
-        r'(?<=[:\n])\s*+r?"""(?s:.*?)(?:"""|\Z)',  # a docstring
+        r'(?<=[:\n])[ \t]*+r?"""(?s:.*?)(?:"""|\Z)',  # a docstring
         r'"""((?s:.*?))(?:"""|\Z)',
         r"'''((?s:.*?))(?:'''|\Z)",
         r'"((?:[$#]\{[^{}\n]{0,120}+\}|[^"\\\n]|\\(?s:.)){0,2000}+)"',

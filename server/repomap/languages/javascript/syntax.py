@@ -8,12 +8,16 @@ from repomap.languages.grammar import Definition, Grammar
 from repomap.languages.javascript.components import scripts_only, with_svelte_template, with_vue_template
 from repomap.languages.javascript.flow import as_typescript, is_flow
 from repomap.languages.javascript.imports import import_facts
-from repomap.languages.source import Source
+from repomap.languages.source import Source, blank
 
 _TEST_CALL = re.compile(rb"(?:Deno\.|t\.)?(?:[xf]?(?:it|describe)|test|suite|context|specify|bench)\b")
 _EXPORTS = ("exports", "module.exports", "this", "window", "globalThis")
 _DOTTED_NAME = re.compile(r"[\w$.]{1,200}")
 _REQUIRED = re.compile(rb"\s*=\s*(?:require|await import)\(")
+# What TypeScript's grammar lacks: the variance of a type parameter, and `export type *`.
+_NEWER_SYNTAX = re.compile(
+    rb"([<,]\s*+|export (?=type \*))(?:((?:in |out )++)(?=[A-Z]\w*+(?: extends| =|[,>]))|(type )(?=\*))"
+)
 
 
 def _refine(definition: Definition, source: Source) -> bool:
@@ -64,6 +68,10 @@ def _refine_assignment(definition: Definition) -> bool:
     return definition.kind != "variable" or owner in _EXPORTS
 
 
+def _without_newer_syntax(data: bytes) -> bytes:
+    return _NEWER_SYNTAX.sub(lambda found: found[1] + blank(found[2] or found[3]), data)
+
+
 def _grammar(wheel: str, dialect: str, mask: Callable[[bytes], bytes] | None = None) -> Grammar:
     return Grammar(
         wheel,
@@ -81,8 +89,8 @@ _COMPONENT = _grammar("tree_sitter_typescript:language_typescript", "typescript"
 _FLOW = _grammar("tree_sitter_typescript:language_tsx", "typescript", as_typescript)
 GRAMMARS = {
     "javascript": replace(_grammar("tree_sitter_javascript:language", "javascript"), dialect=(is_flow, _FLOW)),
-    "typescript": _grammar("tree_sitter_typescript:language_typescript", "typescript"),
-    "tsx": _grammar("tree_sitter_typescript:language_tsx", "typescript"),
+    "typescript": _grammar("tree_sitter_typescript:language_typescript", "typescript", _without_newer_syntax),
+    "tsx": _grammar("tree_sitter_typescript:language_tsx", "typescript", _without_newer_syntax),
     "vue": replace(_COMPONENT, mask_for_uses=with_vue_template),
     "svelte": replace(_COMPONENT, mask_for_uses=with_svelte_template),
     "html": _COMPONENT,
