@@ -15,6 +15,7 @@ from repomap.languages.uses.facts import FUNCTION, TYPE, VALUE
 from repomap.languages.workspace import folder_of
 
 MOST_CANDIDATES = 20  # more definitions of one name are not compared with each other
+_MOST_LIKELY = 2  # of more members that suit one receiver, each is only possible
 _SHORTEST_ABBREVIATION = 4
 
 
@@ -65,7 +66,7 @@ class Guesses:
         roots = None
         if len(shipped) <= MOST_CANDIDATES:
             is_alone = len({each.qualified_name for each in shipped}) == 1
-            roots = [each for each in shipped if is_alone or not set(self._hierarchy.overridden(each)) & set(shipped)]
+            roots = shipped if is_alone else self._without_overrides(shipped)
             is_one = len({(e.path, e.qualified_name) for e in roots}) == 1 or (is_alone and file.rules.shared_namespace)
             roots = roots if is_one else None
         return _Candidates(name, named, members, roots or [])
@@ -78,7 +79,7 @@ class Guesses:
         elif receiver.entity and (derived := self._of_subtypes(file, receiver, candidates)):
             yield from ((entity, Confidence.LIKELY) for entity in derived)
         elif receiver.entity and (file.rules.loose_members or receiver.entity.kind == "impl"):
-            is_open = receiver.name == SELF or receiver.kind == "super" or not receiver.entity.name
+            is_open = receiver.name == SELF or not receiver.entity.name
             has_external_base = any(base.entity is None for base in self._types.lineage(receiver.entity))
             if (
                 is_open and not has_external_base
@@ -92,10 +93,12 @@ class Guesses:
             yield from ((entity, Confidence.LIKELY) for entity in candidates.only)
         name, is_rare = candidates.name, not is_common(candidates.name)
         seen = self._seen(file, candidates)
-        if hinted := [each for each in seen if _is_named_like(hint, each)]:
-            yield from ((entity, Confidence.LIKELY) for entity in hinted)
+        if hinted := self._without_overrides([each for each in seen if _is_named_like(hint, each)]):
+            confidence = Confidence.LIKELY if len(hinted) <= _MOST_LIKELY else Confidence.POSSIBLE
+            yield from ((entity, confidence) for entity in hinted)
             return
-        for entity in seen:
+        # Where types are declared, one that is not known is mostly a library's, and so is its `toString`.
+        for entity in self._without_overrides(seen) if is_rare or file.rules.loose_members else ():
             yield entity, Confidence.LIKELY if is_rare and entity in candidates.only else Confidence.POSSIBLE
         if is_rare and not seen and len(candidates.members) <= MOST_CANDIDATES:
             hinted = [each for each in candidates.members if _is_named_like(hint, each)]
@@ -105,9 +108,15 @@ class Guesses:
 
     def _on_opaque(self, file: FileNames, candidates: "_Candidates", hint: str) -> Iterator[Guess]:
         seen = self._seen(file, candidates)
-        hinted = [each for each in seen if _is_named_like(hint, each)]
+        hinted = self._without_overrides([each for each in seen if _is_named_like(hint, each)])
         rare = [each for each in candidates.only if candidates.is_distinctive or each in seen]
         return ((entity, Confidence.LIKELY) for entity in hinted or ([] if is_common(candidates.name) else rare))
+
+    def _without_overrides(self, members: list[Entity]) -> list[Entity]:
+        """Return the members that override none of the others. A call of those counts for their overrides too."""
+        if not 1 < len(members) <= MOST_CANDIDATES:
+            return members
+        return [each for each in members if set(members).isdisjoint(self._hierarchy.overridden(each))] or members
 
     def _seen(self, file: FileNames, candidates: "_Candidates") -> list[Entity]:
         visible, by_path = self._table.visible_from(file.path), candidates.by_path

@@ -360,7 +360,8 @@ class Types:
             return [named]
         entity, instance = named.entity, Value("instance", named.entity, "", arguments)
         file = self._table.file(entity.path)
-        if entity.kind == "type" and not file.rules.package_is_folder:  # there, an alias can have methods of its own
+        is_alias = entity.kind == "type" and entity.qualified_name not in file.declarations.signatures
+        if is_alias and not file.rules.package_is_folder:  # there, an alias can have methods of its own
             aliased = file.declarations.types.get(entity.qualified_name, ())
             values = [value for each in aliased for value in self.values(entity.path, each)]
             return [substituted(value, self._substitution(instance)) for value in values] or [UNKNOWN_VALUE]
@@ -388,8 +389,8 @@ class Types:
             if function.entity and function.entity.kind in CALLABLE_KINDS:
                 for _, _, _, parameters in self._signatures(function.entity, _role_of(callee)):
                     expected = self._one(function.entity.path, parameters[argument]) if parameters[argument:] else None
-                    if expected and expected.kind == "external" and index < len(expected.arguments):
-                        return substituted(expected.arguments[index], self._substitution(function))
+                    if expected and index < len(given := self._parameters_of(expected)):
+                        return substituted(given[index], self._substitution(function))
                 return UNKNOWN_VALUE
         if callee[0] != "member":
             return UNKNOWN_VALUE
@@ -403,6 +404,16 @@ class Types:
             if is_external
             else UNKNOWN_VALUE
         )
+
+    def _parameters_of(self, function_type: Value) -> Sequence[Value]:
+        """Return the parameters of a function type, or of an interface that has one method."""
+        entity = function_type.entity
+        if entity is None:
+            return function_type.arguments if function_type.kind == "external" else ()
+        signatures = self._table.file(entity.path).declarations.signatures
+        own = [group for name, group in signatures.items() if entity.qualified_name in (name, name.rpartition(".")[0])]
+        parameters = own[0][0][3] if len(own) == 1 and entity.kind in ("interface", "type") else ()
+        return [substituted(self._one(entity.path, each), self._substitution(function_type)) for each in parameters]
 
     def _element(self, container: Value) -> Value:
         if container.entity is None:

@@ -50,7 +50,7 @@ def external(name: str, *arguments: Value) -> Value:
 def external_element(container: Value) -> Value:
     """Return what an external container holds: the values of a map, and else its first argument."""
     name = container.name.lower()
-    is_map = "map" in name or "dict" in name
+    is_map = any(word in name for word in ("map", "dict", "entry", "pair", "record"))
     return container.arguments[-1 if is_map else 0] if container.arguments else OPAQUE
 
 

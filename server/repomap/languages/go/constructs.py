@@ -1,5 +1,7 @@
 """How Go binds and uses names."""
 
+import re
+
 from tree_sitter import Node
 
 from repomap.languages.uses.expressions import (
@@ -80,7 +82,18 @@ class _Element(Construct):
         return UNKNOWN
 
 
-_FUNCTION = Function("receiver/*,parameters/*", "result")
+class _Method(Function):
+    """In `func (l *List[T]) First() T`, the receiver declares the type parameter."""
+
+    def read(self, walker: Walker, node: Node, role: int) -> Expression:
+        with walker.scope():
+            for name in _TYPE_PARAMETERS.findall(walker.source.field(node, "receiver").partition("[")[2]):
+                walker.locals[-1][name] = walker.make("variable", name, UNKNOWN)
+            return super().read(walker, node, role)
+
+
+_TYPE_PARAMETERS = re.compile(r"\w+")
+_FUNCTION = Function(result="result")
 
 SYNTAX = Syntax(
     {
@@ -106,8 +119,8 @@ SYNTAX = Syntax(
         "type_switch_statement": _TypeSwitch(),
         **dict.fromkeys(("block", "if_statement", "for_statement", "expression_switch_statement"), Scoped()),
         **dict.fromkeys(("expression_case", "default_case", "communication_case"), Scoped()),
-        **dict.fromkeys(("function_declaration", "method_declaration", "func_literal"), _FUNCTION),
-        **dict.fromkeys(("method_elem", "function_type"), _FUNCTION),
+        **dict.fromkeys(("function_declaration", "func_literal", "method_elem", "function_type"), _FUNCTION),
+        "method_declaration": _Method("receiver/*,parameters/*", "result"),
         **dict.fromkeys(("type_spec", "type_alias"), Class(alias="type")),
         "type_parameter_declaration": TypeParameter("name", "type"),
         **dict.fromkeys(("package_clause", "import_declaration"), Ignored()),
@@ -116,6 +129,6 @@ SYNTAX = Syntax(
     type_identifiers={"type_identifier", "package_identifier"},
     self_names=frozenset(),
     super_names=frozenset(),
-    types=TypeSyntax(name_first=True),
+    types=TypeSyntax(name_first=True, square_arguments=True),
     functions={b"new": first_as_type, b"make": first_as_type, b"append": first_argument},
 )

@@ -99,7 +99,9 @@ SYNTAX = Syntax(
     },
     self_names={"self", "cls", "Self"},
     types=TypeSyntax(
-        wrappers={"Optional", "Annotated", "ClassVar", "Final", "Type", "type", "Awaitable", "Mapped"}, unions={"Union"}
+        wrappers={"Optional", "Annotated", "ClassVar", "Final", "Type", "type", "Awaitable", "Mapped"},
+        unions={"Union"},
+        square_arguments=True,
     ),
     functions={
         **dict.fromkeys((b"list", b"sorted", b"reversed", b"tuple", b"set", b"iter"), first_argument),

@@ -25,6 +25,7 @@ from repomap.languages.uses.statements import (
     TypeParameter,
 )
 from repomap.languages.uses.syntax import Construct, Syntax
+from repomap.languages.uses.type_text import TypeSyntax
 from repomap.languages.uses.walker import Walker
 
 
@@ -71,5 +72,6 @@ SYNTAX = Syntax(
     },
     identifiers={"identifier", "type_identifier"},
     type_identifiers={"type_identifier"},
+    types=TypeSyntax(square_arguments=True),
     capitals_match=True,
 )

@@ -18,7 +18,9 @@ _QUALIFIERS = frozenset(
 )
 _CLOSING = {"<": ">", "[": "]", "(": ")", "{": "}"}
 _NULLS = frozenset({"None", "null", "undefined", "nil", "void", "never", "false"})
-_ANY = frozenset({"any", "Any", "unknown", "dynamic", "mixed", "interface", "object"})
+_ANY = frozenset(
+    {"any", "Any", "unknown", "dynamic", "mixed", "interface", "object", "keyof", "ReturnType", "InstanceType"}
+)
 _INFERRED = frozenset({"var", "auto", "_"})
 
 
@@ -36,6 +38,7 @@ class TypeSyntax:
     wrappers: Set[str] = frozenset()  # generic types whose values have the members of their first argument
     unions: Set[str] = frozenset()  # generic types whose values have one of their arguments' types
     has_lifetimes: bool = False
+    square_arguments: bool = False  # `Box[T]` is a generic type; elsewhere it looks a type up
     name_first: bool = False  # as in `(count int)`, with `[]T`, `map[K]V` and `func(A) R`
 
 
@@ -69,6 +72,9 @@ class _Parser:
             if self._next() == "[" and self._next(1) in ("]", ",") and not self._syntax.name_first:
                 self._items(depth)
                 found = TypeText("list", (), (found,))
+            elif self._next() == "[" and not self._syntax.square_arguments:
+                self._items(depth)
+                found = _ANY_TYPE
             elif self._next() in ("<", "[") and found.kind == "named" and not found.arguments:
                 found = self._applied(found, tuple(each for _, each in self._items(depth)))
             elif self._skip("..."):

@@ -150,6 +150,8 @@ class Walker:
             self.read(name_node, TYPE)
         if self.import_line is not None:
             return self.read_name(node, name, role)
+        if node.type == "this":  # `Outer.this`
+            return self.make("instance", owner)
         return self.record(node, name, self.make("member", owner, name, role, hint), role)
 
     def bind(self, node: Node, value: Expression) -> Expression:
@@ -167,8 +169,12 @@ class Walker:
         """Record the uses in the first of `nodes`, and return a value of the type that it spells, or NOTHING."""
         if not nodes:
             return NOTHING
-        self.take(nodes[0], TYPE)
-        return self.value_of_type(parse_type(self.source.head(nodes[0]), self.syntax.types))
+        node, source = nodes[0], self.source
+        self.take(node, TYPE)
+        # Some grammars put the arguments of a constructed or inherited type beside it.
+        arguments = node.next_sibling if source.data.startswith(b"<", node.end_byte) else None
+        text = source.head(node) + (source.head(arguments) if arguments else "")
+        return self.value_of_type(parse_type(text, self.syntax.types))
 
     def value_of_type(self, text: TypeText) -> Expression:
         arguments = [self.value_of_type(argument) for argument in text.arguments]
