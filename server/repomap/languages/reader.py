@@ -48,9 +48,7 @@ def read_uses(grammar: Grammar, syntax: Syntax, rules: Rules, text: str) -> File
     grammar, deadline = grammar.for_text(text), Deadline()
     source = Source(text, grammar.mask_for_uses or grammar.mask)
     root, definitions, _, _ = _parse(grammar, source, deadline)
-    walker = Walker(syntax, rules, source, nest(definitions, grammar), deadline)
-    walker.read(root)
-    return walker.facts
+    return Walker(syntax, rules, source, nest(definitions, grammar), deadline).read_file(root)
 
 
 def _parse(grammar: Grammar, source: Source, deadline: Deadline) -> _Parse:

@@ -2,7 +2,7 @@
 
 import time
 
-from tree_sitter import Language, Node, Parser, Query, QueryCursor
+from tree_sitter import Language, Node, Parser, Query, QueryCursor, Range
 
 from repomap.base import limits
 from repomap.base.cancellation import check_cancelled, is_cancelled
@@ -37,7 +37,8 @@ class Deadline:
             raise _out_of_time()
 
 
-def parse_tree(language: Language, data: bytes, deadline: Deadline) -> Node:
+def parse_tree(language: Language, data: bytes, deadline: Deadline, only: Range | None = None) -> Node:
+    """Return the tree of `data`, or of `only` a range of it. Raises CutShortError."""
     if not data.endswith(b"\n"):  # Kotlin's scanner never returns from an annotation that ends the input
         data += b"\n"
 
@@ -49,7 +50,7 @@ def parse_tree(language: Language, data: bytes, deadline: Deadline) -> Node:
         return data[offset : offset + _READ_BYTES]
 
     try:
-        tree = Parser(language).parse(read, progress_callback=deadline.has_passed)
+        tree = Parser(language, included_ranges=only and [only]).parse(read, progress_callback=deadline.has_passed)
     except ValueError:
         raise _out_of_time() from None
     deadline.check()

@@ -1,5 +1,6 @@
 """Walks from definitions, along their uses."""
 
+import itertools
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
@@ -18,6 +19,7 @@ from repomap.languages.testing import is_test_case
 from repomap.languages.uses.facts import Use
 
 _MOST_DOUBTFUL = 10
+_PREPARED_AT_ONCE = 50  # definitions of a distance whose candidate files are parsed in one go, on all cores
 
 
 class _Step(NamedTuple):
@@ -71,7 +73,8 @@ class SymbolDependents:
             return self._reaches(self._probe(last))
         if self._distance > self._depth and not all(map(self._can_afford, last)):
             return ()
-        self._snapshot.prepare_uses({path for each in last for path in candidate_files(self._snapshot, each)})
+        batch = itertools.islice(last, _PREPARED_AT_ONCE)
+        self._snapshot.prepare_uses({path for each in batch for path in candidate_files(self._snapshot, each)})
         steps = [step for each, confidence in last.items() for step in self._steps(each, confidence, self._inference)]
         steps.sort(key=lambda step: (step.referrer.use.in_import, -step.confidence))
         return list(self._reaches(steps))

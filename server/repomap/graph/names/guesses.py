@@ -171,6 +171,7 @@ class _Candidates:
             self.by_path.setdefault(member.path, []).append(member)
 
 
+@lru_cache(50_000)
 def _is_named_like(receiver: str, member: Entity) -> bool:
     """Return whether a receiver is named like the member's type, as `store` is like Storage."""
     words, owner = _words(receiver), _words(member.holder.rpartition(".")[2])

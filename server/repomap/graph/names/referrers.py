@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence, Set
 from typing import NamedTuple
 
+from repomap.base.cancellation import check_cancelled
 from repomap.graph.file_graph import file_graph
 from repomap.graph.links import links_of
 from repomap.graph.names.definitions import Definition, SymbolKey, definition_at, rules_for
@@ -16,6 +17,9 @@ from repomap.languages.rules import rules_of
 from repomap.languages.uses.facts import Expression, Use
 
 _MOST_ALIASES = 50
+_NAMES_AT_ONCE = 100  # other requests wait for the resolver meanwhile
+_LEAST_LOOKUPS = 200
+_FILES_PER_LOOKUP = 20
 
 
 class Referrer(NamedTuple):
@@ -51,12 +55,17 @@ def referrers(
     family = rules_for(snapshot, definition.path).family
     groups = [_occurrences(snapshot, name, family) for name in names_of(snapshot, definition)]
     sites = [site for group in groups for site in group.by_target.get(definition.key, ())]
-    found = [each for site in sites for each in _referrers_at(snapshot, site, definition)]
     if inference and inference.can_tell(definition.path):
         judged = {site[:3] for site in sites}
         others = [site for site in groups[0].open if site[:3] not in judged] if definition.owner else []
-        found = _confirmed(snapshot, definition, found, others, inference)
-    return sorted((each for each in found if each.confidence >= least), key=lambda each: (each.path, *each.use[1:3]))
+        found = [each for site in sites for each in _referrers_at(snapshot, site, definition)]
+        found = [
+            each for each in _confirmed(snapshot, definition, found, others, inference) if each.confidence >= least
+        ]
+    else:
+        sure = (site for site in sites if site.meaning and site.meaning.confidence >= least)
+        found = [each for site in sure for each in _referrers_at(snapshot, site, definition)]
+    return sorted(found, key=lambda each: (each.path, each.use.line, each.use.column))
 
 
 def referrers_in(snapshot: Snapshot, path: str, definition: Definition) -> list[Referrer]:
@@ -77,7 +86,7 @@ def referrers_among(
     for definition in definitions:
         by_key.setdefault(definition.key, []).append(definition)
     for path in paths:
-        for site in _resolved_sites(snapshot, path, sorted(names & snapshot.uses(path).by_name.keys())):
+        for site in _resolved_sites(snapshot, [(path, name) for name in snapshot.uses(path).by_name if name in names]):
             for definition in by_key.get(site.meaning.key, ()) if site.meaning else ():
                 yield from ((definition, each) for each in _referrers_at(snapshot, site, definition))
 
@@ -154,29 +163,56 @@ def _takers(snapshot: Snapshot, path: str) -> dict[str, list[tuple[str, str]]]:
     return takers
 
 
+class _FilesByName:
+    """Finds the files that use a name: by the index's words, or once very many are asked for, by all files' uses."""
+
+    def __init__(self, snapshot: Snapshot, family: str) -> None:
+        self._family = family
+        self._lookups_left = max(_LEAST_LOOKUPS, len(snapshot.files) // _FILES_PER_LOOKUP)
+
+    def using(self, snapshot: Snapshot, name: str) -> Sequence[str]:
+        self._lookups_left -= 1
+        if self._lookups_left < 0:
+            return snapshot.memo(_files_by_name, self._family).get(name, ())
+        paths = files_with_name(snapshot, name, self._family)
+        snapshot.prepare_uses(paths)
+        return [path for path in paths if name in snapshot.uses(path).by_name]
+
+
+def _files_by_name(snapshot: Snapshot, family: str) -> dict[str, list[str]]:
+    paths = [path for path, file in snapshot.files.items() if rules_of(file.language).family == family]
+    snapshot.prepare_uses(paths)
+    by_name: dict[str, list[str]] = {}
+    for path in paths:
+        check_cancelled()
+        for name in snapshot.uses(path).by_name:
+            by_name.setdefault(name, []).append(path)
+    return by_name
+
+
 @per_snapshot
 def _occurrences(snapshot: Snapshot, name: str, family: str) -> _Occurrences:
-    paths = files_with_name(snapshot, name, family) if family else []
-    snapshot.prepare_uses(paths)
+    paths = snapshot.memo(_FilesByName, family).using(snapshot, name) if family else ()
     occurrences = _Occurrences({}, [])
-    for path in paths:
-        for site in _resolved_sites(snapshot, path, [name]) if name in snapshot.uses(path).by_name else ():
-            if site.meaning:
-                occurrences.by_target.setdefault(site.meaning.key, []).append(site)
-            else:
-                occurrences.open.append(site)
+    for site in _resolved_sites(snapshot, [(path, name) for path in paths]):
+        if site.meaning:
+            occurrences.by_target.setdefault(site.meaning.key, []).append(site)
+        else:
+            occurrences.open.append(site)
     return occurrences
 
 
-def _resolved_sites(snapshot: Snapshot, path: str, names: Iterable[str]) -> list[_Site]:
-    """Return a site for each meaning of each expression, and one without a meaning for each that is open."""
-    with snapshot.incremental(UseResolver) as resolver:
-        return [
-            _Site(path, name, expression, meaning)
-            for name in names
-            for expression, resolution in resolver.resolutions(path, name).items()
-            for meaning in (*resolution.meanings, *[None] * resolution.is_open)
-        ]
+def _resolved_sites(snapshot: Snapshot, names: Sequence[tuple[str, str]]) -> Iterator[_Site]:
+    """Yield a site for each meaning of each use of a name in a file, and one without a meaning for each open use."""
+    for start in range(0, len(names), _NAMES_AT_ONCE):
+        with snapshot.incremental(UseResolver) as resolver:
+            batch = [
+                (path, name, resolver.resolutions(path, name)) for path, name in names[start : start + _NAMES_AT_ONCE]
+            ]
+        for path, name, resolutions in batch:
+            for expression, (meanings, is_open) in resolutions.items():
+                for meaning in (*meanings, None) if is_open else meanings:
+                    yield _Site(path, name, expression, meaning)
 
 
 def _referrers_at(snapshot: Snapshot, site: _Site, definition: Definition) -> Iterator[Referrer]:

@@ -213,6 +213,7 @@ class NameTable:
         """Return the file's own definitions of `name`, and where its imports say to look next."""
         file = self.file(path)
         own: Sequence[Entity] = file.importable.get(name, ())
+        own = [entity for entity in own if not entity.holder] or own  # the top hides what inner modules have
         if file.rules.package_is_folder and not own:
             folder = folder_of(path)
             own = [e for e in self.named(name, file.rules) if e.qualified_name == name and folder_of(e.path) == folder]

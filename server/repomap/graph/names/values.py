@@ -59,7 +59,9 @@ def external_member(owner: Value, name: str, role: int) -> Value:
     if name in owner.labels:
         return owner.arguments[owner.labels.index(name)]
     folded = standard_names.folded(name)
-    if not owner.arguments:
+    if name == "new" and owner.name[:1].isupper():
+        result = owner
+    elif not owner.arguments:
         result = OPAQUE
     elif name.isdigit():
         result = owner.arguments[int(name)] if int(name) < len(owner.arguments) else OPAQUE

@@ -2,6 +2,7 @@
 
 from tree_sitter import Node
 
+from repomap.languages.rust.macro_arguments import MacroCall, Tokens
 from repomap.languages.uses.expressions import (
     About,
     Call,
@@ -18,8 +19,6 @@ from repomap.languages.uses.expressions import (
     holding_first,
 )
 from repomap.languages.uses.facts import (
-    FUNCTION,
-    LITERAL,
     TYPE,
     UNKNOWN,
     VALUE,
@@ -43,7 +42,6 @@ from repomap.languages.uses.type_text import TypeSyntax
 from repomap.languages.uses.walker import Walker
 
 _WRAPPING_VARIANTS = ("Some", "Ok")
-_PATH_WORDS = ("identifier", "self", "super", "crate")
 
 
 class _Variant(Construct):
@@ -73,53 +71,6 @@ class _Block(Construct):
         return values[-1] if values else UNKNOWN
 
 
-class _Macro(Construct):
-    def read(self, walker: Walker, node: Node, role: int) -> Expression:
-        walker.take_first(node.children_by_field_name("macro"), FUNCTION)
-        walker.read_rest(node)
-        return LITERAL if walker.source.field(node, "macro") in ("format", "vec") else UNKNOWN
-
-
-class _Tokens(Construct):
-    """A macro's arguments, which the grammar leaves as tokens. Most are paths, members and calls."""
-
-    def read(self, walker: Walker, node: Node, role: int) -> Expression:
-        tokens = [token for token in node.children if not token.is_extra]
-        kinds = ["", *(token.type for token in tokens), ""]
-        value, hint = UNKNOWN, ""
-        with walker.scope():
-            for at, token in enumerate(tokens):
-                before, kind, following = kinds[at : at + 3]
-                if kind in _PATH_WORDS:
-                    is_called = following == "token_tree" and walker.source.data[token.end_byte] == ord("(")
-                    as_what = FUNCTION if is_called or following == "!" else TYPE if following == "::" else VALUE
-                    value = self._word(
-                        walker, token, (value, hint) if before in (".", "::") else before, following, as_what
-                    )
-                    hint = walker.source.text(token)
-                elif kind == "token_tree":
-                    walker.read(token)
-                    is_call = before in _PATH_WORDS and walker.source.data[token.start_byte] == ord("(")
-                    value = walker.make("call", value) if is_call else UNKNOWN
-                elif kind == "?":
-                    value = walker.make("element", value)
-                elif kind not in (".", "::"):
-                    value = walker.read(token) if token.is_named else UNKNOWN
-        return UNKNOWN
-
-    def _word(
-        self, walker: Walker, token: Node, before: str | tuple[Expression, str], following: str, role: int
-    ) -> Expression:
-        if isinstance(before, tuple):
-            return walker.read_member(before[0], token, role, before[1])
-        if (
-            before in ("let", "mutable_specifier", "for") and following in ("=", ":", "in")
-        ) or before == "|" == following:
-            walker.bind(token, UNKNOWN)
-            return UNKNOWN
-        return UNKNOWN if before == "fn" or following in (":", "=") else walker.read(token, role)
-
-
 _GENERICS = "type_parameters,@where_clause"
 
 SYNTAX = Syntax(
@@ -127,8 +78,8 @@ SYNTAX = Syntax(
         "field_expression": Member("value", "field"),
         **dict.fromkeys(("scoped_identifier", "scoped_type_identifier"), Member("path", "name", is_static=True)),
         "call_expression": Call("function"),
-        "macro_invocation": _Macro(),
-        **dict.fromkeys(("token_tree", "token_repetition"), _Tokens()),
+        "macro_invocation": MacroCall(),
+        **dict.fromkeys(("token_tree", "token_repetition"), Tokens()),
         "struct_expression": New("name", ""),
         "field_initializer": Key("0"),
         "type_cast_expression": Cast("type"),

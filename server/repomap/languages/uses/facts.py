@@ -64,7 +64,7 @@ class Declarations(NamedTuple):
 
 
 class FileUses(NamedTuple):
-    by_name: dict[str, dict[Expression, list[int]]]  # the packed places of each expression
+    by_name: dict[str, dict[Expression, tuple[int, ...]]]  # the packed places of each expression
     declarations: Declarations
 
     def uses_of(self, name: str, expression: Expression) -> Iterator[Use]:

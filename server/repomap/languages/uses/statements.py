@@ -235,7 +235,7 @@ class Function(Construct):
 def add_signature(
     walker: Walker, name: str, result: Expression, least: int, most: int, parameters: list[Expression]
 ) -> None:
-    signatures = walker.facts.declarations.signatures
+    signatures = walker.declarations.signatures
     signatures[name] = (*signatures.get(name, ())[:20], (result, least, most, tuple(parameters)))
 
 
@@ -288,7 +288,7 @@ class TypeParameter(Construct):
         self._name, self._bound = selecting(name), selecting(bound)
 
     def read(self, walker: Walker, node: Node, role: int) -> Expression:
-        declared, holder = walker.facts.declarations.type_parameters, walker.context.holder
+        declared, holder = walker.declarations.type_parameters, walker.context.holder
         for name_node in (each for each in self._name(node) if each.type in walker.syntax.identifiers):
             name = walker.source.text(name_node)
             walker.skip([name_node])

@@ -11,7 +11,7 @@ from repomap.languages.outline import NestedDefinition
 from repomap.languages.rules import Rules
 from repomap.languages.source import Source
 from repomap.languages.trees import MAX_DEPTH, Deadline
-from repomap.languages.uses.facts import FUNCTION, NOTHING, TYPE, UNKNOWN, VALUE, Expression, no_uses, packed
+from repomap.languages.uses.facts import FUNCTION, NOTHING, TYPE, UNKNOWN, VALUE, Expression, FileUses, no_uses, packed
 from repomap.languages.uses.syntax import Construct, Syntax
 from repomap.languages.uses.type_text import TypeText, parse_type
 
@@ -34,8 +34,10 @@ class Walker:
         self, syntax: Syntax, rules: Rules, source: Source, definitions: Sequence[NestedDefinition], deadline: Deadline
     ) -> None:
         self.syntax, self.source = syntax, source
-        self._rules, self._deadline = rules, deadline
-        self.facts = no_uses()
+        self._rules, self.deadline = rules, deadline
+        self.other_trees: list[Node] = []  # kept alive, since a node's id is an address
+        self.declarations = no_uses().declarations
+        self._places: dict[str, dict[Expression, list[int]]] = {}
         self.context = Context()
         self.locals: list[dict[str, Expression | None]] = [{}]  # None: declared global
         self.function_start = 0  # the position in `locals` of the innermost function's scope
@@ -59,6 +61,12 @@ class Walker:
         self._interned: dict[Expression, Expression] = {}
         self._sizes: dict[int, int] = {}
         self._depth = 0
+
+    def read_file(self, root: Node) -> FileUses:
+        self.read(root)
+        # Tuples of numbers cost the garbage collector nothing, however many files are loaded.
+        by_name = {name: {each: tuple(at) for each, at in group.items()} for name, group in self._places.items()}
+        return FileUses(by_name, self.declarations)
 
     def read(self, node: Node, role: int = VALUE) -> Expression:
         """Record the uses in a node, and return its value."""
@@ -135,7 +143,7 @@ class Walker:
             is_call = role >= FUNCTION or node.end_byte == self.constructed_end
             column = self.source.column(node) + offset
             place = packed(node.start_point[0] + 1, column, is_call, self.import_line is not None)
-            self.facts.by_name.setdefault(name, {}).setdefault(value, []).append(place)
+            self._places.setdefault(name, {}).setdefault(value, []).append(place)
         return value
 
     def read_member(self, owner: Expression, name_node: Node, role: int, hint: str = "") -> Expression:
@@ -201,13 +209,13 @@ class Walker:
         return nested if nested and node in (nested.definition.node, nested.definition.value) else None
 
     def add_type(self, qualified_name: str, value: Expression) -> None:
-        types = self.facts.declarations.types
+        types = self.declarations.types
         known = types.setdefault(qualified_name, ())
         if value is not NOTHING and value not in known and len(known) < _MOST_ASSIGNMENTS:
             types[qualified_name] = (*known, value)
 
     def add_base(self, base: Expression) -> None:
-        bases = self.facts.declarations.bases
+        bases = self.declarations.bases
         if base[0] == "instance":
             bases[self.context.holder] = (*bases.get(self.context.holder, ()), base)
 
@@ -279,7 +287,7 @@ class Walker:
             self.locals[-1][name] = value
 
     def _enter(self, nested: NestedDefinition) -> None:
-        self._deadline.check()
+        self.deadline.check()
         outer, definition, name = self.context, nested.definition, nested.qualified_name
         kind, prefix = definition.kind, name.removesuffix(definition.name)[:-1]
         self_type = outer.self_type
