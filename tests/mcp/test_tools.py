@@ -10,7 +10,7 @@ from context.shop import SHOP
 from mcp import Client, StdioServerParameters
 from repomap.context.tokens import estimate_tokens
 from repomap.mcp.tool_server import MAX_ANSWER_CHARS
-from support import REPOMAP, run, write_files
+from support import REPOMAP, git, run, write_files
 
 
 @pytest.fixture(autouse=True)
@@ -29,12 +29,20 @@ async def call(client, tool, **arguments):
     return f"error: {content.text}" if result.is_error else content.text
 
 
-async def test_five_small_tools_give_compact_answers(root):
+async def test_a_few_small_tools_give_compact_answers(root):
     async with connect(write_files(root, SHOP)) as client:
         tools = (await client.list_tools()).tools
-        assert [tool.name for tool in tools] == ["where", "symbols", "outline", "context", "impact"]
+        assert [tool.name for tool in tools] == [
+            "where",
+            "symbols",
+            "outline",
+            "context",
+            "impact",
+            "diff",
+            "references",
+        ]
         assert all(tool.annotations.read_only_hint for tool in tools)
-        assert estimate_tokens(json.dumps([[tool.description, tool.input_schema] for tool in tools])) < 700
+        assert estimate_tokens(json.dumps([[tool.description, tool.input_schema] for tool in tools])) < 850
 
         assert "6 class Session" in await call(client, "outline", focus=["shop/auth"])
         assert (await call(client, "where", query="check_password")).startswith(
@@ -76,6 +84,18 @@ async def test_errors_reach_the_agent_and_edits_reach_the_answers(root):
         )
 
 
+async def test_a_diff_gives_its_tests_and_a_symbol_its_uses(root):
+    files = {"pay.py": "def pay(): ...\n", "test_pay.py": "import pay\n\ndef test_it():\n    pay.pay()\n"}
+    for command in (["init"], ["add", "."], ["commit", "-m", "first"]):
+        git(write_files(root, files), *command)
+    async with connect(root) as client:
+        assert (await call(client, "diff")).startswith("Impact of no change")
+        write_files(root, {"pay.py": "def pay(card=None): ...\n"})
+        lines = (await call(client, "diff")).splitlines()
+        assert (lines[0], "test_pay.py::test_it" in lines) == ("Impact of pay.py pay", True)
+        assert await call(client, "references", target="pay.py::pay") == "test_pay.py:4 test_it: pay.pay()"
+
+
 def test_it_leaves_with_its_client_and_refuses_a_missing_folder(root):
     assert run(root, "mcp").returncode == 0
     refused = run(root, "mcp", "-C", root / "missing")
@@ -104,6 +124,8 @@ async def test_started_in_the_home_folder_it_follows_the_clients_roots(tmp_path,
 async def test_null_stands_for_any_optional_argument_and_long_answers_are_cut(root):
     name = "pay_" + "very_" * 20
     files = {f"{'folder/' * 10}a.py": "".join(f"def {name}{number}(): ...\n" for number in range(200))}
+    for command in (["init"], ["commit", "--allow-empty", "-m", "first"]):
+        git(root, *command)
     async with connect(write_files(root, files)) as client:
         given = {"query": "pay", "target": f"{name}7", "task": "pay"}
         for tool in (await client.list_tools()).tools:

@@ -1,4 +1,5 @@
 import * as vscode from "vscode";
+import { registerMcpServers } from "./agents";
 import { DiagramPanel } from "./diagram/panel";
 import { SERVER_SETTINGS } from "./executable";
 import { Explainer } from "./explain";
@@ -55,6 +56,7 @@ export function activate(context: vscode.ExtensionContext): void {
     server.log,
     createStatusBar(server),
     registerSymbols(server),
+    registerMcpServers(server),
     ...registerCommands(server, context),
     vscode.workspace.onDidChangeConfiguration((event) => event.affectsConfiguration(SERVER_SETTINGS) && startAfresh()),
   );

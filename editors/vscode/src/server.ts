@@ -21,7 +21,11 @@ export class Server {
   private installing: Promise<void> | undefined;
   private dismissCrash: () => void = () => undefined;
   private readonly environment: string;
+  private readonly starts = new vscode.EventEmitter<void>();
+  readonly onStart = this.starts.event;
   isMissing = false;
+  /** The executable that started last. */
+  command = "";
 
   constructor(private readonly context: vscode.ExtensionContext) {
     this.environment = vscode.Uri.joinPath(context.globalStorageUri, "server").fsPath;
@@ -132,7 +136,9 @@ export class Server {
       throw new Error(`The server did not start (${error.message}). The log says why.`);
     });
     this.isMissing = false;
+    this.command = command;
     this.dismissCrash();
+    this.starts.fire();
     return client;
   }
 

@@ -2,8 +2,11 @@
 
 from collections.abc import Sequence
 
+from repomap.base.usage import Usage
 from repomap.context.wording import clipped, one_line
 from repomap.graph.impact import Impact, ImpactRow
+from repomap.graph.references import References
+from repomap.graph.wording import listed
 from repomap.search.results import Answer, Hit, SymbolHit
 
 _LINE_CHARS = 120
@@ -39,7 +42,8 @@ def impact_text(impact: Impact) -> str:
         "Documents": [row_text(row) for row in impact.documents],
         "Depends on": [row_text(row) for row in impact.dependencies],
     }
-    lines = [f"Impact of {impact.target.path} {impact.target.symbol}".rstrip()]
+    subjects = [f"{each.path} {each.symbol}".rstrip() for each in impact.changes or [impact.target]]
+    lines = [f"Impact of {listed(subjects, _MOST_ROWS) or 'no change'}"]
     for title, rows in groups.items():
         most = _MOST_DEPENDENTS if title == "Used by" else _MOST_ROWS
         lines += [f"{title}:", *rows[:most]] if rows else []
@@ -48,6 +52,16 @@ def impact_text(impact: Impact) -> str:
     lines.append(f"{impact.notice} {coverage.unresolved} of {coverage.total} imports are unresolved.".lstrip())
     lines += (f"Imports may be missed: {manifest}." for manifest in coverage.malformed_manifests)
     return "\n".join(map(one_line, lines))
+
+
+def references_text(found: References) -> str:
+    def use_text(use: Usage) -> str:
+        place = " ".join(filter(None, [f"{use.path}:{use.line}", use.symbol, "" if use.confirmed else "(by name)"]))
+        return one_line(f"{place}: {clipped(use.text, _LINE_CHARS)}")
+
+    rest = len(found.references) - _MOST_DEPENDENTS
+    lines = [*map(use_text, found.references[:_MOST_DEPENDENTS])] or ["No use is in the index."]
+    return "\n".join(filter(None, [*lines, f"and {rest} more" if rest > 0 else "", found.notice]))
 
 
 def _symbol_text(hit: SymbolHit) -> str:

@@ -12,7 +12,7 @@ from repomap.api.facade import RepoMap
 from repomap.base.settings import Settings
 from repomap.base.version import __version__
 from repomap.context.results import Tier
-from repomap.mcp.answers import impact_text, symbols_text, where_text
+from repomap.mcp.answers import impact_text, references_text, symbols_text, where_text
 from repomap.mcp.tool_server import ToolServer
 from repomap.mcp.workspace import WorkspaceChooser
 
@@ -71,5 +71,15 @@ def _server_for(chooser: WorkspaceChooser) -> ToolServer:
     def impact(repo: Repo, target: str, depth: int = 1) -> str:
         """What uses a file, folder, symbol or requirement ID, with its tests and documents. Up to `depth` steps."""
         return impact_text(repo.impact(target, depth=depth))
+
+    @tool
+    def diff(repo: Repo, since: str = "HEAD", depth: int = 1) -> str:
+        """The impact of all changes since a git revision, such as `main...`, with the tests to run."""
+        return impact_text(repo.impact_of_changes(since, depth=depth))
+
+    @tool
+    def references(repo: Repo, target: str) -> str:
+        """Every use of a symbol, given as Class.member, file::name or file:line."""
+        return references_text(repo.references(target))
 
     return server
