@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from repomap.base.cancellation import check_cancelled
-from repomap.graph.links import LinkTable
 from repomap.index.derived import Incremental
+from repomap.index.links import LinkTable
 from repomap.index.snapshot import Snapshot
 from repomap.languages.declarations import last_part
 from repomap.languages.model import Link

@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping, Set
 
-from repomap.graph.links import links_of
 from repomap.graph.names.definitions import outline_of, rules_for
 from repomap.graph.names.imports import imports_by_target, renamed_exports
 from repomap.graph.names.referents import uses_between
+from repomap.index.links import links_of
 from repomap.index.snapshot import Snapshot, per_file, per_snapshot
 from repomap.languages.model import WHOLE
 from repomap.languages.uses.facts import dotted_name

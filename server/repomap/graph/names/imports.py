@@ -4,7 +4,7 @@ import json
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from repomap.graph.links import links_of
+from repomap.index.links import links_of
 from repomap.index.snapshot import Snapshot, per_file, per_snapshot
 from repomap.languages.model import Link
 

@@ -14,8 +14,8 @@ from repomap.base.cancellation import on_cancel
 from repomap.base.folders import make_private
 from repomap.base.processes import start_python
 from repomap.graph.file_graph import file_graph
-from repomap.graph.links import links_of
 from repomap.graph.names.definitions import SymbolKey, rules_for
+from repomap.index.links import links_of
 from repomap.index.snapshot import Snapshot
 from repomap.languages.uses.facts import Use
 from repomap.languages.workspace import folders_above

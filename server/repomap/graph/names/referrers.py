@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 from repomap.base.cancellation import check_cancelled
 from repomap.graph.file_graph import file_graph
-from repomap.graph.links import links_of
 from repomap.graph.names.definitions import Definition, SymbolKey, definition_at, rules_for
 from repomap.graph.names.guesses import Confidence
 from repomap.graph.names.imports import imported_names, imports_by_target, renamed_exports
 from repomap.graph.names.inference import Inference
 from repomap.graph.names.resolver import Meaning, UseResolver
+from repomap.index.links import links_of
 from repomap.index.snapshot import Snapshot, per_snapshot
 from repomap.languages.model import CALLABLE_KINDS, WHOLE
 from repomap.languages.rules import rules_of

@@ -8,7 +8,6 @@ from collections.abc import Mapping, Sequence, Set
 from functools import cached_property
 from typing import NamedTuple
 
-from repomap.graph.links import LinkTable
 from repomap.graph.names.definitions import SymbolKey
 from repomap.graph.names.guesses import Confidence, Guesses
 from repomap.graph.names.hierarchy import Hierarchy
@@ -16,6 +15,7 @@ from repomap.graph.names.table import Entity, NameTable
 from repomap.graph.names.types import Types
 from repomap.graph.names.values import Value
 from repomap.index.derived import Incremental
+from repomap.index.links import LinkTable
 from repomap.languages.uses.facts import Expression
 
 

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable, Sequence, Set
 from functools import cached_property
 from typing import NamedTuple
 
-from repomap.graph.links import links_of
 from repomap.graph.names.definitions import outline_of, owner_of, rules_for
 from repomap.graph.names.imports import imported_names, renamed_exports
+from repomap.index.links import links_of
 from repomap.index.snapshot import Snapshot
 from repomap.languages.model import CALLABLE_KINDS, WHOLE, Binding, Symbol
 from repomap.languages.rules import Rules

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple, TypeVar
 
 from repomap.base.cancellation import check_cancelled
-from repomap.graph.links import links_of
 from repomap.graph.names.table import Entity, FileNames, NameTable, module_entity
 from repomap.graph.names.values import (
     OPAQUE,
@@ -16,6 +15,7 @@ from repomap.graph.names.values import (
     external_member,
     substituted,
 )
+from repomap.index.links import links_of
 from repomap.languages import standard_names
 from repomap.languages.declarations import enclosing
 from repomap.languages.model import CALLABLE_KINDS, TYPE_KINDS, WHOLE
