@@ -31,6 +31,16 @@ def test_a_cycle_lists_its_imports(start_neovim):
     }
 
 
+def test_a_long_list_of_imports_and_the_last_level_are_explained(start_neovim):
+    files = {f"{side}/m{n}.py": "import b.m0\n" if side == "a" else "x = 1" for side in "ab" for n in range(110)}
+    nvim = start_neovim(files=files)
+    nvim.command("RepoMapDiagram")
+    nvim.press(">", on="→ b")
+    assert nvim.message("draws the same")
+    nvim.press("<CR>", on="→ b")
+    assert len(nvim.quickfix("(100 of 110; gx shows all)")) == 100
+
+
 def test_one_key_draws_the_diagram_in_a_browser_without_a_network(start_neovim):
     names = ["<b>x<!--", 'q"x\\N', "a&amp;b", "$title"]
     nvim = start_neovim(files={"core/a.js": "", **{f"{name}/m.js": "import '../core/a.js'\n" for name in names}})

@@ -96,7 +96,9 @@ local function display(root, options, diagram, encoding)
     end
   end)
   view.map(buffer, "<", "Less detail", redraw({ depth = math.max(1, diagram.depth - 1) }))
-  view.map(buffer, ">", "More detail", redraw({ depth = diagram.depth + 1 }))
+  view.map(buffer, ">", "More detail", function()
+    M.show(root, vim.tbl_extend("force", options, { depth = diagram.depth + 1 }), diagram)
+  end)
   view.map(buffer, "gh", "Hide or show tests", redraw({ tests = options.tests == false }))
   view.map(buffer, "R", "Refresh", redraw({}))
   view.map(buffer, "gx", "Draw in the browser", function()
@@ -109,10 +111,15 @@ end
 
 ---@param root string
 ---@param options repomap.DiagramOptions
-function M.show(root, options)
+---@param shallower? repomap.Diagram what is shown now, if this asks for more detail
+function M.show(root, options, shallower)
   local params = { command = "repomap.diagram", arguments = { params_of(root, options) } }
   server.ask(root, "workspace/executeCommand", params, function(diagram, client)
-    display(root, options, diagram, client.offset_encoding)
+    if shallower and shallower.mermaid == diagram.mermaid then
+      say.briefly("One more level draws the same. <CR> opens a folder up.")
+    else
+      display(root, options, diagram, client.offset_encoding)
+    end
   end)
 end
 

@@ -86,7 +86,8 @@ local function module_lines(diagram, actions)
           { view.padding(names[edge.to], width + 2) .. amount, "RepoMapFaint" },
           { edge.inCycle and view.padding(amount, #"10 imports") .. "  cycle" or "", "RepoMapCycle" },
           act = function()
-            actions.list(("%s → %s"):format(name, names[edge.to]), edge.imports)
+            local rest = #edge.imports < edge.count and (" (%d of %d; gx shows all)"):format(#edge.imports, edge.count)
+            actions.list(("%s → %s%s"):format(name, names[edge.to], rest or ""), edge.imports)
           end,
         })
       end
