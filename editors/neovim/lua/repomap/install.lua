@@ -31,7 +31,8 @@ end
 local function finish(done)
   is_running = false
   if done.code ~= 0 then
-    return say.trouble("The server was not installed. " .. vim.trim(done.stderr):match("[^\n]*$"))
+    say.trouble("The server was not installed. " .. vim.trim(done.stderr):match("[^\n]*$"))
+    return
   end
   vim.lsp.config("repomap", { cmd = { EXECUTABLE, "lsp" } })
   for _, client in ipairs(vim.lsp.get_clients({ name = "repomap" })) do
