@@ -32,25 +32,39 @@ class Question:
     category: str
     text: str
     targets: tuple[Span, ...]  # none if the feature is absent
+    hints: tuple[str, ...] = ()
+
+
+class Corpus(NamedTuple):
+    root: Path
+    questions: list[Question]
+    is_held_out: bool  # of every fit
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("corpora", type=Path, help="the folder that checkout.py filled")
-    parser.add_argument("names", nargs="*", help="corpora or suites (files, lines); default: all")
+    parser.add_argument("names", nargs="*", help="corpora, suites (files, lines) or splits (fit, test); default: all")
     parser.add_argument("--set", type=Path, required=True, help="the folder that holds corpora.tsv and questions/")
 
 
 def load(arguments: argparse.Namespace) -> dict[Path, list[Question]]:
-    """The questions about each chosen corpus."""
-    with (arguments.set / "corpora.tsv").open(encoding="utf-8") as table:
-        rows = list(csv.DictReader(table, delimiter="\t"))
-    chosen = [row for row in rows if not arguments.names or {row["name"], row["suite"]} & set(arguments.names)]
-    if not chosen:
-        sys.exit(f"No corpus or suite is named {' or '.join(arguments.names)}.")
-    return {
-        arguments.corpora / row["name"]: _read(arguments.set / "questions" / f"{row['name']}.tsv", row["suite"])
-        for row in chosen
+    """Return the questions about each chosen corpus."""
+    chosen = {
+        root: asked
+        for root, asked, is_held_out in read_set(arguments.set, arguments.corpora)
+        if not arguments.names or {root.name, asked[0].suite, "test" if is_held_out else "fit"} & set(arguments.names)
     }
+    if not chosen:
+        sys.exit(f"No corpus, suite or split is named {' or '.join(arguments.names)}.")
+    return chosen
+
+
+def read_set(folder: Path, corpora: Path) -> list[Corpus]:
+    with (folder / "corpora.tsv").open(encoding="utf-8") as table:
+        return [
+            Corpus(corpora / row["name"], _read(folder, row["name"], row["suite"]), row.get("split") == "test")
+            for row in csv.DictReader(table, delimiter="\t")
+        ]
 
 
 def cited(hit: dict[str, Any]) -> Span:
@@ -68,8 +82,8 @@ def figures(answered: Iterable[tuple[Question, dict[str, Any]]]) -> dict[str, tu
         firsts = (next((n for n, hit in enumerate(hits, 1) if cited(hit).overlaps(t)), 0) for t in question.targets)
         ranks = set(firsts) - {0}
         if suite == "files":
-            ideal = _gain(range(1, min(DEPTH, len(question.targets)) + 1))
-            metric, value = "files: NDCG@10", _gain(ranks) / ideal
+            ideal = gain(range(1, min(DEPTH, len(question.targets)) + 1))
+            metric, value = "files: NDCG@10", gain(ranks) / ideal
         else:
             metric, value = "lines: MRR@10", 1 / min(ranks, default=math.inf)
             values["lines: hit length, median"] += [hit["endLine"] - hit["startLine"] + 1 for hit in hits]
@@ -80,11 +94,15 @@ def figures(answered: Iterable[tuple[Question, dict[str, Any]]]) -> dict[str, tu
     return {name: ((median if "median" in name else mean)(of), len(of)) for name, of in sorted(values.items())}
 
 
-def _read(file: Path, suite: str) -> list[Question]:
-    rows = (line.split("\t") for line in file.read_text(encoding="utf-8").splitlines())
+def _read(folder: Path, name: str, suite: str) -> list[Question]:
+    def rows(kind: str) -> list[list[str]]:
+        file = folder / kind / f"{name}.tsv"
+        return [line.split("\t") for line in file.read_text(encoding="utf-8").splitlines()]
+
+    hints = {text: (words,) for text, words in rows("hints")} if (folder / "hints").exists() else {}
     return [
-        Question(suite, category, text, tuple(_target(label) for label in labels.split() if label != "-"))
-        for category, text, labels in rows
+        Question(suite, category, text, tuple(map(_target, labels.strip("-").split())), hints.get(text, ()))
+        for category, text, labels in rows("questions")
     ]
 
 
@@ -93,7 +111,7 @@ def _target(label: str) -> Span:
     return Span(match[1], int(match[2]), int(match[3])) if match else Span(label, 1, sys.maxsize)
 
 
-def _gain(ranks: Iterable[int]) -> float:
+def gain(ranks: Iterable[int]) -> float:
     return sum(1 / math.log2(rank + 1) for rank in ranks)
 
 

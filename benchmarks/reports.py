@@ -19,6 +19,7 @@ class Report:
     text: str
     files: frozenset[str]
     functions: tuple[Span, ...]
+    suite: str
 
     @property
     def folder(self) -> str:
@@ -32,6 +33,7 @@ def load(file: Path) -> list[Report]:
             *(row[field] for field in ("id", "github", "commit", "text")),
             frozenset(change["path"] for change in row["gold"]),
             tuple(Span(change["path"], *each["lines"]) for change in row["gold"] for each in change["functions"]),
+            file.stem,
         )
         for row in rows
     ]

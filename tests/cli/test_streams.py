@@ -35,3 +35,15 @@ def test_a_closed_stream_gives_no_traceback(root, command, status, output, error
     write_files(root, {"a.py": "def pay(): ..."})
     done = subprocess.run(["sh", "-c", f'"$0" {command}', REPOMAP], cwd=root, capture_output=True, text=True)
     assert (done.returncode, done.stdout.partition(":")[0], done.stderr.partition(" To ")[0]) == (status, output, error)
+
+
+def test_where_reads_standard_input_and_a_piped_hit_ends_with_its_source(root, monkeypatch):
+    monkeypatch.setenv("REPOMAP_WORDS_ONLY", "1")
+    write_files(root, {"café.py": "def brew():\n    raise Empty('no beans left')\n"})
+    trace = 'Traceback (most recent call last):\r\n  File "C:\\app\\café.py", line 2, in brew\r\nEmpty\r\n'
+    for encoding in ("utf-8", "utf-8-sig", "utf-16"):
+        done = subprocess.run([REPOMAP, "where", "-"], cwd=root, input=trace.encode(encoding), capture_output=True)
+        assert done.stdout.decode() == "café.py:2:5: brew: the place named | raise Empty('no beans left')\n"
+    for data, error in ((b"", b"is empty"), (b"\x89PNG\0\0\0\x0d" * 9, b"is not text"), (b"word " * 10**6, b"200,000")):
+        done = subprocess.run([REPOMAP, "where", "-"], cwd=root, input=data, capture_output=True)
+        assert (done.returncode, error in done.stderr) == (2, True), done.stderr

@@ -7,21 +7,13 @@ import threading
 import pytest
 from filelock import FileLock
 
-from context.chat_servers import SMALL_MODEL, MockChat, convert_to_gguf, event, llama_server, reply
+from context.chat_servers import SMALL_MODEL, convert_to_gguf, event, llama_server, reply
 from context.shop import SHOP
 from repomap import Endpoint
 from repomap.context.chat import ChatError, stream_reply
 from support import PATIENCE_SECONDS, REPOMAP, run, write_files
 
 QUESTION = "where is check_password"
-
-
-@pytest.fixture
-def chat(isolated):
-    with MockChat() as server:
-        write_files(isolated, {"config.toml": f'[chat]\nurl = "{server.url}"\nmodel = "small"\ntoken = "t0ken"\n'})
-        yield server
-        server.shutdown()
 
 
 @pytest.fixture
@@ -125,7 +117,7 @@ def test_a_reasoning_model_answers(chat):
 
 def test_no_citation_outlives_its_code_and_no_model_is_asked_about_nothing(open_repo, root, settings, chat):
     repo = open_repo(SHOP)
-    assert ("not asked" in repo.explain("zebra telescope").reason, chat.requests) == (True, [])
+    assert ("not asked" in repo.explain("zebra_telescope").reason, chat.requests) == (True, [])
     chat.script = [lambda: write_files(root, {"shop/web/views.py": "x = 1\n"}), *reply("See [1].")]
     result = repo.explain(QUESTION)
     assert (result.citations, "changed while the model answered" in result.notice) == ((), True)

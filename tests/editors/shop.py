@@ -56,3 +56,11 @@ SHOP = {
     "données/支払 #1.js": "/*😀*/function refundPayment() {}\n",
     "NOTES": "Nothing here has a file type.\n",
 }
+
+# From an older version, so that only its line breaks and the quoted source tell the line.
+TRACE = """Traceback (most recent call last):
+  File "/srv/shop/auth/sessions.py", line 7, in log_in
+  File "/srv/shop/auth/passwords.py", line 30, in check_password
+    return hash_password(password, salt) == digest
+TypeError: can't concat str to bytes
+"""

@@ -1,3 +1,5 @@
+from editors.chat import chat_settings
+from editors.shop import TRACE
 from support import eventually, git
 
 
@@ -78,3 +80,20 @@ def test_code_like_this(nvim):
     places = [row[:2] for row in nvim.quickfix("Code like passwords.py:11")]
     assert ("shop/auth/passwords.py", 4) in places
     assert ("shop/auth/passwords.py", 9) not in places
+
+
+def test_a_copied_trace_lands_on_its_frame(nvim):
+    nvim.command("RepoMapPaste a")
+    assert nvim.message("Nothing is copied")
+    nvim.api.funcs.setreg("a", TRACE)
+    nvim.command("RepoMapPaste a")
+    assert nvim.quickfix("Where: Traceback")[0][:2] == ("shop/auth/passwords.py", 11)
+
+
+def test_a_key_in_the_list_asks_again_with_hints(start_neovim, isolated):
+    with chat_settings(isolated / "config.toml", "refundPayment refund"):
+        nvim = start_neovim()
+        nvim.command("RepoMapWhere undoing what log in did")
+        nvim.quickfix("Where: undoing")
+        nvim.type("D")
+        assert nvim.quickfix("hints: refundPayment refund")[0][0] == "données/支払 #1.js"

@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 
 from editors.browser import chromium_page
 from editors.chat import chat_settings
-from editors.shop import SHOP
+from editors.shop import SHOP, TRACE
 from editors.vscode import VSCode, code_server, package, write_settings
 from offline_install import offline_variables
 from repomap import Settings
@@ -100,6 +100,28 @@ def test_it_starts_from_the_selection_previews_and_escape_restores(code):
     code.input.press("Escape")
     code.expect_cursor("sessions.py", 7, 25)
     expect(code.tabs).to_have_count(1)
+
+
+def test_a_trace_from_the_clipboard_or_pasted_into_the_box_lands_on_its_frame(code):
+    code.page.evaluate("text => navigator.clipboard.writeText(text)", TRACE)
+    code.run("Repo Map: Find the Code for the Clipboard")
+    expect(code.rows.first).to_contain_text("innermost frame")
+    code.input.press("Enter")
+    code.expect_cursor("passwords.py", 11, 5)
+    code.reset()
+    code.ask("")
+    code.input.press("Control+v")
+    expect(code.rows.first).to_contain_text("innermost frame")
+    code.input.press("Enter")
+    code.expect_cursor("passwords.py", 11, 5)
+
+
+def test_a_key_in_the_picker_asks_again_with_hints(code):
+    code.ask("a digest of the salt")
+    expect(code.rows.first).to_contain_text("_password")
+    code.input.press("Alt+Enter")
+    expect(code.picker).to_contain_text("Hints: They stop after three attempts")
+    expect(code.row("limit_retries")).to_contain_text("in other words: attempts")
 
 
 def test_not_found_is_said_and_odd_names_open(code):

@@ -46,12 +46,6 @@ SHOP = {
 }
 
 
-@pytest.fixture
-def by_words(monkeypatch, open_repo):
-    monkeypatch.setenv("REPOMAP_WORDS_ONLY", "1")
-    return open_repo
-
-
 @pytest.mark.parametrize(
     ("question", "path", "line", "why"),
     [

@@ -37,8 +37,17 @@ local function target(argument)
   return argument and vim.uv.fs_stat(argument) and vim.fs.abspath(argument) or argument
 end
 
-command("Where", { nargs = "*", range = true, desc = "Find where something is handled" }, function(repomap, call)
-  repomap.where(question(call))
+local asking = { nargs = "*", range = true, bang = true, desc = "Find where something is handled" }
+command("Where", asking, function(repomap, call)
+  repomap.where(question(call), { deep = call.bang })
+end)
+
+command("Paste", { register = true, desc = "Find the code for a copied trace or report" }, function(repomap, call)
+  local text = require("repomap.clipboard").read(call.reg)
+  if not text:find("%S") then
+    return require("repomap.say").trouble("Nothing is copied. Copy a trace, a report or a message first.")
+  end
+  repomap.where(text)
 end)
 
 command("Similar", { desc = "Find code like the definition under the cursor" }, function(repomap)

@@ -1,6 +1,7 @@
 /** A chat model's answer as read-only text with links. A rendered preview would fetch any image that it names. */
 import * as vscode from "vscode";
 import type { Cited, Explanation } from "./protocol";
+import { QuestionText } from "./questionBox";
 import type { Server } from "./server";
 import { citation } from "./text";
 import { chooseFolder, selectedText, toLocation } from "./workspace";
@@ -10,7 +11,7 @@ const PAGE = vscode.Uri.from({ scheme: "repomap-explanation", path: "/Explanatio
 function pageText(query: string, { answer, reason, found, hits, notice }: Explanation): string {
   const places = hits.map((hit) => `- ${[citation(hit), hit.symbol].filter(Boolean).join(" ")}\n  ${hit.why}`);
   const heading = hits.length > 0 && (found ? "## Places" : "## Not found; nearest leads");
-  const parts = [`# ${query}`, answer, reason, notice !== reason && notice, heading, places.join("\n")];
+  const parts = [`# ${query.split("\n")[0]}`, answer, reason, notice !== reason && notice, heading, places.join("\n")];
   return `${parts.filter(Boolean).join("\n\n")}\n`;
 }
 
@@ -53,7 +54,9 @@ export class Explainer implements vscode.Disposable {
   async explain(): Promise<void> {
     const uri = (await chooseFolder()).uri.toString();
     const prompt = "path:src/ and lang:go narrow the search";
-    const query = (await vscode.window.showInputBox({ title: "Explain…", prompt, value: selectedText() }))?.trim();
+    const text = new QuestionText(selectedText());
+    const typed = await vscode.window.showInputBox({ title: "Explain…", prompt, value: text.shown });
+    const query = typed && (await text.of(typed));
     if (!query) return;
     const explanation = await vscode.window.withProgress(
       { location: vscode.ProgressLocation.Notification, title: "Repo Map: explaining", cancellable: true },

@@ -7,10 +7,11 @@ import { reporting } from "./failures";
 import { ImpactView } from "./impact";
 import { showPath } from "./importPath";
 import { copyContext, writeMap } from "./orientation";
-import { similar, where } from "./search";
+import { deepen, similar, where } from "./search";
 import { Server } from "./server";
 import { createStatusBar, reindex, showStatus } from "./status";
 import { registerSymbols } from "./symbols";
+import { selectedInTerminal } from "./workspace";
 
 let server: Server | undefined;
 
@@ -24,6 +25,9 @@ function registerCommands(server: Server, context: vscode.ExtensionContext): vsc
   const commands: Record<string, Command> = {
     where: () => where(server),
     whereInFolder: (folder) => where(server, folder),
+    wherePasted: async () => where(server, undefined, await vscode.env.clipboard.readText()),
+    whereFromTerminal: async () => where(server, undefined, await selectedInTerminal()),
+    whereDeep: deepen,
     similar: () => similar(server),
     explain: () => explainer.explain(),
     showDiagram: (focus) => diagram.show(focus), // not "diagram": the client registers the server's command as that

@@ -28,6 +28,7 @@ export interface Answer {
   found: boolean;
   hits: Hit[];
   notice: string;
+  hints: string[];
 }
 
 export interface Explanation extends Answer {
@@ -101,7 +102,7 @@ type Document = { textDocument: { uri: string } };
 
 /** Params and result, by method. */
 export interface Requests {
-  "repomap/where": [{ query: string; limit: number; uri?: string; path?: string }, Answer];
+  "repomap/where": [{ query: string; deep: boolean; limit: number; uri?: string; path?: string }, Answer];
   "repomap/similar": [Document & { position: Position; limit: number }, Answer];
   "repomap/explain": [{ query: string; uri: string }, Explanation];
   "repomap/impact": [Document & { position?: Position; target?: string; depth?: number }, Impact];

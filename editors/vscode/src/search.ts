@@ -4,11 +4,14 @@ import { setTimeout as sleep } from "node:timers/promises";
 import * as vscode from "vscode";
 import { PlacePicker, pickPlace, type Row } from "./placePicker";
 import type { Answer, Hit } from "./protocol";
+import { QuestionText } from "./questionBox";
 import type { Server } from "./server";
 import { citation, messageOf, shortName } from "./text";
 import { activeEditor, chooseFolder, cursorOf, pathIn, selectedText } from "./workspace";
 
 const TYPING_MILLISECONDS = 120;
+const IS_ASKING = "repomap.isAsking";
+const DEEPER = { iconPath: new vscode.ThemeIcon("sparkle"), tooltip: "Ask Again with Hints from Your Chat Model" };
 const ICONS: Record<string, string> = {
   "": "file",
   impl: "symbol-class",
@@ -40,12 +43,19 @@ function rowsOf({ found, hits, notice }: Answer): Row[] {
   return [...warning, ...hits.map(hitRow)];
 }
 
-function titleOf(title: string, { found, notice }: Answer): string {
-  return found && notice ? `${title} · ${notice}` : title;
+function titleOf(title: string, { found, notice, hints }: Answer): string {
+  return [title, hints.length > 0 && `Hints: ${hints.join(" ")}`, found && notice].filter(Boolean).join(" · ");
 }
 
-/** Searches every workspace folder, or only below `within`. */
-export async function where(server: Server, within?: vscode.Uri): Promise<void> {
+let deepenOpenPicker: (() => void) | undefined;
+
+/** Asks the open picker's question again, with hints from the chat model. Its hits stay until then. */
+export function deepen(): void {
+  deepenOpenPicker?.();
+}
+
+/** Searches every workspace folder, or only below `within`, starting with `opening`. */
+export async function where(server: Server, within?: vscode.Uri, opening = selectedText()): Promise<void> {
   const below = within && pathIn(await chooseFolder(within), within);
   const scope = { uri: within?.toString(), path: below || undefined };
   const title = within ? `Where in ${below || path.basename(within.fsPath)} Is…` : "Where Is…";
@@ -53,14 +63,17 @@ export async function where(server: Server, within?: vscode.Uri): Promise<void> 
   const { input } = picker;
   let latest = new vscode.CancellationTokenSource();
 
-  async function search(query: string, token: vscode.CancellationToken): Promise<void> {
-    input.busy = query !== "";
+  const text = new QuestionText(opening);
+
+  async function search(value: string, deep: boolean, token: vscode.CancellationToken): Promise<void> {
+    input.busy = value !== "";
+    const query = await text.of(value);
     await sleep(TYPING_MILLISECONDS);
     if (token.isCancellationRequested) return;
     let shown = { title, rows: [] as Row[] };
     try {
       if (query) {
-        const answer = await server.request("repomap/where", { query, limit: limit(), ...scope }, token);
+        const answer = await server.request("repomap/where", { query, deep, limit: limit(), ...scope }, token);
         shown = { title: titleOf(title, answer), rows: rowsOf(answer) };
       }
     } catch (error) {
@@ -76,17 +89,34 @@ export async function where(server: Server, within?: vscode.Uri): Promise<void> 
   function ask(): void {
     if (asked === input.value.trim()) return;
     asked = input.value.trim();
-    latest.cancel();
-    latest = new vscode.CancellationTokenSource();
-    picker.settled = search(asked, latest.token);
+    picker.settled = search(asked, false, nextToken());
   }
 
-  input.placeholder = "Ask in your own words, or give a name. path:src/ and lang:go narrow the search";
-  input.value = selectedText();
+  async function askDeeper(): Promise<void> {
+    const plain = latest;
+    await picker.settled;
+    if (plain === latest) await search(asked, true, nextToken());
+  }
+
+  function nextToken(): vscode.CancellationToken {
+    latest.cancel();
+    latest = new vscode.CancellationTokenSource();
+    return latest.token;
+  }
+
+  input.placeholder = "Ask in your own words, or paste a trace. path:src/ and lang:go narrow the search";
+  input.value = text.shown;
+  input.buttons = [DEEPER];
+  input.onDidTriggerButton(askDeeper);
   input.onDidChangeValue(ask);
   input.onDidHide(() => latest.cancel());
   ask();
-  await picker.run().finally(() => latest.cancel());
+  deepenOpenPicker = askDeeper;
+  void vscode.commands.executeCommand("setContext", IS_ASKING, true);
+  await picker.run().finally(() => {
+    latest.cancel();
+    if (deepenOpenPicker === askDeeper) void vscode.commands.executeCommand("setContext", IS_ASKING, false);
+  });
 }
 
 export async function similar(server: Server): Promise<void> {

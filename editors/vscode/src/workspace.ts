@@ -21,7 +21,17 @@ export function cursorOf(editor: vscode.TextEditor): Position {
 
 export function selectedText(): string {
   const editor = vscode.window.activeTextEditor;
-  return editor?.document.getText(editor.selection).replace(/\s+/g, " ").trim() ?? "";
+  return editor?.document.getText(editor.selection).trim() ?? "";
+}
+
+/** The editor offers no other way to read it than through the clipboard, which is put back. */
+export async function selectedInTerminal(): Promise<string> {
+  const { clipboard } = vscode.env;
+  const before = await clipboard.readText();
+  await vscode.commands.executeCommand("workbench.action.terminal.copySelection");
+  const selected = await clipboard.readText();
+  await clipboard.writeText(before);
+  return selected;
 }
 
 /** The folder that holds `uri`, else the active file, else the only one, else the one that the user picks. */

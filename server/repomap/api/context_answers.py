@@ -9,6 +9,7 @@ from pathlib import Path
 from repomap.api.session import PathArgument, Session
 from repomap.base.checks import checked_text
 from repomap.base.errors import InvalidRequestError
+from repomap.base.limits import MAX_QUESTION_CHARS
 from repomap.base.settings import Endpoint
 from repomap.context.results import ContextSlice, Explanation, Map, Tier
 from repomap.files.ignores import IGNORED_BY_USER
@@ -65,7 +66,9 @@ def context_slice(
             path = module_named(snapshot, session.relative(module, "module"))
             subject = (slices.of_file if path in snapshot.files else slices.of_module)(snapshot, path)
         else:
-            return slices.slice_of(snapshot, slices.of_task(snapshot, checked_text("task", task)), tier)
+            return slices.slice_of(
+                snapshot, slices.of_task(snapshot, checked_text("task", task, MAX_QUESTION_CHARS)), tier
+            )
         return slices.slice_of(snapshot, subject, tier)
 
     return session.answer(compute, lambda both: both[1])[0]

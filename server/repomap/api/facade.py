@@ -11,7 +11,7 @@ from repomap.api import context_answers, graph_answers
 from repomap.api.embeddings import Embeddings
 from repomap.api.graph_answers import Cursor
 from repomap.api.monitor import StatusMonitor
-from repomap.api.search import Filter, Search, SearchOptions
+from repomap.api.search import Filter, Search, SearchOptions, checked_question
 from repomap.api.session import PathArgument, Session, checked_path
 from repomap.api.status import Activity, Status
 from repomap.base.checks import checked_choice, checked_count, checked_flag, checked_text
@@ -72,6 +72,7 @@ class RepoMap:
             self._session.rebuild()
         if wait or self._session.updater is None:
             self._session.answer(lambda _: self._embeddings.sync(again=True))
+            self._search.history.refresh(wait=wait)
         if wait:
             self._session.answer(lambda snapshot: snapshot.prepare_uses(snapshot.files))
             self._monitor.wait_until_ready()
@@ -107,10 +108,21 @@ class RepoMap:
         language: Filter = None,
         wait: bool = False,
         words_only: bool = False,
+        hints: Filter = None,
+        deep: bool = False,
+        on_hits: Callable[[Answer], object] = lambda answer: None,
     ) -> Answer:
-        """Return where something is handled. Until the vectors are there it answers by words, unless told to `wait`."""
-        query = checked_text("query", query)
-        return self._search.where(query, SearchOptions.checked(limit, path, language, wait, words_only))
+        """Return where something is handled, given a question or a pasted report, trace or message.
+
+        Until the vectors are there it answers by words, unless told to `wait`. `hints` are words that the code may
+        use. With `deep` the chat model writes more of them, after `on_hits` has had the plain answer.
+        """
+        question = checked_question(query, hints)
+        options = SearchOptions.checked(limit, path, language, wait, words_only)
+        is_deep = checked_flag("deep", deep)
+        plain = self._search.where(question, options)
+        on_hits(plain)
+        return self._search.deepened(question, options, plain, self.settings.chat) if is_deep else plain
 
     def similar(
         self,
@@ -146,18 +158,23 @@ class RepoMap:
         language: Filter = None,
         wait: bool = False,
         words_only: bool = False,
+        hints: Filter = None,
         on_hits: Callable[[Answer], object] = lambda answer: None,
         on_text: Callable[[str], object] = lambda text: None,
     ) -> Explanation:
-        """Return the hits of `where`, and what the chat model in your settings makes of them.
+        """Return the hits of a deep `where`, and what the chat model in your settings makes of them.
 
-        `on_hits` gets the hits before the model is asked, and `on_text` each piece of the answer as it arrives.
+        `on_hits` gets the plain hits before the model is asked, and `on_text` each piece of the answer as it arrives.
         """
-        found = self.where(query, limit=limit, path=path, language=language, wait=wait, words_only=words_only)
+        question = checked_question(query, hints)
+        options = SearchOptions.checked(limit, path, language, wait, words_only)
+        found = self._search.where(question, options, is_task=question.asks_for_change)
         on_hits(found)
-        return context_answers.explanation(
-            self._session, self.settings.chat, checked_text("query", query), found, on_text
-        )
+        if self.settings.chat and question.words and not question.is_spelt_out:
+            found = self._search.deepened(
+                question, options, found, self.settings.chat, is_task=question.asks_for_change
+            )
+        return context_answers.explanation(self._session, self.settings.chat, question.text, found, on_text)
 
     # The graph
 

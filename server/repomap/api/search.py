@@ -9,13 +9,16 @@ from repomap.api.embeddings import Embeddings, embedded_count
 from repomap.api.monitor import EMPTY, StatusMonitor
 from repomap.api.session import Session
 from repomap.api.status import Activity
-from repomap.base.checks import checked_count, checked_flag, checked_texts
+from repomap.base.checks import checked_count, checked_flag, checked_text, checked_texts
 from repomap.base.debounce import Debouncer
-from repomap.base.limits import MAX_HITS
+from repomap.base.errors import InvalidRequestError
+from repomap.base.limits import MAX_HINTS, MAX_HITS, MAX_QUESTION_CHARS
+from repomap.base.settings import Endpoint
 from repomap.graph.users import main_users
+from repomap.history import History
 from repomap.index.lookup import indexed_file
 from repomap.index.snapshot import Snapshot
-from repomap.search.question import without_filters
+from repomap.search.question import Question, read_question
 from repomap.search.results import Answer, Coverage, Hit, SymbolHit
 from repomap.search.scope import Scope, scope_of
 from repomap.search.similar import search_like
@@ -54,12 +57,20 @@ class SearchOptions:
         )
 
 
+def checked_question(query: object, hints: object = None) -> Question:
+    checked_hints = checked_texts("hints", hints)
+    if len(checked_hints) > MAX_HINTS:
+        raise InvalidRequestError(f"`hints` has {len(checked_hints):,} items; the limit is {MAX_HINTS}.")
+    return read_question(checked_text("query", query, MAX_QUESTION_CHARS), checked_hints)
+
+
 class Search:
     def __init__(self, session: Session, embeddings: Embeddings, monitor: StatusMonitor) -> None:
         self._session = session
         self._embeddings = embeddings
         self._monitor = monitor
-        self._warm_up = Debouncer(_QUIET_SECONDS, self._prepare_symbols)
+        self._warm_up = Debouncer(_QUIET_SECONDS, self._prepare)
+        self.history = History(session.root, session.index.folder)
 
     def index_changed(self) -> None:
         self._warm_up.schedule()
@@ -67,15 +78,38 @@ class Search:
     def close(self) -> None:
         self._warm_up.cancel()
 
-    def where(self, query: str, options: SearchOptions) -> Answer:
-        query, paths, languages = without_filters(query)
-        options = dataclasses.replace(options, paths=paths + options.paths, languages=languages + options.languages)
+    def where(self, question: Question, options: SearchOptions, *, is_task: bool = False) -> Answer:
+        paths, languages = question.paths + options.paths, question.languages + options.languages
+        options = dataclasses.replace(options, paths=paths, languages=languages)
 
         def find(snapshot: Snapshot, scope: Scope, client: SemanticClient | None, vectors: Progress | None) -> Findings:
+            if question.paste:  # only reports are matched against commits
+                self.history.refresh()
             model = vectors.model if vectors and vectors.embedded >= _NEARLY_ALL * vectors.total > 0 else ""
-            return search(snapshot, client, query, options.limit, scope, model)
+            history = self.history.files_changed_for
+            return search(
+                snapshot, question, options.limit, scope, meaning=client, model=model, history=history, is_task=is_task
+            )
 
-        return self._answer(find, options)
+        return dataclasses.replace(self._answer(find, options), hints=question.hints)
+
+    def deepened(
+        self, question: Question, options: SearchOptions, plain: Answer, chat: Endpoint | None, *, is_task: bool = False
+    ) -> Answer:
+        """Return the answer with hints that the chat model writes; if it writes none, `plain` with the reason."""
+        from repomap.context.chat import ChatError, no_chat_model
+        from repomap.context.hinting import description_of, hints_for
+
+        reason = no_chat_model()
+        if chat is not None:
+            description = self._session.answer(description_of, timeout=_INDEXING_TIMEOUT_SECONDS)
+            try:
+                hints = (*question.hints, *hints_for(question.text, description, chat))
+            except ChatError as error:
+                reason = str(error)
+            else:
+                return self.where(dataclasses.replace(question, hints=hints), options, is_task=is_task)
+        return dataclasses.replace(plain, notice=f"{plain.notice} Answered without hints. {reason}".lstrip())
 
     def similar(self, path: str, line: int, options: SearchOptions) -> Answer:
         def find(snapshot: Snapshot, scope: Scope, client: SemanticClient | None, _: Progress | None) -> Findings:
@@ -99,6 +133,7 @@ class Search:
         words_only = options.words_only or self._session.settings.words_only
         if options.wait:
             self._session.answer(lambda _: None if words_only else self._embeddings.sync(again=True))
+            self.history.refresh(wait=True)
             if not words_only:
                 self._monitor.wait_until_ready()
 
@@ -115,7 +150,7 @@ class Search:
                 for rank, hit in enumerate(findings.hits)
             )
             absence = "No indexed file passes the filters." if scope.paths == frozenset() else findings.absence
-            notice = _notice(absence, activity, coverage, words_only)
+            notice = f"{findings.remark} {_notice(absence, activity, coverage, words_only)}".strip()
             return Answer(not findings.absence, hits, coverage, activity.state, notice)
 
         return self._session.answer(compute, _cited_by_answer, _INDEXING_TIMEOUT_SECONDS)
@@ -125,9 +160,11 @@ class Search:
         paths = tuple(f"{path}/".removeprefix(inside)[:-1] for path in options.paths)
         return scope_of(snapshot, paths, options.languages)
 
-    def _prepare_symbols(self) -> None:
+    def _prepare(self) -> None:
+        """Do ahead of time what the first keystroke in a symbol picker, or the first report, would wait for."""
         with contextlib.suppress(sqlite3.Error):  # the next question repairs a damaged index
             prepare(self._session.index.snapshot())
+        self.history.refresh()
 
 
 def _with_users(snapshot: Snapshot, hit: Hit) -> Hit:

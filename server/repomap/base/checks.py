@@ -3,10 +3,10 @@
 from collections.abc import Collection
 
 from repomap.base.errors import InvalidRequestError
-from repomap.base.limits import MAX_QUESTION_CHARS
+from repomap.base.limits import MAX_ARGUMENT_CHARS
 
 
-def checked_text(name: str, value: object, longest: int = MAX_QUESTION_CHARS) -> str:
+def checked_text(name: str, value: object, longest: int = MAX_ARGUMENT_CHARS) -> str:
     if not isinstance(value, str):
         raise InvalidRequestError(f"`{name}` must be a string, not {_describe(value)}.")
     if len(value) > longest:

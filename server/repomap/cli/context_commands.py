@@ -5,10 +5,12 @@ from typing import TYPE_CHECKING
 from repomap.cli import map_command
 from repomap.cli.commands import FINE, NOT_FOUND, Commands, Invocation
 from repomap.cli.search_commands import (
+    add_question,
     add_search_options,
     add_vector_options,
     print_answer,
     question_options,
+    text_of,
 )
 from repomap.cli.terminal import printable
 
@@ -19,7 +21,7 @@ if TYPE_CHECKING:
 
 def register(commands: Commands) -> None:
     explain = commands.add("explain", _explain, "find where something is handled, and have your chat model sum it up")
-    explain.add_argument("question", nargs="+", help="in your own words")
+    add_question(explain)
     add_search_options(explain, limit=8)
     add_vector_options(explain)
 
@@ -35,7 +37,9 @@ def register(commands: Commands) -> None:
     subject = context.add_mutually_exclusive_group(required=True)
     subject.add_argument("--file", metavar="FILE")
     subject.add_argument("--module", metavar="MODULE", help="a folder, the end of its path, or a dotted name")
-    subject.add_argument("--task", metavar="TEXT", help="what you want to do, in your own words")
+    subject.add_argument(
+        "--task", metavar="TEXT", help="what you want to do, in your own words; - reads standard input"
+    )
     context.add_argument(
         "--tier",
         choices=("anchor", "guardrails", "deep"),
@@ -47,8 +51,8 @@ def register(commands: Commands) -> None:
 
 
 def _explain(invocation: Invocation) -> int:
-    question = " ".join(invocation.arguments.question)
-    options = question_options(invocation)
+    question = text_of(invocation.arguments.question)
+    options = question_options(invocation) | {"hints": invocation.arguments.hint}
     if invocation.arguments.json:
         result = invocation.repo.explain(question, **options)
         invocation.print_json(result)
@@ -95,7 +99,7 @@ def _context(invocation: Invocation) -> int:
     result = invocation.repo.context(
         file=arguments.file and invocation.named(arguments.file),
         module=arguments.module and invocation.named(arguments.module),
-        task=arguments.task,
+        task=arguments.task and text_of([arguments.task]),
         tier=arguments.tier,
     )
     if not invocation.print_json(result):

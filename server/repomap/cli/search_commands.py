@@ -1,23 +1,56 @@
 """where and similar."""
 
 import argparse
+import sys
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
+from repomap.base.decoding import decode
 from repomap.base.errors import InvalidRequestError
+from repomap.base.limits import MAX_QUESTION_CHARS
 from repomap.cli.commands import FINE, NOT_FOUND, Commands, Invocation
+from repomap.files.text import is_binary
 
 if TYPE_CHECKING:
     from repomap.search.results import Answer, Hit
 
+_BYTES_PER_CHAR = 4
+_SOURCE_CHARS = 200
+
 
 def register(commands: Commands) -> None:
     where = commands.add("where", _where, "find where something is handled")
-    where.add_argument("question", nargs="+", help='in your own words; an identifier or "quoted text" matches exactly')
+    add_question(where)
+    where.add_argument("--deep", action="store_true", help="then ask again, with hints from your chat model")
     similar = commands.add("similar", _similar, "find code like the definition at a line")
     similar.add_argument("position", metavar="FILE:LINE")
     for parser in (where, similar):
         add_search_options(parser, limit=8)
         add_vector_options(parser)
+
+
+def add_question(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "question",
+        nargs="+",
+        help='your own words, a name, "exact text", or a report, trace or message; - reads standard input',
+    )
+    parser.add_argument("--hint", action="append", metavar="WORDS", help="words that the code may use")
+
+
+def text_of(words: Sequence[str]) -> str:
+    """Return the words of an argument as one text, or standard input for "-"."""
+    if list(words) != ["-"]:
+        return " ".join(words)
+    data = sys.stdin.buffer.read(_BYTES_PER_CHAR * (MAX_QUESTION_CHARS + 1))
+    text = decode(data).text
+    if is_binary(data, text):
+        raise InvalidRequestError("Standard input is not text.")
+    if len(text) > MAX_QUESTION_CHARS:
+        raise InvalidRequestError(f"Standard input has over {MAX_QUESTION_CHARS:,} characters, which is the limit.")
+    if not text.strip():
+        raise InvalidRequestError("Standard input is empty.")
+    return text
 
 
 def add_vector_options(parser: argparse.ArgumentParser) -> None:
@@ -49,14 +82,30 @@ def print_answer(invocation: Invocation, answer: "Answer") -> None:
             _print_hit(invocation, hit)
         else:
             place = f"{invocation.shown(hit.path)}:{hit.location.line}:{hit.location.column + 1}:"
-            terminal.line(f"{place} {hit.symbol}{': ' if hit.symbol else ''}{hit.why}")
+            source = hit.location.line_text.strip()[:_SOURCE_CHARS]
+            terminal.line(f"{place} {hit.symbol}{': ' if hit.symbol else ''}{hit.why} | {source}")
     if answer.found and answer.notice:
         terminal.note(answer.notice)
 
 
 def _where(invocation: Invocation) -> int:
-    question = " ".join(invocation.arguments.question)
-    return _report(invocation, invocation.repo.where(question, **question_options(invocation)))
+    arguments = invocation.arguments
+    question, options = text_of(arguments.question), question_options(invocation) | {"hints": arguments.hint}
+    if arguments.json or not arguments.deep:
+        return _report(invocation, invocation.repo.where(question, deep=arguments.deep, **options))
+    shown: list[Answer] = []
+
+    def show_plain(plain: "Answer") -> None:
+        shown.append(plain)
+        _report(invocation, plain)
+        sys.stdout.flush()
+
+    answer = invocation.repo.where(question, deep=True, on_hits=show_plain, **options)
+    if answer.hints == shown[0].hints:
+        invocation.terminal.note(answer.notice.removeprefix(shown[0].notice).strip())
+        return FINE if answer.found else NOT_FOUND
+    invocation.terminal.note(f"With the chat model's hints ({' '.join(answer.hints)}):")
+    return _report(invocation, answer)
 
 
 def _similar(invocation: Invocation) -> int:

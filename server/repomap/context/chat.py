@@ -6,7 +6,7 @@ from collections.abc import Generator, Iterable, Iterator, Sequence
 from typing import Any
 
 from repomap.base.limits import MAX_FILE_BYTES
-from repomap.base.settings import Endpoint
+from repomap.base.settings import Endpoint, user_settings_path
 from repomap.context.wording import clipped
 from repomap.semantic.remote import Remote, RemoteError
 
@@ -17,6 +17,12 @@ _NONSENSE = "gave a reply that makes no sense here; check `chat.url`"
 
 class ChatError(Exception):
     """A whole sentence for the user."""
+
+
+def no_chat_model() -> str:
+    """Return the notice that says how to set a chat model."""
+    section = '[chat] section with url = "http://localhost:11434/v1" and model = "…"'
+    return f"No chat model is set. Add a {section} to {user_settings_path()}."
 
 
 def stream_reply(endpoint: Endpoint, messages: Sequence[dict[str, str]]) -> Generator[str, None, None]:

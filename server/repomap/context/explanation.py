@@ -4,8 +4,8 @@ import contextlib
 import dataclasses
 from collections.abc import Callable, Sequence
 
-from repomap.base.settings import Endpoint, user_settings_path
-from repomap.context.chat import ChatError, stream_reply
+from repomap.base.settings import Endpoint
+from repomap.context.chat import ChatError, no_chat_model, stream_reply
 from repomap.context.excerpts import Excerpt, messages_for
 from repomap.context.grounding import Grounding
 from repomap.context.results import Explanation
@@ -19,10 +19,7 @@ def explanation_of(
 ) -> Explanation:
     bare = Explanation(**{field.name: getattr(found, field.name) for field in dataclasses.fields(found)})
     if chat is None:
-        remedy = (
-            f'Add a [chat] section with url = "http://localhost:11434/v1" and model = "…" to {user_settings_path()}.'
-        )
-        return dataclasses.replace(bare, reason=f"No chat model is set. {remedy}")
+        return dataclasses.replace(bare, reason=no_chat_model())
     if not found.found or not excerpts:
         return dataclasses.replace(bare, reason="Nothing was found, so the chat model was not asked.")
 

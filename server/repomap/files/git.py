@@ -63,6 +63,31 @@ class Git:
             raise InvalidRequestError(f"git knows no commit named {base}.") from None
         return found if base == revision else self._run("merge-base", found, "HEAD").decode().strip()
 
+    def head(self) -> str:
+        """Return the current commit; "" in a shallow clone, whose oldest commit seems to add every file."""
+        is_shallow, commit = self._run("rev-parse", "--is-shallow-repository", "HEAD^{commit}").decode().split()
+        return "" if is_shallow == "true" else commit
+
+    def is_ancestor(self, commit: str, of: str) -> bool:
+        try:
+            self._run("merge-base", "--is-ancestor", "--end-of-options", commit, of)
+        except GitError:
+            return False
+        return True
+
+    def ancestors(self, commit: str, most: int) -> list[str]:
+        """Return `commit` and the latest of its ancestors, less the merges."""
+        return self._run("rev-list", "--no-merges", f"--max-count={most}", commit).decode().split()
+
+    def changes(self, commits: Sequence[str]) -> Iterator[tuple[str, str, list[str]]]:
+        """Yield each commit with its message and the files below the folder that it changed."""
+        options = ("--stdin", "--always", "-r", "-z", "--name-only", "--relative", "--format=%x00%x00%H %B")
+        output = self._run("diff-tree", *options, stdin="".join(f"{name}\n" for name in commits).encode())
+        for record in filter(None, re.split(b"\0{2,}", output)):
+            header, _, listed = record.partition(b"\0")
+            name, _, message = header.decode(errors="replace").partition(" ")
+            yield name, message, [os.fsdecode(path) for path in listed.removeprefix(b"\n").split(b"\0") if path]
+
     def tree(self, commit: str) -> Iterator[tuple[str, str, str]]:
         """The mode, the object and the path of each file and submodule below the folder."""
         for entry in self._run("ls-tree", "-r", "-z", commit).split(b"\0")[:-1]:

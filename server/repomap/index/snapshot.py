@@ -1,7 +1,8 @@
 """The workspace at one moment: the stored index, with an editor's unsaved buffers laid over it."""
 
 import json
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
+import re
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence, Set
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import wraps
 from typing import TypeVar, TypeVarTuple
@@ -174,6 +175,19 @@ class Snapshot(Memoizing):
         unsaved = (getattr(symbol, column) for buffer in self._unsaved() for symbol in buffer.parsed.symbols)
         return {*(name for (name,) in rows), *unsaved}
 
+    def rare_definitions(self, names: Collection[str], most: int) -> list[tuple[str, Symbol]]:
+        """Return the implementation's definitions of `names`, less the names that it defines more than `most` times."""
+        wanted = frozenset(names)
+        found = self.stored.symbols(
+            "role = 'code' AND (folded_name, name) IN (SELECT folded_name, name FROM symbols "
+            "JOIN files ON id = file_id WHERE folded_name IN (SELECT value FROM json_each(?)) AND role = 'code' "
+            "GROUP BY 1, 2 HAVING count(*) <= ?)",
+            json.dumps(list(set(map(fold, wanted)))),
+            most,
+        )
+        found = self._overlaid([entry for entry in found if entry[1].name in wanted], lambda s: s.name in wanted)
+        return [(path, symbol) for path, symbol in found if self.files[path].role == "code"]
+
     def routes(self) -> list[tuple[str, Symbol]]:
         return self._overlaid(self.stored.symbols("route != ''"), lambda symbol: bool(symbol.route))
 
@@ -199,6 +213,12 @@ class Snapshot(Memoizing):
         condition = "files.path = ? AND start_line <= ? ORDER BY start_line DESC LIMIT 1"
         chunks = buffer.chunks if buffer else self.stored.chunks(condition, path, line)
         return next((chunk for chunk in chunks if chunk.start_line <= line <= chunk.end_line), None)
+
+    def chunk_near(self, path: str, line: int) -> Chunk | None:
+        """Return the chunk that holds a line, or for a blank line between two the nearest."""
+        return self.chunk_at(path, line) or min(
+            self.chunks(path), key=lambda chunk: max(chunk.start_line - line, line - chunk.end_line), default=None
+        )
 
     def unsaved_chunks(self) -> list[Chunk]:
         return [chunk for buffer in self._unsaved() for chunk in buffer.chunks]
@@ -235,6 +255,18 @@ class Snapshot(Memoizing):
             return saved
         unsaved = [buffer.file.path for buffer in self._unsaved() if name in buffer.text]
         return sorted([*unsaved, *(path for path in saved if path not in self.buffers)])
+
+    def files_containing(self, text: str) -> list[str]:
+        """Return the files that may hold `text`, even inside a word, implementation first. It reads them all."""
+        # LIKE ignores case in ASCII only, so any other letter matches anything here.
+        pieces = re.findall(r"[!-~]+", text) if WORD.search(text) else text.split()
+        like = "%" + re.sub(r"([%_\\])", r"\\\1", max(pieces, key=len, default="")) + "%"
+        rows = self.stored.rows(
+            r"SELECT path FROM files JOIN contents ON id = file_id WHERE text LIKE ? ESCAPE '\' "
+            "ORDER BY role != 'code', path",
+            like,
+        )
+        return [path for path in dict.fromkeys([*self.buffers, *(path for (path,) in rows)]) if path in self.files]
 
     def _unsaved(self) -> Iterator[Analysis]:
         return (buffer for buffer in self.buffers.values() if buffer)

@@ -6,7 +6,8 @@ from repomap.lsp.params import Handler, Params
 
 
 def explain(repo: RepoMap, params: Params) -> Explanation:
-    return repo.explain(params.required("query"), **params.options("limit", "path", "language", "wait", "wordsOnly"))
+    options = params.options("limit", "path", "language", "wait", "wordsOnly", "hints")
+    return repo.explain(params.required("query"), **options)
 
 
 def context(repo: RepoMap, params: Params) -> ContextSlice:

@@ -27,7 +27,8 @@ _SYMBOL_KINDS = {
 
 
 def where(repo: RepoMap, params: Params) -> Answer:
-    return repo.where(params.required("query"), **params.options("limit", "path", "language", "wait", "wordsOnly"))
+    options = params.options("limit", "path", "language", "wait", "wordsOnly", "hints", "deep")
+    return repo.where(params.required("query"), **options)
 
 
 def similar(repo: RepoMap, params: Params) -> Answer:
@@ -68,13 +69,16 @@ def merge_answers(answers: list[Json], params: Params) -> Json:
         return answers[0]
     counted = [answer for answer in answers if answer["found"]] or answers
     hits = sorted((hit for answer in counted for hit in answer["hits"]), key=lambda hit: -hit["score"])
-    distinct = {(hit["location"]["uri"], hit["startLine"]): hit for hit in hits}  # folders can be nested
+    distinct = {  # folders can be nested
+        (hit["location"]["uri"], hit["location"]["range"]["start"]["line"]): hit for hit in hits
+    }
     return {
         "found": counted[0]["found"],
         "hits": list(distinct.values())[: int(params.values.get("limit", DEFAULT_HITS))],
         "coverage": {key: sum(answer["coverage"][key] for answer in answers) for key in answers[0]["coverage"]},
         "state": min((answer["state"] for answer in answers), key=_STATES_BY_URGENCY.index),
         "notice": next((answer["notice"] for answer in counted if answer["notice"]), ""),
+        "hints": list(dict.fromkeys(hint for answer in counted for hint in answer["hints"])),
     }
 
 

@@ -48,9 +48,14 @@ def _server_for(chooser: WorkspaceChooser) -> ToolServer:
     Repo = Annotated[RepoMap, Resolve(workspace)]
 
     @tool
-    def where(repo: Repo, query: str, limit: int = 8, path: str = "", language: str = "") -> str:
-        """Find where something is handled, asked in plain words or by identifier. `path` is a folder or glob."""
-        return where_text(repo.where(query, limit=limit, path=path or None, language=language or None))
+    def where(
+        repo: Repo, query: str, limit: int = 8, path: str = "", language: str = "", hints: tuple[str, ...] = ()
+    ) -> str:
+        """Find where something is handled, from a question, a name, or a whole report, trace or log line.
+
+        Always add `hints`: 5 to 10 words or names that the code may use. Wrong guesses are harmless.
+        """
+        return where_text(repo.where(query, limit=limit, path=path or None, language=language or None, hints=hints))
 
     @tool
     def symbols(repo: Repo, query: str, limit: int = 10, path: str = "", language: str = "") -> str:

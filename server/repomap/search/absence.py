@@ -1,73 +1,87 @@
 """Decide whether the best candidates are answers, or only the nearest things to something that is not there.
 
-The weights are those of a logistic regression on present and absent features; docs/benchmarks.md gives its error rates.
+It is a logistic regression; docs/benchmarks.md gives its error rates.
 """
 
 import math
-from collections.abc import Collection
-from typing import NamedTuple
 
 from repomap.index.terms import parts, stem
-from repomap.search.candidates import Candidate
-from repomap.search.question import Question
-from repomap.search.statistics import Statistics
-
-
-class _Scale(NamedTuple):
-    even: float  # the best cosine that speaks neither for nor against
-    unit: float
-
+from repomap.search import glossary
+from repomap.search.measures import Measures
+from repomap.search.weights import read_table
 
 # Each model has its own range of cosines. With any other, or before the vectors are there, only words count.
-_SCALES = {"granite-embedding-small-english-r2": _Scale(0.854, 0.045)}
-_DOUBT_WITHOUT_MEANING = -1.0
-_MATCHED_WEIGHT = 1.95
-_UNKNOWN_NAME_WEIGHT = 2.9
+FITTED_MODEL = "granite-embedding-small-english-r2"
+_TYPICAL_COSINE = 0.85
+_COSINE_UNIT = 0.05
 _FULL_VOCABULARY_CHUNKS = 600
-_SMALL_PROJECT_WEIGHT = 0.32
-_EXACT_SIGNALS = frozenset({"route", "subject", "literal", "identifier"})
 
 
-def absence(candidates: Collection[Candidate], question: Question, statistics: Statistics, model: str) -> str:
-    """Why the question has no answer here, or ""."""
-    if not candidates:
-        return "Not found in the index: nothing matches."
-    if any(not _EXACT_SIGNALS.isdisjoint(candidate.signals) for candidate in candidates):
+def absence(measures: Measures, model: str) -> str:
+    """Return why a short question has no answer here, or "". `model` names the model once all vectors are there."""
+    if is_named(measures):
         return ""
-    code = [candidate for candidate in candidates if candidate.chunk.role in ("code", "config")]
-    is_about_code = bool(code) and not (question.asked_role or question.is_how_to)
-    unknown = _unknown_names(question, statistics, is_about_code)
-    doubt = (
-        _doubt_by_meaning(candidates, model)
-        + _UNKNOWN_NAME_WEIGHT * bool(unknown)
-        - _MATCHED_WEIGHT * math.log(1 + _most_matched(code if is_about_code else candidates, question, statistics))
-        # A small project lacks most words, and has few chunks that could be close by chance.
-        + _SMALL_PROJECT_WEIGHT * min(0, math.log(max(1, statistics.chunks) / _FULL_VOCABULARY_CHUNKS))
-    )
-    if doubt <= 0:
+    has_cosines = bool(measures.meaning) and model.rpartition("/")[2] == FITTED_MODEL
+    # Hints can only overturn "not found".
+    modes = ["meaning" if has_cosines else "words"] + ["hints"] * bool(measures.question.hints)
+    weights, values = read_table("absence"), doubts(measures, has_cosines=has_cosines)
+    if any(sum(weights[name][f"by {mode}"] * value for name, value in values.items()) <= 0 for mode in modes):
         return ""
-    if unknown:
-        return f"Not found in the index: {'no code' if is_about_code else 'nothing'} mentions {unknown[0]}."
+    if unknown := _unknown_names(measures):
+        return f"Not found in the index: {'no code' if _is_about_code(measures) else 'nothing'} mentions {unknown[0]}."
     return "Not found in the index: nothing is close in words or meaning."
 
 
-def _doubt_by_meaning(candidates: Collection[Candidate], model: str) -> float:
-    scale = _SCALES.get(model.rpartition("/")[2])
-    cosines = [candidate.cosine for candidate in candidates if candidate.cosine is not None]
-    return (scale.even - max(cosines)) / scale.unit if scale and cosines else _DOUBT_WITHOUT_MEANING
+def is_named(measures: Measures) -> bool:
+    """Return whether some candidate holds a route, an identifier or a quotation of the question."""
+    return any(each.exact.keys() - {"named"} for each in measures.candidates)
 
 
-def _most_matched(candidates: Collection[Candidate], question: Question, statistics: Statistics) -> float:
-    """How many of the question's terms one chunk holds, with rare ones counting for more."""
-    total = sum(statistics.weight[term] for term in question.terms) or 1
-    return len(question.terms) * max(sum(statistics.weight[t] for t in c.matched) for c in candidates) / total
+def doubts(measures: Measures, *, has_cosines: bool) -> dict[str, float]:
+    """Return the features that tell an absent subject from one that is put in other words."""
+    question, words, vocabulary = measures.question, measures.evidence.words, measures.evidence.vocabulary
+    is_about_code = _is_about_code(measures)
+    eligible = [at for at, chunk in enumerate(measures.chunks) if not is_about_code or chunk.role in ("code", "config")]
+
+    def most_held(bag: str) -> float:
+        held = measures.scores[bag].held
+        return max((held[at] for at in eligible), default=0.0) if held else 0.0
+
+    known = sum(vocabulary.bags.words.values()) / (sum(map(words.rarity, question.words)) or 1.0)
+    nearest = measures.evidence.neighbour_cosines if has_cosines else [_TYPICAL_COSINE]
+    _, held_by_closest = max(zip(measures.meaning, measures.scores["words"].held, strict=False), default=(0, 0.0))
+    foreign = [term for term in question.words if not words.postings(term).chunks]
+    terms = len(question.words) or 1
+    return {
+        "constant": 1.0,
+        "best cosine": (nearest[0] - _TYPICAL_COSINE) / _COSINE_UNIT,
+        "lead of the best cosine": (nearest[0] - nearest[len(nearest) // 2]) / _COSINE_UNIT,
+        "held by one chunk": most_held("words") * known,
+        "held by the closest chunk": held_by_closest * known * has_cosines,
+        "unknown name": float(bool(_unknown_names(measures))),
+        "everyday words": glossary.everyday_share(question.words),
+        "jargon that the code lacks": len(foreign) * (1 - glossary.everyday_share(foreign)) / terms,
+        "glossary held by one chunk": most_held("glossary"),
+        "glossary that the code lacks": vocabulary.foreign_bridges,
+        "hints held by one chunk": most_held("hints") * (1 - vocabulary.foreign_hints),
+        "terms": math.log(terms),
+        # A small project lacks most words, and has few chunks that could be close by chance.
+        "small project": min(0.0, math.log(max(1, words.chunks) / _FULL_VOCABULARY_CHUNKS)),
+    }
 
 
-def _unknown_names(question: Question, statistics: Statistics, in_code: bool) -> list[str]:
-    """Acronyms and proper names, such as PNG or Stripe. Unlike other words, they have no synonyms."""
+def _is_about_code(measures: Measures) -> bool:
+    question = measures.question
+    has_code = any(chunk.role in ("code", "config") for chunk in measures.chunks)
+    return has_code and not (question.asked_role or question.welcome_roles)
+
+
+def _unknown_names(measures: Measures) -> list[str]:
+    """Return the acronyms and proper names, such as PNG or Stripe, that are absent. They have no synonyms."""
+    question, words, in_code = measures.question, measures.evidence.words, _is_about_code(measures)
 
     def is_known(term: str) -> bool:
-        return bool(statistics.code_holding(term) if in_code else statistics.frequency.get(term, 1))
+        return bool(words.postings(term).chunks if in_code else words.frequency(term))
 
     names = [name for name in question.names if not (name.istitle() and question.text.startswith(name))]
     return [name for name in names if not all(is_known(stem(part)) for part in parts(name))]

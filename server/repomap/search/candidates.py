@@ -1,97 +1,101 @@
-"""Gather the chunks that are worth a closer look: the best by words, and the nearest by meaning."""
+"""Gather the chunks that are worth a closer look."""
 
-from collections.abc import Iterable, Sequence
+import heapq
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 from repomap.index.analysis import Chunk
-from repomap.index.database import FIRST_OTHER_CHUNK
 from repomap.index.snapshot import Snapshot
+from repomap.index.word_index import WordIndex
 from repomap.languages.model import Symbol
+from repomap.search.bags import Bag
+from repomap.search.places import Place
 from repomap.search.scope import Scope
-from repomap.search.statistics import Statistics
 
-CODE_CANDIDATES = 70
+_CODE_CANDIDATES = 70
 _OTHER_CANDIDATES = 20
 _POSTINGS_BUDGET = 2500  # scoring costs by the chunk, so the commonest words are left to the second look
-_IN_SCOPE = (
-    "AND +rowid IN (SELECT chunks.id FROM chunks JOIN files ON files.id = file_id "
-    "WHERE path IN (SELECT value FROM json_each(?)))"
-)
 
 
 @dataclass(slots=True)
 class Candidate:
     chunk: Chunk
-    signals: dict[str, float] = field(default_factory=dict)
-    matched: tuple[str, ...] = ()  # the question's terms that it holds
+    exact: dict[str, float] = field(default_factory=dict)  # the ways in which the question names it outright
     cosine: float | None = None
     defined: Symbol | None = None  # a definition in it that the question names
     literal: str = ""  # text of the question that it holds exactly
     literal_line: int = 0
+    place: Place | None = None  # a line in it that a trace or a message points at
+    is_close: bool = False  # in meaning
     score: float = 0.0
 
 
 class Candidates(dict[tuple[str, int], Candidate]):
+    """The chunks gathered so far, all within the scope."""
+
+    def __init__(self, snapshot: Snapshot, words: WordIndex, scope: Scope) -> None:
+        super().__init__()
+        self.snapshot = snapshot
+        self.words = words
+        self.scope = scope
+
     def add(self, chunk: Chunk) -> Candidate:
         key = (chunk.path, chunk.start_line)
         if key not in self:
             self[key] = Candidate(chunk)
         return self[key]
 
-    def add_stored(self, snapshot: Snapshot, scope: Scope, chunks: Iterable[Chunk]) -> None:
+    def add_at(self, path: str, line: int) -> Candidate | None:
+        chunk = self.snapshot.chunk_at(path, line) if path in self.scope else None
+        return self.add(chunk) if chunk else None
+
+    def add_stored(self, chunks: Iterable[Chunk]) -> None:
         for chunk in chunks:
-            if chunk.path in scope and chunk.path not in snapshot.buffers:
+            if chunk.path in self.scope and chunk.path not in self.snapshot.buffers:
                 self.add(chunk)
 
+    def add_best(self, terms: Iterable[str], limit: int, *, prefers_code: bool) -> None:
+        """Add the best chunks by BM25. Implementation is ranked apart, so that tests cannot crowd it out."""
+        in_code = {term: len(self.words.postings(term).chunks) for term in terms}
+        elsewhere = {term: self.words.frequency(term) - count for term, count in in_code.items()}
+        most = max(_CODE_CANDIDATES, 2 * limit)
+        code = self._best(in_code, _POSTINGS_BUDGET, most, in_code=True)
+        if prefers_code and len(code) == most:
+            others = self._best(elsewhere, _POSTINGS_BUDGET // 4, _OTHER_CANDIDATES, in_code=False)
+        else:
+            others = self._best(elsewhere, _POSTINGS_BUDGET, most, in_code=False)
+        self.add_stored(self.words.chunks_with_ids([*code, *others]))
 
-def by_words(snapshot: Snapshot, statistics: Statistics, scope: Scope, limit: int, *, prefers_code: bool) -> Candidates:
-    """Implementation and the rest are ranked apart, so that thousands of tests cannot crowd the code out."""
-    terms = [term for term, count in statistics.frequency.items() if count]
-    in_code = {term: len(statistics.code_holding(term)) for term in terms}
-    elsewhere = {term: statistics.frequency[term] - in_code[term] for term in terms}
-    most = max(CODE_CANDIDATES, 2 * limit)
-    code = _best(snapshot, in_code, _POSTINGS_BUDGET, "<", most, scope)
-    if prefers_code and len(code) == most:
-        others = _best(snapshot, elsewhere, _POSTINGS_BUDGET // 4, ">=", _OTHER_CANDIDATES, scope)
-    else:
-        others = _best(snapshot, elsewhere, _POSTINGS_BUDGET, ">=", most, scope)
+    def add_unsaved(self, terms: Iterable[str]) -> None:
+        wanted = frozenset(terms)
+        for chunk in self.snapshot.unsaved_chunks():
+            if chunk.path in self.scope and not wanted.isdisjoint(f"{chunk.body_terms}{chunk.name_terms}".split()):
+                self.add(chunk)
 
-    candidates = Candidates()
-    candidates.add_stored(snapshot, scope, snapshot.stored.chunks_with_ids([*code, *others]))
-    for chunk in snapshot.unsaved_chunks():
-        if chunk.path in scope and any(f" {term} " in chunk.body_terms + chunk.name_terms for term in terms):
-            candidates.add(chunk)
-    return candidates
+    def add_heaviest(self, bag: Bag, most: int, per_file: Mapping[str, int] | None = None) -> None:
+        """Add the `most` chunks of implementation that hold the most of a bag's weight, and more `per_file`."""
+        weights: dict[int, float] = defaultdict(float)
+        for term, weight in bag.items():
+            for chunk_id in self.words.postings(term).chunks:
+                weights[chunk_id] += weight
+        path_of = self.words.path_of_code_chunk
+        # Within a file, ids are in order of line; so ties fall alike in a fresh index and an updated one.
+        entries = [(-weight, path_of[id_], id_) for id_, weight in weights.items() if path_of[id_] in self.scope]
+        chosen = [chunk_id for _, _, chunk_id in heapq.nsmallest(most, entries)]
+        room = Counter(per_file)
+        for _, path, chunk_id in sorted(entry for entry in entries if entry[1] in room):
+            room[path] -= 1
+            if room[path] >= 0:
+                chosen.append(chunk_id)
+        self.add_stored(self.words.chunks_with_ids(chosen))
 
-
-def keys_in(snapshot: Snapshot, scope: Scope) -> Sequence[str] | None:
-    if scope.paths is None:
-        return None
-    rows = snapshot.stored.rows(
-        "SELECT DISTINCT key FROM chunks JOIN files ON files.id = file_id "
-        "WHERE key != '' AND path IN (SELECT value FROM json_each(?))",
-        scope.as_json(),
-    )
-    return [key for (key,) in rows]
-
-
-def _best(snapshot: Snapshot, counts: dict[str, int], budget: int, side: str, limit: int, scope: Scope) -> list[int]:
-    chosen: list[str] = []
-    spent = 0
-    for term in sorted(filter(counts.__getitem__, counts), key=lambda term: (counts[term], term)):
-        if spent + counts[term] > budget and spent >= limit and scope.paths is None:
-            break
-        chosen.append(f'"{term}"')
-        spent += counts[term]
-    if not chosen:
-        return []
-    narrowing = () if scope.paths is None else (scope.as_json(),)
-    rows = snapshot.stored.rows(
-        f"SELECT rowid FROM words WHERE words MATCH ? AND rowid {side} ? {_IN_SCOPE if narrowing else ''} "
-        "ORDER BY bm25(words, 3, 2, 1) LIMIT ?",
-        " OR ".join(chosen),
-        FIRST_OTHER_CHUNK,
-        *narrowing,
-        limit,
-    )
-    return [chunk_id for (chunk_id,) in rows]
+    def _best(self, counts: dict[str, int], budget: int, limit: int, *, in_code: bool) -> list[int]:
+        chosen: list[str] = []
+        spent = 0
+        for term in sorted(filter(counts.__getitem__, counts), key=lambda term: (counts[term], term)):
+            if spent + counts[term] > budget and spent >= limit and self.scope.paths is None:
+                break
+            chosen.append(term)
+            spent += counts[term]
+        return self.words.best_chunks(chosen, limit, in_code=in_code, paths=self.scope.paths)

@@ -1,64 +1,72 @@
-"""Weigh the signals. docs/benchmarks.md shows what each is worth."""
+"""Order the candidates: by the fitted weights of their features, below what the question names outright."""
 
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Iterable, Sequence
 
+from repomap.search import glossary
 from repomap.search.candidates import Candidate
-from repomap.search.question import Question
+from repomap.search.features import FEATURES
+from repomap.search.measures import Measures
+from repomap.search.weights import weights_for
 
-WEIGHTS = {
-    # What the question names outright outweighs all other evidence.
-    "route": 20.0,
-    "subject": 12.0,
-    "literal": 6.0,
-    "named": 1.0,
-    "identifier": 1.2,
-    "meaning": 1.0,
-    "words": 0.7,
-    "compound": 0.55,
-    "size": 0.7,
-    "definition": 0.65,
-    "neighbours": 0.4,
-    "bridge": 1.1,
-    "file name": 0.9,
-    "file words": 0.5,
-    "file size": 0.4,
-    "depth": -0.6,
-    "repeat": 2.0,
-    "pointed": 0.65,
-    "role": 1.0,
-}
-TOPIC_SIGNALS = frozenset({"file name", "file words", "file size", "depth", "repeat"})
-_ROLE_PENALTY = {"code": 0.0, "config": 0.3, "example": 0.9, "doc": 1.2, "data": 1.0, "test": 1.8}
-_ASKED_ROLE_BONUS = 2.5
+BY_WORDS = " by words"  # ends the name of each column for a search without vectors
+REPEAT = "repeat"  # the row of the table that holds the cost of a further hit in one file
+# Promises rather than evidence, so they are not fitted: each outweighs all that the features can add up to.
+_PRECEDENCE = {"route": 200.0, "subject": 60.0, "literal": 30.0}
+_ASKED_ROLE = 15.0
 
 
-def rank(candidates: Collection[Candidate], question: Question) -> list[Candidate]:
-    """Best first. Ties go by place, never by id, so an index that was updated ranks as a fresh one does."""
-    # Files have topics, and several serve one best. A pointed question wants one place, in whichever file.
-    breadth = 1 - WEIGHTS["pointed"] * question.is_pointed
-    weights = {name: weight * breadth if name in TOPIC_SIGNALS else weight for name, weight in WEIGHTS.items()}
-    penalties = _role_penalties(question)
-    for candidate in candidates:
-        evidence = sum([weights[name] * value for name, value in candidate.signals.items()])
-        candidate.score = evidence - weights["role"] * penalties[candidate.chunk.role]
+def situation_of(measures: Measures) -> dict[str, float]:
+    """Return each column's share in the weights for this question. They add up to 1."""
+    report = float(measures.question.paste is not None)
+    everyday = 0.0 if report else _everydayness(measures)
+    kinds = {"technical": 1 - report - everyday, "everyday": everyday, "report": report}
+    modes = {"": bool(measures.meaning), BY_WORDS: not measures.meaning}
+    return {kind + mode: share * holds for kind, share in kinds.items() for mode, holds in modes.items()}
 
+
+def _everydayness(measures: Measures) -> float:
+    """Return 0 for a question in programmers' words that one chunk holds, up to 1 for plain words that none does."""
+    held = max(measures.scores["words"].held, default=0.0) * (1 - measures.evidence.vocabulary.foreign_share)
+    return min(1.0, max(0.0, 2 * glossary.everyday_share(measures.question.words) - held + 0.3))
+
+
+def precedence(measures: Measures) -> list[float]:
+    role = measures.question.asked_role
+    return [
+        sum([_PRECEDENCE.get(name, 0) * value for name, value in each.exact.items()])
+        + _ASKED_ROLE * (each.chunk.role == role)
+        for each in measures.candidates
+    ]
+
+
+def rank(measures: Measures) -> list[Candidate]:
+    """Score the candidates, and return them best first."""
+    weights = weights_for("ranking", situation_of(measures))
+    repeat = weights.pop(REPEAT)
+    scores = precedence(measures)
+    for name, weight in weights.items():
+        if weight and (column := FEATURES[name](measures)):
+            scores = [score + weight * value for score, value in zip(scores, column, strict=True)]
+    for candidate, score in zip(measures.candidates, scores, strict=True):
+        candidate.score = score
+    return spread(measures.candidates, repeat)
+
+
+def spread(candidates: Sequence[Candidate], repeat: float) -> list[Candidate]:
+    """Return the candidates best first, after `repeat` is added for each that is not the best of its file."""
     seen: Counter[str] = Counter()
-    for candidate in sorted(candidates, key=by_score):
-        if repeats := seen[candidate.chunk.path]:
-            candidate.score -= weights["repeat"] * (0.9 + 0.1 * min(repeats, 4))
+    for candidate in best_first(candidates):
+        candidate.score += repeat * repeat_share(seen[candidate.chunk.path])
         seen[candidate.chunk.path] += 1
-    return sorted(candidates, key=by_score)
+    return best_first(candidates)
 
 
-def by_score(candidate: Candidate) -> tuple[float, str, int]:
-    return -candidate.score, candidate.chunk.path, candidate.chunk.start_line
+def repeat_share(earlier: int) -> float:
+    """Return how much of the cost of a repeat a hit bears, given the number of better hits in its file."""
+    return earlier and 0.8 + 0.2 * earlier
 
 
-def _role_penalties(question: Question) -> dict[str, float]:
-    penalties = dict(_ROLE_PENALTY)
-    if question.is_how_to:
-        penalties |= {"doc": 0.0, "example": 0.0}
-    if question.asked_role:
-        penalties[question.asked_role] = -_ASKED_ROLE_BONUS
-    return penalties
+def best_first(candidates: Iterable[Candidate]) -> list[Candidate]:
+    """Ties go by place, never by id, so an index that was updated ranks as a fresh one does."""
+    return sorted(candidates, key=lambda each: (-each.score, each.chunk.path, each.chunk.start_line))

@@ -1,6 +1,6 @@
 """What a search returns."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from repomap.base.usage import Usage
@@ -40,6 +40,7 @@ class Answer:
     coverage: Coverage
     state: State = "ready"
     notice: str = ""  # what the reader should know: not found, or an index that is still partial
+    hints: tuple[str, ...] = field(default=(), kw_only=True)  # those that were used, a chat model's too
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,24 +1,17 @@
-"""From a question to its hits: gather candidates, measure them, rank them."""
+"""From a question to its hits: gather the evidence, measure the candidates, rank them."""
 
-from concurrent.futures import Future
 from dataclasses import dataclass
 
 from repomap.index.snapshot import Snapshot
-from repomap.search import signals
 from repomap.search.absence import absence
-from repomap.search.candidates import by_words, keys_in
-from repomap.search.exact import add_exact_matches
+from repomap.search.evidence import FilesChangedFor, Meaning, gather
 from repomap.search.hits import hits_for
-from repomap.search.question import read_question
+from repomap.search.measures import Measures
+from repomap.search.pins import with_pins
+from repomap.search.question import Question
 from repomap.search.ranking import rank
 from repomap.search.results import Hit
 from repomap.search.scope import Scope
-from repomap.search.statistics import Statistics
-from repomap.search.surroundings import measure_surroundings
-from repomap.semantic import SemanticClient
-
-NEIGHBOURS = 100
-_MEANING_SECONDS = 10  # a worker that hangs must not hold the answer up
 
 
 @dataclass(frozen=True)
@@ -26,50 +19,46 @@ class Findings:
     hits: tuple[Hit, ...]
     used_meaning: bool
     absence: str = ""  # why the hits are only leads
+    remark: str = ""  # what else the reader should know about them
 
 
 def search(
-    snapshot: Snapshot, meaning: SemanticClient | None, text: str, limit: int, scope: Scope, model: str = ""
+    snapshot: Snapshot,
+    question: Question,
+    limit: int,
+    scope: Scope,
+    *,
+    meaning: Meaning | None = None,
+    model: str = "",
+    history: FilesChangedFor | None = None,
+    is_task: bool = False,
 ) -> Findings:
-    """Without `meaning`, by words alone. `model` names the model once the vectors are there, to judge absence by."""
-    question = read_question(text)
-    if not question.terms and not question.quoted:
-        question = read_question(f'"{text}"')  # only punctuation, such as =>
-    # The worker embeds the question while the words are looked up here.
-    nearest = (
-        meaning.nearest(text, max(NEIGHBOURS, limit), among=keys_in(snapshot, scope))
-        if meaning and question.terms
-        else None
-    )
-    statistics = Statistics(snapshot, (*question.terms, *question.compounds))
-    prefers_code = not (question.asked_role or question.is_how_to)
-    candidates = by_words(snapshot, statistics, scope, limit, prefers_code=prefers_code)
-    missing = add_exact_matches(snapshot, question, scope, candidates)
-    keys = sorted({candidate.chunk.key for candidate in candidates.values()} - {""})
-    of_word_matches = meaning.similarities(text, keys) if meaning and nearest else None
-    signals.measure_words(candidates.values(), question, statistics)
-    measured = len(candidates)
+    """Return the best places for a question; without `meaning`, by words alone.
 
-    cosines = neighbours(nearest)
-    candidates.add_stored(snapshot, scope, snapshot.stored.chunks_with_keys(list(cosines)))
-    found = list(candidates.values())
-    signals.measure_words(found[measured:], question, statistics)
-    signals.scale_words(found)
-    known = neighbours(of_word_matches) | cosines if cosines else {}
-    for candidate in found:
-        candidate.cosine = known.get(candidate.chunk.key)
-    signals.measure_meaning(found, list(cosines.values()))
-    measure_surroundings(found, question, statistics)
-    if cosines:
-        signals.discount_foreign_words(found, question, statistics)
-    hits = hits_for(snapshot, rank(found, question), question, statistics.weight, limit)
-    if missing:
-        return Findings(hits, bool(cosines), f'Not found in the index: "{missing[0]}" occurs nowhere.')
-    return Findings(hits, bool(cosines), absence(found, question, statistics, model if cosines else ""))
+    `model` names the model once the vectors are there, to judge absence by. A task may name what does not exist yet.
+    """
+    evidence = gather(snapshot, question, scope, limit, meaning, history)
+    measures = Measures(evidence)
+    measures.mark_close()
+    ranked = rank(measures)
+    if question.is_quotation:
+        ranked = [candidate for candidate in ranked if candidate.literal or "route" in candidate.exact]
+    ranked = with_pins(snapshot, evidence, scope, ranked)
+    hits = hits_for(snapshot, ranked, evidence.vocabulary, limit)
+    used_meaning = bool(evidence.neighbour_cosines)
 
-
-def neighbours(nearest: Future[list[tuple[str, float]]] | Future[dict[str, float]] | None) -> dict[str, float]:
-    try:
-        return dict(nearest.result(_MEANING_SECONDS)) if nearest else {}
-    except TimeoutError:
-        return {}
+    if ranked and ranked[0].place:
+        return Findings(hits, used_meaning)
+    if evidence.missing:
+        nowhere = f'"{evidence.missing[0]}" occurs nowhere.'
+        if is_task and hits:
+            return Findings(hits, used_meaning, remark=nowhere)
+        unread = " Skipped files were not searched; `repomap status` names them." * bool(snapshot.skipped)
+        return Findings(hits, used_meaning, f"Not found in the index: {nowhere}{unread}")
+    bags = evidence.vocabulary.bags
+    if not hits or (is_task and not (bags.words or bags.hints or used_meaning)):
+        return Findings(hits, used_meaning, "Not found in the index: nothing matches.")
+    if question.paste:
+        is_foreign = question.paste.frames and not evidence.frames and not question.paste.is_prose
+        return Findings(hits, used_meaning, remark="No file that the text names is in the index." * bool(is_foreign))
+    return Findings(hits, used_meaning, "" if is_task else absence(measures, model))

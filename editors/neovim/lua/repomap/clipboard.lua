@@ -14,4 +14,12 @@ function M.copy(text, what)
   say.briefly((has_clipboard and "Copied %s." or "Yanked %s; there is no clipboard."):format(what))
 end
 
+--- The text in a register; for "", in the system's clipboard if there is one.
+---@param register string
+---@return string
+function M.read(register)
+  local default = vim.fn.has("clipboard") == 1 and "+" or '"'
+  return vim.fn.getreg(register ~= "" and register or default) --[[@as string]]
+end
+
 return M

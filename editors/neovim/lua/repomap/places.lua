@@ -14,6 +14,7 @@ local M = {}
 ---@field places repomap.Place[]
 ---@field notice? string
 ---@field is_doubtful? boolean the places are only leads
+---@field deepen? fun() asks again, with hints from the chat model
 
 local LIST_HEIGHT = 10
 
@@ -56,6 +57,14 @@ local function fill_quickfix(list, encoding)
   if #entries > 0 then
     vim.cmd("botright copen " .. math.min(#entries, LIST_HEIGHT))
     vim.wo[0][0].wrap = false
+    if list.deepen then
+      local id = vim.fn.getqflist({ id = 0 }).id
+      vim.keymap.set("n", "D", function()
+        if vim.fn.getqflist({ id = 0 }).id == id then -- the window goes on to show other lists
+          list.deepen()
+        end
+      end, { buffer = true, desc = "Ask again, with hints from your chat model" })
+    end
   end
 end
 

@@ -7,9 +7,13 @@ local server = require("repomap.server")
 
 local M = {}
 
+local TITLE_CHARACTERS = 80
+
 ---@class repomap.SearchOptions: repomap.Options
 ---@field path? string|string[] folders, files or globs
 ---@field language? string|string[]
+---@field hints? string|string[] words that the code may use
+---@field deep? boolean ask again, with hints from the chat model
 
 ---@class repomap.Hit
 ---@field path string
@@ -23,6 +27,7 @@ local M = {}
 ---@field found boolean
 ---@field hits repomap.Hit[]
 ---@field notice string
+---@field hints string[]
 
 ---@param options repomap.SearchOptions
 ---@return table
@@ -38,11 +43,14 @@ end
 
 ---@param title string
 ---@param options repomap.SearchOptions
+---@param deepen? fun()
 ---@return fun(answer: repomap.Answer, client: vim.lsp.Client)
-local function shower(title, options)
+local function shower(title, options, deepen)
   return function(answer, client)
+    local hints = #answer.hints > 0 and " · hints: " .. table.concat(answer.hints, " ") or ""
     local list = {
-      title = answer.found and title or "Not found; nearest leads · " .. title,
+      title = (answer.found and "" or "Not found; nearest leads · ") .. title .. hints,
+      deepen = deepen,
       notice = answer.notice,
       is_doubtful = not answer.found,
       places = vim.tbl_map(function(hit)
@@ -74,8 +82,17 @@ end
 function M.where(question, options)
   local root = project.root()
   M.with_question(question, "Where is…", function(query)
-    local params = vim.tbl_extend("error", { query = query }, filters(options))
-    server.ask(root, "repomap/where", params, shower("Where: " .. query:gsub("%s+", " "), options))
+    local params = vim.tbl_extend("error", { query = query, hints = options.hints }, filters(options))
+    local title = "Where: " .. vim.fn.strcharpart((query:gsub("%s+", " ")), 0, TITLE_CHARACTERS)
+    local function deepen()
+      server.ask(root, "repomap/where", vim.tbl_extend("error", params, { deep = true }), shower(title, options))
+    end
+    server.ask(root, "repomap/where", params, function(answer, client)
+      shower(title, options, deepen)(answer, client)
+      if options.deep then
+        deepen()
+      end
+    end)
   end)
 end
 

@@ -1,0 +1,67 @@
+"""The real model's vectors, searched exactly and in this process, so that many stored indexes need no worker."""
+
+from collections.abc import Sequence
+from concurrent.futures import Future
+from pathlib import Path
+from typing import TypeVar
+
+import numpy as np
+
+from repomap import Settings
+from repomap.files.reading import digest_of
+from repomap.index.passages import passage_keys, passage_texts
+from repomap.semantic.models.embedder import Embedder, Vector
+from repomap.semantic.models.model import Model
+from repomap.semantic.scheduler import Scheduler
+from repomap.semantic.worker.kept import KeptVectors
+
+T = TypeVar("T")
+
+
+class ExactVectors:
+    """Answers as the worker does, for the index last given to `load`. No worker may be running on `cache`."""
+
+    def __init__(self, cache: Path) -> None:
+        model = Model(Settings().model, cache, Scheduler(2))
+        model.load()
+        while (embedder := model.await_embedder()) is None:
+            pass
+        self._embedder: Embedder = embedder
+        self._kept = KeptVectors(cache)
+        self._rows: dict[str, int] = {}
+        self._matrix = np.zeros((0, 0))
+
+    def load(self, index: Path) -> None:
+        keys, identity = passage_keys(index), self._embedder.identity
+        vectors = self._kept.get(identity, keys)
+        missing = [key for key in keys if key not in vectors]
+        for start in range(0, len(missing), 500):
+            texts = passage_texts(index, missing[start : start + 500])
+            computed = dict(zip(texts, self._embedder.embed_passages(list(texts.values())), strict=True))
+            self._kept.put(identity, computed)
+            vectors |= computed
+        self._rows = {key: row for row, key in enumerate(vectors)}
+        self._matrix = np.array(list(vectors.values()), np.float32)
+
+    def nearest(
+        self, text: str, limit: int, *, among: Sequence[str] | None = None, as_passage: bool = False
+    ) -> Future[list[tuple[str, float]]]:
+        cosines = self.similarities(text, list(self._rows) if among is None else among).result()
+        return _done(sorted(cosines.items(), key=lambda pair: -pair[1])[:limit])
+
+    def similarities(self, text: str, keys: Sequence[str]) -> Future[dict[str, float]]:
+        cosines = (self._matrix @ self._question(text)).tolist()
+        return _done({key: cosines[self._rows[key]] for key in keys if key in self._rows})
+
+    def _question(self, text: str) -> Vector:
+        identity, key = self._embedder.identity, digest_of(f"question: {text}")
+        if not (kept := self._kept.get(identity, [key])):
+            self._kept.put(identity, {key: self._embedder.embed_now(text, as_passage=False)})
+            kept = self._kept.get(identity, [key])
+        return kept[key].astype(np.float32)
+
+
+def _done(value: T) -> Future[T]:
+    future: Future[T] = Future()
+    future.set_result(value)
+    return future

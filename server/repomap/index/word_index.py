@@ -1,0 +1,116 @@
+"""The index's terms: how common each is, and which chunks and files of implementation hold it."""
+
+import json
+import math
+from collections import Counter
+from collections.abc import Collection, Iterable, Sequence
+from typing import NamedTuple
+
+from repomap.index.analysis import Chunk
+from repomap.index.database import FIRST_OTHER_CHUNK
+from repomap.index.snapshot import Snapshot
+from repomap.index.stored import Stored
+
+_CACHED_TERMS = 4000
+_IN_PATHS = (
+    "SELECT chunks.{} FROM chunks JOIN files ON files.id = file_id WHERE path IN (SELECT value FROM json_each(?))"
+)
+
+
+class FileSize(NamedTuple):
+    chunks: int
+    terms: int
+
+
+class Postings(NamedTuple):
+    """Where in the implementation a term occurs."""
+
+    chunks: list[int]
+    files: Counter[str]  # the number of such chunks in each
+
+
+class _Layout(NamedTuple):
+    sizes: dict[str, FileSize]
+    path_of_code_chunk: dict[int, str]
+
+
+class WordIndex:
+    """Counts are those of the stored files. Unsaved buffers only add the terms that no stored file holds."""
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        self._stored = stored = snapshot.stored
+        self._unsaved = snapshot.unsaved_chunks()
+        self._frequencies = stored.memo(_new_frequencies)
+        self._postings = stored.memo(_new_postings)
+        self.sizes, self.path_of_code_chunk = stored.memo(_layout)
+        self.chunks, _, all_terms = stored.totals
+        self.mean_chunk_terms = max(1.0, all_terms / max(1, self.chunks))
+        self.highest_rarity = math.log(2 * self.chunks + 2)  # of a term that no chunk holds
+        self.mean_file_chunks = max(1.0, self.chunks / max(1, len(self.sizes)))
+
+    def frequency(self, term: str) -> int:
+        """Return how many chunks hold `term`."""
+        count = self._frequencies.get(term)
+        if count is None:
+            if len(self._frequencies) > _CACHED_TERMS:
+                self._frequencies.clear()
+            ((total,),) = self._stored.rows("SELECT total(doc) FROM vocabulary WHERE term = ?", term)
+            count = self._frequencies[term] = int(total)
+        return count or sum(f" {term} " in chunk.body_terms for chunk in self._unsaved)
+
+    def rarity(self, term: str) -> float:
+        """Return BM25's inverse document frequency."""
+        count = self.frequency(term)
+        return math.log(1 + (max(0, self.chunks - count) + 0.5) / (count + 0.5))
+
+    def postings(self, term: str) -> Postings:
+        found = self._postings.get(term)
+        if found is None:
+            if len(self._postings) > _CACHED_TERMS:
+                self._postings.clear()
+            sql = "SELECT json_group_array(rowid) FROM words WHERE words MATCH ? AND rowid < ?"
+            ids = json.loads(self._stored.rows(sql, f'"{term}"', FIRST_OTHER_CHUNK)[0][0])
+            found = self._postings[term] = Postings(ids, Counter(map(self.path_of_code_chunk.__getitem__, ids)))
+        return found
+
+    def best_chunks(
+        self, terms: Sequence[str], limit: int, *, in_code: bool, paths: Collection[str] | None
+    ) -> list[int]:
+        """Return the ids of the best chunks by BM25, in the implementation or outside it."""
+        if not terms:
+            return []
+        narrowing = [] if paths is None else [json.dumps(list(paths))]
+        rows = self._stored.rows(
+            f"SELECT rowid FROM words WHERE words MATCH ? AND rowid {'<' if in_code else '>='} ? "
+            f"{'AND +rowid IN (' + _IN_PATHS.format('id') + ')' if narrowing else ''} "
+            "ORDER BY bm25(words, 3, 2, 1) LIMIT ?",
+            " OR ".join(f'"{term}"' for term in terms),
+            FIRST_OTHER_CHUNK,
+            *narrowing,
+            limit,
+        )
+        return [chunk_id for (chunk_id,) in rows]
+
+    def chunks_with_ids(self, ids: Iterable[int]) -> list[Chunk]:
+        return self._stored.chunks_with_ids(ids)
+
+    def vector_keys_in(self, paths: Collection[str]) -> list[str]:
+        rows = self._stored.rows(_IN_PATHS.format("key"), json.dumps(list(paths)))
+        return sorted({key for (key,) in rows if key})
+
+
+def _layout(stored: Stored) -> _Layout:
+    layout = _Layout({}, {})
+    for path, first, chunks, terms in stored.rows("SELECT path, first_chunk, chunks, terms FROM files"):
+        layout.sizes[path] = FileSize(chunks, terms)
+        if first < FIRST_OTHER_CHUNK:  # a file's chunks have consecutive ids
+            layout.path_of_code_chunk.update(dict.fromkeys(range(first, first + chunks), path))
+    return layout
+
+
+def _new_frequencies(_: Stored) -> dict[str, int]:
+    return {}
+
+
+def _new_postings(_: Stored) -> dict[str, Postings]:
+    return {}

@@ -1,0 +1,141 @@
+"""Find where a message that someone saw comes from: its format string, or its translation and the uses of its key."""
+
+import bisect
+import itertools
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from repomap.index.anchors import TOKEN, anchors_in, fixed_runs
+from repomap.index.snapshot import Snapshot
+from repomap.languages.messages import GAP, Message
+from repomap.languages.translations import is_catalogue
+from repomap.search.paste import without_noise
+from repomap.search.places import Place
+
+_LONGEST_VALUE_CHARS = 300
+_MOST_STARTS = 20
+_MOST_MESSAGES = 12
+_MOST_SOURCES = 5
+_MOST_USES = 5
+_MOST_CHECKED = 300
+_FULL_WORDS = 10
+
+
+class Source(NamedTuple):
+    """A message that the text holds."""
+
+    places: tuple[Place, ...]  # where it is written, and for a translation where its key is used
+    words: int  # that are fixed, rather than filled in
+    share: float  # of its lines of the text that it accounts for, with its values
+    is_translation: bool
+
+    @property
+    def is_certain(self) -> bool:
+        """Whether the text surely quotes the message, and does not just happen to use the same words."""
+        least_share = {1: 2.0, 2: 0.99, 3: 0.6, 4: 0.4}.get(self.words, 0.0)
+        return self.share >= least_share
+
+
+class _Match(NamedTuple):
+    path: str
+    message: Message
+    spans: tuple[tuple[int, int], ...]  # of its fixed words in the text
+    words: int
+
+
+class _Text:
+    """The words of a text in lower case, joined by single spaces."""
+
+    def __init__(self, lines: Sequence[str]) -> None:
+        self.lines = [line for line in dict.fromkeys(lines) if TOKEN.search(line)]
+        joined = [" ".join(TOKEN.findall(line.lower())) for line in self.lines]
+        self.words = f" {' '.join(joined)} "
+        self._starts = list(itertools.accumulate((len(line) + 1 for line in joined), initial=0))
+
+    def spans_of(self, runs: Sequence[str]) -> tuple[tuple[int, int], ...]:
+        """Return where the runs stand in order, with at most a value between each two; empty if they do not."""
+        start = -1
+        for _ in range(_MOST_STARTS):
+            if (start := self.words.find(runs[0], start + 1)) < 0:
+                break
+            spans = [(start, start + len(runs[0]) - 1)]
+            for run in runs[1:]:
+                at = self.words.find(run, spans[-1][1], spans[-1][1] + _LONGEST_VALUE_CHARS + len(run))
+                if at < 0 or self._row(at) - self._row(spans[-1][1] - 1) > (len(run.split()) > 2):
+                    break
+                spans.append((at, at + len(run) - 1))
+            else:
+                return tuple(spans)
+        return ()
+
+    def share_of(self, match: _Match, values: int) -> float:
+        """Return the share of the matched lines' words that the message and its `values` account for."""
+        lines = self.lines[self._row(match.spans[0][0]) : self._row(match.spans[-1][1] - 1) + 1]
+        text = without_noise(" ".join(lines))
+        clauses = [text, *re.split(r"[:\]|] |[\"`“”]| - ", text)]  # a logger's name or a wrapping error may come first
+        first = self.words[slice(*match.spans[0])].split()[0]
+        lengths = [len(words) for clause in clauses if first in (words := TOKEN.findall(clause.lower()))]
+        length = min((length for length in lengths if length >= match.words), default=match.words)
+        return min(1.0, (match.words + values) / length)
+
+    def _row(self, offset: int) -> int:
+        return bisect.bisect_right(self._starts, offset) - 1
+
+
+def sources_in(snapshot: Snapshot, lines: Sequence[str]) -> list[Source]:
+    """Return the workspace's messages that the lines hold, the longest first, less those inside a longer one."""
+    text = _Text(lines)
+    by_spans: dict[tuple[tuple[int, int], ...], list[_Match]] = {}
+    for path, message in snapshot.messages_anchored(anchors_in(text.words.split())):
+        runs = fixed_runs(message.text)
+        if spans := text.spans_of([f" {' '.join(run)} " for run in runs]):
+            by_spans.setdefault(spans, []).append(_Match(path, message, spans, sum(map(len, runs))))
+
+    sources: list[Source] = []
+    taken: set[int] = set()
+    for spans, matches in sorted(by_spans.items(), key=lambda entry: (-entry[1][0].words, entry[0])):
+        covered = {offset for span in spans for offset in range(*span)}
+        words = matches[0].words
+        if len(sources) < _MOST_MESSAGES and 2 * len(covered & taken) < len(covered):
+            values = max(match.message.text.count(GAP) for match in matches)
+            share = text.share_of(matches[0], values)
+            if words > 2 or share == 1:
+                taken |= covered
+                places = tuple(_places(snapshot, matches))
+                sources.append(Source(places, words, share, all(match.message.key for match in matches)))
+    return sources
+
+
+def _places(snapshot: Snapshot, matches: Sequence[_Match]) -> Iterator[Place]:
+    written = [match for match in matches if not match.message.key]
+    written.sort(key=lambda match: snapshot.files[match.path].role != "code")
+    translated = list({match.message.key: match for match in reversed(matches) if match.message.key}.values())[::-1]
+    strength = min(matches[0].words, _FULL_WORDS) / _FULL_WORDS / (len(written) or len(translated)) ** 0.5
+    for match in written[:_MOST_SOURCES]:
+        yield Place(match.path, match.message.line, "writes this message", strength)
+    for match in translated[: 0 if written else _MOST_SOURCES]:
+        key = match.message.key
+        yield Place(match.path, match.message.line, f'translates "{key}"', strength)
+        for path, line in _uses(snapshot, key):
+            yield Place(path, line, f'uses the key "{key}"', strength)
+
+
+def _uses(snapshot: Snapshot, key: str) -> list[tuple[str, int]]:
+    """Return the lines of code that ask for a key. Code may leave out its first steps: a locale, or a namespace."""
+    steps = [key] if " " in key else key.split(".")
+    for skipped in range(len(steps)):
+        ending = ".".join(steps[skipped:])
+        before = r"""["'`.:]""" if skipped == 0 or "." in ending else r"""["'`]\.?|(?<!\w):|(?:messages|labels)\."""
+        use = re.compile(rf"(?:{before}|@string/|[#$]\{{|\"@){re.escape(ending)}(?![\w-]|\.[a-z_]+[\"'`])")
+        uses = [
+            (chunk.path, number)
+            for chunk in snapshot.chunks_mentioning(ending, _MOST_CHECKED)
+            if chunk.role in ("code", "config")
+            for number in range(chunk.start_line, chunk.end_line + 1)
+            if use.search(snapshot.lines(chunk.path)[number - 1])
+        ]
+        if uses := [use for use in dict.fromkeys(uses) if not is_catalogue(use[0])]:
+            quoted = re.compile(rf"""["'`]\.?{re.escape(ending)}["'`]""")
+            return sorted(uses, key=lambda use: not quoted.search(snapshot.lines(use[0])[use[1] - 1]))[:_MOST_USES]
+    return []

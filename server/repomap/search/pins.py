@@ -1,0 +1,53 @@
+"""Put first the lines that a program's output points at. Inside a longer report, they are only evidence."""
+
+import dataclasses
+from collections.abc import Iterator, Sequence
+
+from repomap.index.snapshot import Snapshot
+from repomap.search.candidates import Candidate
+from repomap.search.evidence import Evidence
+from repomap.search.messages import Source
+from repomap.search.places import Place
+from repomap.search.scope import Scope
+
+_PINNED_SCORE = 2_000.0
+_SHORTEST_LABEL_WORDS = 3
+
+
+def with_pins(snapshot: Snapshot, evidence: Evidence, scope: Scope, ranked: Sequence[Candidate]) -> list[Candidate]:
+    """Return the pinned lines and then `ranked`, in which a chunk with a frame or a message lands on that line."""
+    messages = [place for source in evidence.messages if _is_quoted(source, evidence) for place in source.places]
+    places = [_by_message(frame, messages) for frame in evidence.frames] + messages
+    paste = evidence.question.paste
+    if paste and paste.is_prose:
+        return [dataclasses.replace(each, place=_place_in(each, places)) for each in ranked]
+    return [*_pinned(snapshot, [place for place in places if place.path in scope]), *ranked]
+
+
+def _is_quoted(source: Source, evidence: Evidence) -> bool:
+    """Return whether the text quotes the message. A short question in the code's words equals some label by chance."""
+    question = evidence.question
+    if question.paste:
+        return source.is_certain
+    if question.quoted:
+        return source.is_certain and bool(evidence.missing or (source.is_translation and not question.is_quotation))
+    if source.words < _SHORTEST_LABEL_WORDS:
+        return source.is_translation and source.share == 1 and evidence.vocabulary.foreign_share > 0.5
+    return source.is_certain and (source.share > 0.7 or source.words > 5)
+
+
+def _by_message(frame: Place, messages: Sequence[Place]) -> Place:
+    """Return the frame on the line of its error's message, if only its function is known."""
+    inside = (each for each in messages if each.path == frame.path and frame.line <= each.line <= frame.search_until)
+    return frame._replace(line=next(inside, frame).line)
+
+
+def _place_in(candidate: Candidate, places: Sequence[Place]) -> Place | None:
+    chunk = candidate.chunk
+    return next((p for p in places if p.path == chunk.path and chunk.start_line <= p.line <= chunk.end_line), None)
+
+
+def _pinned(snapshot: Snapshot, places: Sequence[Place]) -> Iterator[Candidate]:
+    for position, place in enumerate(places):
+        if chunk := snapshot.chunk_near(place.path, place.line):
+            yield Candidate(chunk, place=place, score=_PINNED_SCORE - position)
