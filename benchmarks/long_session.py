@@ -100,7 +100,7 @@ def busy_files(server: Server) -> None:
 
 
 def deep_impact(server: Server) -> None:
-    for target in (FILE, *SYMBOLS):
+    for target in (*SYMBOLS, FILE):  # the first also fills the resolver's tables
         used = cost(server, lambda target=target: server.request("repomap/impact", {"target": target, **DEEP}))
         print(f"impact at depth 32 of {target}: {used:.2f} s")
 
