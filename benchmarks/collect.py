@@ -21,6 +21,7 @@ from repomap.history import store
 from repomap.index.derived import DerivedData
 from repomap.index.snapshot import Snapshot
 from repomap.index.stored import Stored
+from repomap.index.uses_store import UsesStore
 from repomap.index.workspace_index import WorkspaceIndex
 from repomap.search.evidence import gather
 from repomap.search.measures import Measures
@@ -39,10 +40,15 @@ def kept_index(root: Path, file: Path, work: Path) -> Path:
     return file
 
 
+def snapshot_of(file: Path) -> Snapshot:
+    unread_uses = UsesStore(file.with_suffix(".uses"), file.parent, 1, lambda *_: None)
+    return Snapshot(Stored(file), {}, DerivedData(unread_uses))
+
+
 def of_questions(corpus: questions.Corpus, work: Path, vectors: ExactVectors) -> Iterator[examples.Example]:
     file = work / "indexes" / f"{corpus.root.name}.sqlite"
     vectors.load(file if file.exists() else kept_index(corpus.root, file, work))
-    snapshot = Snapshot(Stored(file), {}, DerivedData())
+    snapshot = snapshot_of(file)
     chance = random.Random(0)
     for question in corpus.questions:
         ranges = question.targets if question.suite == "lines" else ()
@@ -77,7 +83,7 @@ def of_report(
         store.update(latest, Git(clones / report.folder / "repo"), report.commit)
         shutil.copyfile(latest, commits)
     history = functools.partial(store.files_of_similar_commits, commits, report.commit)
-    snapshot, question = Snapshot(Stored(file), {}, DerivedData()), read_question(report.text)
+    snapshot, question = snapshot_of(file), read_question(report.text)
     if vectors:
         vectors.load(file)
     for meaning in dict.fromkeys((None, vectors)):

@@ -14,7 +14,7 @@ _SHARED_FORMAT = re.compile(r".*\.(json5?|ya?ml|toml|ini|properties|xml|php|[cm]
 _CATALOGUE_PATH = re.compile(
     r"(^|/)(_?locales?|translations?|i18n|l10n|intl|langs?|languages?)/"
     r"|(^|/)[\w-]*(messages?|strings|labels|translations?|bundle)[\w.-]*\.(properties|xml|json|ya?ml)$"
-    r"|(^|[/._])[a-z]{2}([-_][a-z]{2,4})?\.(json|ya?ml|toml|properties)$"
+    r"|(^|[/._])(?!ci|cd|db)[a-z]{2}([-_][a-z]{2,4})?\.(json|ya?ml|toml|properties)$"
 )
 _PO_STRINGS = r'((?:"(?:[^"\\\n]|\\.)*+"\s*+)++)'
 _PO_FIELD = re.compile(rf"^(msgid|msgstr(?:\[\d+\])?) {_PO_STRINGS}", re.MULTILINE)

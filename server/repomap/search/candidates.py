@@ -1,6 +1,7 @@
 """Gather the chunks that are worth a closer look."""
 
 import heapq
+import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
@@ -80,11 +81,14 @@ class Candidates(dict[tuple[str, int], Candidate]):
             for chunk_id in self.words.postings(term).chunks:
                 weights[chunk_id] += weight
         path_of = self.words.path_of_code_chunk
-        # Within a file, ids are in order of line; so ties fall alike in a fresh index and an updated one.
-        entries = [(-weight, path_of[id_], id_) for id_, weight in weights.items() if path_of[id_] in self.scope]
-        chosen = [chunk_id for _, _, chunk_id in heapq.nsmallest(most, entries)]
+        if self.scope.paths is not None:
+            weights = {id_: weight for id_, weight in weights.items() if path_of[id_] in self.scope.paths}
+        least = min(heapq.nlargest(most, weights.values()), default=math.inf)
         room = Counter(per_file)
-        for _, path, chunk_id in sorted(entry for entry in entries if entry[1] in room):
+        # Within a file, ids are in order of line; so ties fall alike in a fresh index and an updated one.
+        entries = sorted((-w, path_of[id_], id_) for id_, w in weights.items() if w >= least or path_of[id_] in room)
+        chosen = [chunk_id for _, _, chunk_id in entries[:most]]
+        for _, path, chunk_id in entries:
             room[path] -= 1
             if room[path] >= 0:
                 chosen.append(chunk_id)

@@ -89,7 +89,8 @@ def gather(
     prefers_code = not (question.asked_role or question.welcome_roles)
     candidates.add_best(bags.title or bags.words | bags.compounds, limit, prefers_code=prefers_code)
     candidates.add_unsaved(term for bag in bags for term in bag)
-    candidates.add_heaviest(_sum(bags.words, bags.glossary, bags.synonyms), _BRIDGED_CANDIDATES * bool(bags.glossary))
+    if bags.glossary or bags.synonyms:
+        candidates.add_heaviest(_sum(bags.words, bags.glossary, bags.synonyms), _BRIDGED_CANDIDATES)
     if question.hints:
         candidates.add_best(bags.hints, limit, prefers_code=True)
         _add_mentions(evidence, candidates, "hinted", " ".join(f"`{hint}`" for hint in question.hints))

@@ -18,8 +18,10 @@ _MOST_STARTS = 20
 _MOST_MESSAGES = 12
 _MOST_SOURCES = 5
 _MOST_USES = 5
-_MOST_CHECKED = 300
+_MOST_CHECKED = 150
 _FULL_WORDS = 10
+# A message of so few words must be about all that its clause says, or the text merely has the same words.
+_LEAST_SHARE = {1: 1.0, 2: 1.0, 3: 0.6, 4: 0.4}
 
 
 class Source(NamedTuple):
@@ -29,12 +31,7 @@ class Source(NamedTuple):
     words: int  # that are fixed, rather than filled in
     share: float  # of its lines of the text that it accounts for, with its values
     is_translation: bool
-
-    @property
-    def is_certain(self) -> bool:
-        """Whether the text surely quotes the message, and does not just happen to use the same words."""
-        least_share = {1: 2.0, 2: 0.99, 3: 0.6, 4: 0.4}.get(self.words, 0.0)
-        return self.share >= least_share
+    line: str  # of the text, on which it starts
 
 
 class _Match(NamedTuple):
@@ -62,7 +59,7 @@ class _Text:
             spans = [(start, start + len(runs[0]) - 1)]
             for run in runs[1:]:
                 at = self.words.find(run, spans[-1][1], spans[-1][1] + _LONGEST_VALUE_CHARS + len(run))
-                if at < 0 or self._row(at) - self._row(spans[-1][1] - 1) > (len(run.split()) > 2):
+                if at < 0 or self.row(at) - self.row(spans[-1][1] - 1) > (len(run.split()) > 2):
                     break
                 spans.append((at, at + len(run) - 1))
             else:
@@ -71,7 +68,7 @@ class _Text:
 
     def share_of(self, match: _Match, values: int) -> float:
         """Return the share of the matched lines' words that the message and its `values` account for."""
-        lines = self.lines[self._row(match.spans[0][0]) : self._row(match.spans[-1][1] - 1) + 1]
+        lines = self.lines[self.row(match.spans[0][0]) : self.row(match.spans[-1][1] - 1) + 1]
         text = without_noise(" ".join(lines))
         clauses = [text, *re.split(r"[:\]|] |[\"`“”]| - ", text)]  # a logger's name or a wrapping error may come first
         first = self.words[slice(*match.spans[0])].split()[0]
@@ -79,7 +76,8 @@ class _Text:
         length = min((length for length in lengths if length >= match.words), default=match.words)
         return min(1.0, (match.words + values) / length)
 
-    def _row(self, offset: int) -> int:
+    def row(self, offset: int) -> int:
+        """Return the position in `lines` of an offset into `words`."""
         return bisect.bisect_right(self._starts, offset) - 1
 
 
@@ -100,10 +98,11 @@ def sources_in(snapshot: Snapshot, lines: Sequence[str]) -> list[Source]:
         if len(sources) < _MOST_MESSAGES and 2 * len(covered & taken) < len(covered):
             values = max(match.message.text.count(GAP) for match in matches)
             share = text.share_of(matches[0], values)
-            if words > 2 or share == 1:
+            is_translation = all(match.message.key for match in matches)
+            if share >= _LEAST_SHARE.get(words, 0.0):
                 taken |= covered
-                places = tuple(_places(snapshot, matches))
-                sources.append(Source(places, words, share, all(match.message.key for match in matches)))
+                line = text.lines[text.row(spans[0][0])]
+                sources.append(Source(tuple(_places(snapshot, matches)), words, share, is_translation, line))
     return sources
 
 
@@ -128,14 +127,13 @@ def _uses(snapshot: Snapshot, key: str) -> list[tuple[str, int]]:
         ending = ".".join(steps[skipped:])
         before = r"""["'`.:]""" if skipped == 0 or "." in ending else r"""["'`]\.?|(?<!\w):|(?:messages|labels)\."""
         use = re.compile(rf"(?:{before}|@string/|[#$]\{{|\"@){re.escape(ending)}(?![\w-]|\.[a-z_]+[\"'`])")
-        uses = [
-            (chunk.path, number)
-            for chunk in snapshot.chunks_mentioning(ending, _MOST_CHECKED)
-            if chunk.role in ("code", "config")
-            for number in range(chunk.start_line, chunk.end_line + 1)
-            if use.search(snapshot.lines(chunk.path)[number - 1])
-        ]
-        if uses := [use for use in dict.fromkeys(uses) if not is_catalogue(use[0])]:
+        uses = []
+        for chunk in snapshot.chunks_mentioning(ending, _MOST_CHECKED):
+            if chunk.role in ("code", "config") and not is_catalogue(chunk.path):
+                lines = enumerate(snapshot.lines(chunk.path)[chunk.start_line - 1 : chunk.end_line], chunk.start_line)
+                uses += [(chunk.path, number, line) for number, line in lines if ending in line and use.search(line)]
+        if uses:
             quoted = re.compile(rf"""["'`]\.?{re.escape(ending)}["'`]""")
-            return sorted(uses, key=lambda use: not quoted.search(snapshot.lines(use[0])[use[1] - 1]))[:_MOST_USES]
+            uses.sort(key=lambda found: not quoted.search(found[2]))
+            return list(dict.fromkeys((path, number) for path, number, _ in uses))[:_MOST_USES]
     return []

@@ -45,6 +45,7 @@ _VERSION_LINE = re.compile(
     r"[-*\s]*[\w .()/*-]{1,40}?[:= ]+[*`]*(?:v?\d+\.\d[\w.+-]*(?: .{0,60})?|None)[*`]*"
     r"|[-*\s]*(?i:os|operating system|browser|platform|device|[\w. ]{0,30}version)\**:.{0,80}"
 )
+_QUOTATION = re.compile(r"""(?:^| )[`"'“„«]\w""")
 _FUNCTION_WORD = re.compile(
     r"\b(?:the|an?|is|are|was|it|I|we|my|this|that|but|when|if|should|would|with|to|of|and|be|have|there)\b"
 )
@@ -56,12 +57,13 @@ class Paste:
     frames: tuple[Frame, ...]
     title: str  # the first line that says something
     body: str  # the title too, less frames, boilerplate, versions, IDs and times
-    is_prose: bool  # a person describes a problem, where otherwise there is little but a program's output
+    is_prose: bool  # a person describes a problem at length
+    output: frozenset[str]  # the lines that hold what a program printed, rather than code or a description
 
 
 def read_paste(text: str) -> Paste | None:
     """Return the parts of a pasted text, or None if `text` is a short question."""
-    lines = _COMMENT.sub("", _COLOUR.sub("", text)).splitlines()
+    lines = _COMMENT.sub("", _COLOUR.sub("", text)).lstrip("\r\n").splitlines()
     if len(lines) == 1 and text.count("\\n") > 1:  # a trace inside a JSON log
         lines = lines[0].replace("\\n", "\n").replace("\\t", "\t").replace('\\"', '"').splitlines()
     lines = [line[at : at + _LONGEST_LINE] for line in lines for at in range(0, len(line) or 1, _LONGEST_LINE)]
@@ -74,12 +76,16 @@ def read_paste(text: str) -> Paste | None:
     kept = list(_about_the_problem([_without_frame(line) if row in told else line for row, line in enumerate(lines)]))
     said = [cleaned for line in kept if (cleaned := without_noise(line).strip())]
     title = next((line for line in said if any(map(str.isalpha, line))), "")
+    by_hand = list(_written_by_hand(kept))
+    has_title = len(kept) > 1 and kept[:1] == by_hand[:1] == lines[:1] and len(title.split()) > 1
+    quoting = [line for line in by_hand if _QUOTATION.search(line)]
     return Paste(
         lines=tuple(lines),
         frames=tuple(frames),
         title=" ".join(title.split()[:_TITLE_WORDS]),
         body="\n".join(said),
-        is_prose=sum(len(_FUNCTION_WORD.findall(line)) for line in _written_by_hand(kept)) >= _FEWEST_PROSE_WORDS,
+        is_prose=sum(len(_FUNCTION_WORD.findall(line)) for line in by_hand) >= _FEWEST_PROSE_WORDS,
+        output=frozenset([*lines[:1], *quoting, *filter(_MACHINE_LINE.search, lines)] if has_title else lines),
     )
 
 

@@ -16,24 +16,28 @@ _SHORTEST_LABEL_WORDS = 3
 
 def with_pins(snapshot: Snapshot, evidence: Evidence, scope: Scope, ranked: Sequence[Candidate]) -> list[Candidate]:
     """Return the pinned lines and then `ranked`, in which a chunk with a frame or a message lands on that line."""
-    messages = [place for source in evidence.messages if _is_quoted(source, evidence) for place in source.places]
+    quoted = [source for source in evidence.messages if _is_quoted(source, evidence)]
+    messages = [place for source in quoted for place in source.places]
     places = [_by_message(frame, messages) for frame in evidence.frames] + messages
     paste = evidence.question.paste
+    pinned = places[: len(evidence.frames)]
+    pinned += [place for source in quoted if not paste or source.line in paste.output for place in source.places]
     if paste and paste.is_prose:
-        return [dataclasses.replace(each, place=_place_in(each, places)) for each in ranked]
-    return [*_pinned(snapshot, [place for place in places if place.path in scope]), *ranked]
+        pinned = []
+    landed = (dataclasses.replace(each, place=_place_in(each, places)) for each in ranked) if places else ranked
+    return [*_pinned(snapshot, [place for place in pinned if place.path in scope]), *landed]
 
 
 def _is_quoted(source: Source, evidence: Evidence) -> bool:
     """Return whether the text quotes the message. A short question in the code's words equals some label by chance."""
     question = evidence.question
     if question.paste:
-        return source.is_certain
+        return source.words > 1
     if question.quoted:
-        return source.is_certain and bool(evidence.missing or (source.is_translation and not question.is_quotation))
+        return bool(evidence.missing or (source.is_translation and not question.is_quotation))
     if source.words < _SHORTEST_LABEL_WORDS:
-        return source.is_translation and source.share == 1 and evidence.vocabulary.foreign_share > 0.5
-    return source.is_certain and (source.share > 0.7 or source.words > 5)
+        return source.is_translation and evidence.vocabulary.foreign_share > 0.5
+    return source.share > 0.7 or source.words > 5
 
 
 def _by_message(frame: Place, messages: Sequence[Place]) -> Place:

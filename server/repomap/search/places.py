@@ -31,7 +31,7 @@ def places_of(snapshot: Snapshot, frames: Sequence[Frame]) -> list[Place]:
         assert frame is not None
         for path in _files_of(snapshot, frame):
             line, until = _line_of(snapshot, path, frame, inner.function[-1] if inner and inner.function else "")
-            if len(distinct) == 1:
+            if not frame.function or len(distinct) == 1:
                 why = "the place named"
             else:
                 why = f"frame {len(places) + 1} of the workspace" if places else "innermost frame in the workspace"
