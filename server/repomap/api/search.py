@@ -18,6 +18,7 @@ from repomap.graph.users import main_users
 from repomap.history import History
 from repomap.index.lookup import indexed_file
 from repomap.index.snapshot import Snapshot
+from repomap.search import glossary
 from repomap.search.question import Question, read_question
 from repomap.search.results import Answer, Coverage, Hit, SymbolHit
 from repomap.search.scope import Scope, scope_of
@@ -161,9 +162,10 @@ class Search:
         return scope_of(snapshot, paths, options.languages)
 
     def _prepare(self) -> None:
-        """Do ahead of time what the first keystroke in a symbol picker, or the first report, would wait for."""
+        """Do ahead of time what the first keystroke in a symbol picker, question or report would wait for."""
         with contextlib.suppress(sqlite3.Error):  # the next question repairs a damaged index
             prepare(self._session.index.snapshot())
+        glossary.prepare()
         self.history.refresh()
 
 

@@ -12,7 +12,7 @@ Bag = dict[str, float]
 
 _EMPTY: Bag = {}
 _MOST_TERMS = 100
-_MOST_BRIDGES = 15
+_MOST_BRIDGES = 20
 _MOST_HINTED = 60
 _REPEAT_SATURATION = 3  # BM25's k3
 
@@ -44,8 +44,8 @@ def vocabulary_of(question: Question, words: WordIndex) -> Vocabulary:
 
     def bridging(bridges: Mapping[str, glossary.Bridge]) -> Bag:
         new = [term for term in bridges if term not in question.words]
-        held = [term for term in new[: 2 * _MOST_BRIDGES] if words.postings(term).chunks]
-        return bag(held, {term: bridges[term].weight for term in held}, _MOST_BRIDGES)
+        held = [term for term in new[:_MOST_BRIDGES] if words.postings(term).chunks]
+        return bag(held, {term: bridges[term].weight for term in held})
 
     repeats = {term: n * (_REPEAT_SATURATION + 1) / (n + _REPEAT_SATURATION) for term, n in question.counts.items()}
     title = question.paste.title if question.paste else ""

@@ -24,6 +24,7 @@ FilesChangedFor = Callable[[Sequence[str]], Mapping[str, float]]
 NEIGHBOURS = 100
 _MEANING_SECONDS = 10  # a worker that hangs must not hold the answer up
 _BRIDGED_CANDIDATES = 30
+_BRIDGING_TERMS = 20
 _REPORT_CANDIDATES = 100
 _FILES_BY_WORDS = 20
 _FILES_BY_CLUE = 8
@@ -90,7 +91,9 @@ def gather(
     candidates.add_best(bags.title or bags.words | bags.compounds, limit, prefers_code=prefers_code)
     candidates.add_unsaved(term for bag in bags for term in bag)
     if bags.glossary or bags.synonyms:
-        candidates.add_heaviest(_sum(bags.words, bags.glossary, bags.synonyms), _BRIDGED_CANDIDATES)
+        bridged = _sum(bags.words, bags.glossary, bags.synonyms)
+        telling = {term: bridged[term] for term in _heaviest(bridged, _BRIDGING_TERMS)}
+        candidates.add_heaviest(telling, _BRIDGED_CANDIDATES)
     if question.hints:
         candidates.add_best(bags.hints, limit, prefers_code=True)
         _add_mentions(evidence, candidates, "hinted", " ".join(f"`{hint}`" for hint in question.hints))

@@ -12,7 +12,7 @@ from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from repomap.index.terms import WORD, stem
+from repomap.index.terms import stem
 
 _THESAURUS = frozenset({"nouns", "qualities", "spellings", "verbs"})  # single words; the others describe situations
 _NEAREST_ENTRIES = 12
@@ -27,76 +27,80 @@ class Bridge(NamedTuple):
     weight: float  # about 1 for a sure one
 
 
-class _Entry(NamedTuple):
-    phrase: str
-    words: str
+class _Table(NamedTuple):
+    phrases: list[list[str]]
+    code_words: list[list[str]]
+    by_phrase_term: dict[str, set[int]]  # the positions of the entries
+    by_code_term: dict[str, set[int]]
 
 
 def situations(terms: Collection[str]) -> dict[str, Bridge]:
     """Return the terms of the entries that share the most with a question's `terms`, the heaviest first."""
-    shared: dict[_Entry, float] = defaultdict(float)
-    size = _size(is_thesaurus=False)
+    table = _table(is_thesaurus=False)
+    shared: dict[int, float] = defaultdict(float)
     for term in sorted(terms):
-        entries = _entries_with(term, is_thesaurus=False)
-        rarity = math.log(size / (len(entries) + 3))
-        for entry, is_in_phrase in entries.items():
-            shared[entry] += rarity * (1 if is_in_phrase else _CODE_WORD)
-    fits = [(weight / math.sqrt(entry.phrase.count(" ") + 4), entry.words) for entry, weight in shared.items()]
-    nearest = [(fit**_SHARPNESS, words) for fit, words in heapq.nlargest(_NEAREST_ENTRIES, fits)]
+        in_phrase, in_code = _entries_with(term)
+        rarity = math.log(len(table.phrases) / (len(in_phrase) + len(in_code) + 3))
+        for entries, weight in ((in_phrase, rarity), (in_code, rarity * _CODE_WORD)):
+            for entry in entries:
+                shared[entry] += weight
+    fits = [(weight / math.sqrt(len(table.phrases[entry]) + 3), entry) for entry, weight in shared.items()]
+    nearest = [(fit**_SHARPNESS, entry) for fit, entry in heapq.nlargest(_NEAREST_ENTRIES, fits)]
     total = sum(weight for weight, _ in nearest)
-    return _bridges([(weight / total, words) for weight, words in nearest])
+    return _bridges([(weight / total, table.code_words[entry]) for weight, entry in nearest])
 
 
 def synonyms(terms: Collection[str]) -> dict[str, Bridge]:
     """Return the terms that code uses for single words of a question, the heaviest first."""
-    found = []
+    table, found = _table(is_thesaurus=True), []
     for term in sorted(terms):
-        entries = [entry for entry, is_in_phrase in _entries_with(term, is_thesaurus=True).items() if is_in_phrase]
-        whole = [entry for entry in entries if all(len(w) < 4 or _stem(w) in terms for w in entry.phrase.split())]
-        found += [(1 / len(whole), entry.words) for entry in whole]
+        entries = sorted(table.by_phrase_term.get(term, ()))
+        said = [entry for entry in entries if all(len(w) < 4 or _stem(w) in terms for w in table.phrases[entry])]
+        found += [(1 / len(said), table.code_words[entry]) for entry in said]
     return _bridges(found)
 
 
 def everyday_share(terms: Collection[str]) -> float:
     """Return how much more the glossary has `terms` in its phrases than among its code words, from 0 to 1."""
-    found = [_entries_with(term, is_thesaurus=False) for term in terms]
-    return sum((sum(entries.values()) + 0.3) / (len(entries) + 1) for entries in found) / max(1, len(found))
+    found = map(_entries_with, terms)
+    return sum((len(plain) + 0.3) / (len(plain) + len(code) + 1) for plain, code in found) / max(1, len(terms))
 
 
-@functools.lru_cache(maxsize=2_000)
-def _entries_with(term: str, *, is_thesaurus: bool) -> dict[_Entry, bool]:
-    """Return the entries that hold `term`, each with whether its phrase does.
+def prepare() -> None:
+    """Read the files ahead of the first question."""
+    for is_thesaurus in (False, True):
+        _table(is_thesaurus=is_thesaurus)
 
-    The text is searched as it is, since stemming it all would delay a first answer.
-    """
-    text, at = _text(is_thesaurus=is_thesaurus), 0
-    found: dict[_Entry, bool] = {}
-    beginning = term[:-1] if len(term) > 3 and term[-1] in "ie" else term  # as in copi(es) and copy
-    while (at := text.find(beginning, at + 1)) > 0:
-        if text[at - 1].isspace() and (word := WORD.match(text, at)) and _stem(word[0]) == term:
-            start = text.rfind("\n", 0, at) + 1
-            phrase, _, words = text[start : text.find("\n", at)].partition("\t")
-            found.setdefault(_Entry(phrase, words), at - start < len(phrase))
-    return found
+
+def _entries_with(term: str) -> tuple[set[int], set[int]]:
+    """Return the situations that have `term` in their phrase, and those that have it only among their code words."""
+    table = _table(is_thesaurus=False)
+    in_phrase = table.by_phrase_term.get(term, set())
+    return in_phrase, table.by_code_term.get(term, set()) - in_phrase
 
 
 @functools.cache
-def _text(*, is_thesaurus: bool) -> str:
-    files = [file for file in Path(__file__).parent.glob("*.tsv") if (file.stem in _THESAURUS) == is_thesaurus]
-    return "\n" + "".join(file.read_text(encoding="utf-8") for file in sorted(files))
+def _table(*, is_thesaurus: bool) -> _Table:
+    files = [file for file in sorted(Path(__file__).parent.glob("*.tsv")) if (file.stem in _THESAURUS) == is_thesaurus]
+    rows = [line.split("\t") for file in files for line in file.read_text(encoding="utf-8").splitlines()]
+    phrases, code_words = ([row[side].split() for row in rows] for side in (0, 1))
+    return _Table(phrases, code_words, _by_term(phrases), {} if is_thesaurus else _by_term(code_words))
 
 
-@functools.cache
-def _size(*, is_thesaurus: bool) -> int:
-    return _text(is_thesaurus=is_thesaurus).count("\t")
+def _by_term(entries: Sequence[Sequence[str]]) -> dict[str, set[int]]:
+    positions = defaultdict(set)
+    for position, words in enumerate(entries):
+        for term in map(_stem, words):
+            positions[term].add(position)
+    return dict(positions)
 
 
-def _bridges(entries: Sequence[tuple[float, str]]) -> dict[str, Bridge]:
+def _bridges(entries: Sequence[tuple[float, Sequence[str]]]) -> dict[str, Bridge]:
     """Return each code word with the sum of its entries' weights."""
     weights: dict[str, float] = defaultdict(float)
     spelling: dict[str, str] = {}
     for weight, words in entries:
-        for position, word in enumerate(words.split()):
+        for position, word in enumerate(words):
             spelling.setdefault(term := _stem(word), word)
             weights[term] += weight / (1 + position / 4)
     return {term: Bridge(spelling[term], weights[term]) for term in sorted(weights, key=lambda t: (-weights[t], t))}
