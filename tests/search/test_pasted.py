@@ -156,6 +156,19 @@ def test_a_translation_leads_to_its_line_and_to_its_use(by_words, catalogue, con
     assert [(hit.path, hit.location.line) for hit in answer.hits[:2]] == [(catalogue, line), ("view.py", 3)]
 
 
+@pytest.mark.parametrize(
+    ("name", "code"),
+    [
+        ("page.html", "<main>\n  <p>You have no books\n  on loan right now.</p>\n</main>"),
+        ("Page.tsx", "const Page = () =>\n  <p>You have no books on loan right now.</p>"),
+        ("page.py", "def page():\n    say('You have no books on loan right now. ' 'Borrow one at the desk!')"),
+    ],
+)
+def test_text_from_a_template_or_a_part_of_a_message_leads_to_its_line(by_words, name, code):
+    hit = by_words(LIBRARY | {name: code}).where("You have no books on loan right now.").hits[0]
+    assert (hit.path, hit.location.line, hit.why) == (name, 2, "shows this text")
+
+
 def test_a_question_that_equals_a_label_is_about_the_code(by_words):
     files = {"locales/en.json": '{\n"a": "Renew loan"\n}', "loans.py": "def renew_loan():\n    pass\n"}
     assert by_words(files).where("renew loan").hits[0].path == "loans.py"

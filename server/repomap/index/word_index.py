@@ -91,6 +91,11 @@ class WordIndex:
         )
         return [chunk_id for (chunk_id,) in rows]
 
+    def code_with_phrase(self, terms: Sequence[str], limit: int) -> list[Chunk]:
+        """Return chunks of implementation that hold `terms` side by side."""
+        holders = "SELECT rowid FROM words WHERE words MATCH ? AND rowid < ? LIMIT ?"
+        return self._stored.chunks(f"chunks.id IN ({holders})", f'body : "{" ".join(terms)}"', FIRST_OTHER_CHUNK, limit)
+
     def chunks_with_ids(self, ids: Iterable[int]) -> list[Chunk]:
         return self._stored.chunks_with_ids(ids)
 

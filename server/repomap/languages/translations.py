@@ -13,7 +13,8 @@ _OWN_FORMAT = re.compile(r".*\.(po|pot|xlf|xliff|arb|resx|resw|strings|xcstrings
 _SHARED_FORMAT = re.compile(r".*\.(json5?|ya?ml|toml|ini|properties|xml|php|[cm]?[jt]s|lua)")
 _CATALOGUE_PATH = re.compile(
     r"(^|/)(_?locales?|translations?|i18n|l10n|intl|langs?|languages?)/"
-    r"|(^|/)[\w-]*(messages?|strings|labels|translations?|bundle)[\w.-]*\.(properties|xml|json|ya?ml)$"
+    r"|(^|/)[\w-]*(messages?|strings|labels|translations?)[\w.-]*\.(properties|xml|json|ya?ml)$"
+    r"|bundle[\w.-]*\.properties$"
     r"|(^|[/._])(?!ci|cd|db)[a-z]{2}([-_][a-z]{2,4})?\.(json|ya?ml|toml|properties)$"
 )
 _PO_STRINGS = r'((?:"(?:[^"\\\n]|\\.)*+"\s*+)++)'

@@ -18,6 +18,7 @@ from repomap.search.messages import Source, sources_in
 from repomap.search.places import Place, places_of
 from repomap.search.question import Question, spellings, telling_words
 from repomap.search.scope import Scope
+from repomap.search.verbatim import FEWEST_WORDS, verbatim_sources
 
 FilesChangedFor = Callable[[Sequence[str]], Mapping[str, float]]
 
@@ -97,7 +98,7 @@ def gather(
     if question.hints:
         candidates.add_best(bags.hints, limit, prefers_code=True)
         _add_mentions(evidence, candidates, "hinted", " ".join(f"`{hint}`" for hint in question.hints))
-    evidence.messages = sources_in(snapshot, question.paste.lines if question.paste else [question.text])
+    evidence.messages = _messages(snapshot, words, question)
     _add_places(evidence, candidates, "message", [place for source in evidence.messages for place in source.places])
     if question.paste:
         _add_pasted(evidence, candidates, history)
@@ -122,6 +123,15 @@ def cosines_of(reply: Future[list[tuple[str, float]]] | Future[dict[str, float]]
         return dict(reply.result(_MEANING_SECONDS)) if reply else {}
     except TimeoutError:
         return {}
+
+
+def _messages(snapshot: Snapshot, words: WordIndex, question: Question) -> list[Source]:
+    paste = question.paste
+    sources = sources_in(snapshot, paste.lines if paste else [question.text])
+    explained = {source.line for source in sources if source.words >= FEWEST_WORDS}
+    lines = paste.output if paste else [] if question.quoted else [question.text]
+    verbatim = verbatim_sources(snapshot, words, [line for line in lines if line not in explained])
+    return sorted(sources + verbatim, key=lambda source: -source.words)
 
 
 def _add_pasted(evidence: Evidence, candidates: Candidates, history: FilesChangedFor | None) -> None:

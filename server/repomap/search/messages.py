@@ -13,8 +13,12 @@ from repomap.languages.translations import is_catalogue
 from repomap.search.paste import without_noise
 from repomap.search.places import Place
 
+CLAUSE_END = re.compile(r"[:\]|] |[\"`“”]| - ")  # a logger's name or a wrapping error may come first
+
+_COMPOUND_VALUE = re.compile(r"(?<!\S)\S*[/\\@]\S*|(?<!\w)'[^']{1,60}'")
 _LONGEST_VALUE_CHARS = 300
 _MOST_STARTS = 20
+_MOST_PREFIXES = 6
 _MOST_MESSAGES = 12
 _MOST_SOURCES = 5
 _MOST_USES = 5
@@ -70,7 +74,9 @@ class _Text:
         """Return the share of the matched lines' words that the message and its `values` account for."""
         lines = self.lines[self.row(match.spans[0][0]) : self.row(match.spans[-1][1] - 1) + 1]
         text = without_noise(" ".join(lines))
-        clauses = [text, *re.split(r"[:\]|] |[\"`“”]| - ", text)]  # a logger's name or a wrapping error may come first
+        text = _COMPOUND_VALUE.sub("value", text) if values else text
+        clauses = CLAUSE_END.split(text)
+        clauses += [" ".join(clauses[start:]) for start in range(min(len(clauses), _MOST_PREFIXES))]
         first = self.words[slice(*match.spans[0])].split()[0]
         lengths = [len(words) for clause in clauses if first in (words := TOKEN.findall(clause.lower()))]
         length = min((length for length in lengths if length >= match.words), default=match.words)

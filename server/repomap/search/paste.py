@@ -58,7 +58,7 @@ class Paste:
     title: str  # the first line that says something
     body: str  # the title too, less frames, boilerplate, versions, IDs and times
     is_prose: bool  # a person describes a problem at length
-    output: frozenset[str]  # the lines that hold what a program printed, rather than code or a description
+    output: tuple[str, ...]  # the lines that hold what a program printed, rather than code or a description
 
 
 def read_paste(text: str) -> Paste | None:
@@ -79,13 +79,15 @@ def read_paste(text: str) -> Paste | None:
     by_hand = list(_written_by_hand(kept))
     has_title = len(kept) > 1 and kept[:1] == by_hand[:1] == lines[:1] and len(title.split()) > 1
     quoting = [line for line in by_hand if _QUOTATION.search(line)]
+    untold = [line for row, line in enumerate(lines) if row not in told or _without_frame(line)]
+    output = [*filter(_MACHINE_LINE.search, lines), *([lines[0], *quoting] if has_title else untold)]
     return Paste(
         lines=tuple(lines),
         frames=tuple(frames),
         title=" ".join(title.split()[:_TITLE_WORDS]),
         body="\n".join(said),
         is_prose=sum(len(_FUNCTION_WORD.findall(line)) for line in by_hand) >= _FEWEST_PROSE_WORDS,
-        output=frozenset([*lines[:1], *quoting, *filter(_MACHINE_LINE.search, lines)] if has_title else lines),
+        output=tuple(dict.fromkeys(output)),
     )
 
 

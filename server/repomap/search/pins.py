@@ -33,8 +33,10 @@ def _is_quoted(source: Source, evidence: Evidence) -> bool:
     question = evidence.question
     if question.paste:
         return source.words > 1
-    if question.quoted:
-        return bool(evidence.missing or (source.is_translation and not question.is_quotation))
+    if question.is_quotation or (question.quoted and evidence.missing):
+        return bool(evidence.missing)
+    if question.quoted and source.is_translation:
+        return True
     if source.words < _SHORTEST_LABEL_WORDS:
         return source.is_translation and evidence.vocabulary.foreign_share > 0.5
     return source.share > 0.7 or source.words > 5
