@@ -23,7 +23,7 @@ FOLDS = 4
 MODES = ("meaning", "words", "hints")
 REPEATS = (0, -0.5, -1, -1.5, -2, -3, -4, -6, -8, -12)
 MAIN_FIGURES = ("NDCG@10", "MRR@10", "top 30", "file Acc@5", "function Acc@10")
-FALSE_ALARMS = 0.022  # the share of answerable questions that may get "not found"
+FALSE_ALARMS = 0.017  # the share of answerable questions that may get "not found"
 DOUBT_DECAY = 0.5
 
 Scored = list[tuple[Example, softmax.Floats]]
