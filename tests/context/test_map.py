@@ -139,3 +139,10 @@ def test_an_empty_project_and_a_bad_output(open_repo):
     for output in (".", "", ".."):
         with pytest.raises(InvalidRequestError, match="must name a file"):
             repo.map(output)
+
+
+def test_a_long_cycle_is_shortened(open_repo):
+    text = open_repo({f"m{i}.py": f"import m{(i + 1) % 300}" for i in range(300)}).map().markdown
+    cycles = text.partition("## Cycles")[2].partition("## ")[0]
+    assert " → 292 more → " in cycles
+    assert cycles.count(" imports ") == 8

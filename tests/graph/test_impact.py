@@ -221,3 +221,12 @@ def test_a_method_that_nothing_calls_is_reached_through_its_type_and_says_so(ope
     assert [(row.symbol, row.confirmed) for row in uncalled.dependents] == [("start", False)]
     assert "Nothing calls Page.on_visit by name" in uncalled.notice
     assert repo.impact("Page.draw_page").notice == ""
+
+
+def test_a_depth_resolves_no_more_than_it_takes_to_know_that_there_is_more(open_repo):
+    callers = {f"c{i}.py": f"from a import one\ndef call{i}():\n    one()" for i in range(20)}
+    beyond = {f"d{i}.py": f"from c{i} import call{i}\ncall{i}()" for i in range(20)}
+    repo = open_repo({"a.py": "def one(): ..."} | callers | beyond)
+    impact = repo.impact("one", depth=1, seconds=0)
+    assert (paths(impact.dependents), impact.complete) == (set(callers), False)
+    assert len(list(repo._session.index.folder.glob("*.uses/*/*"))) == 1 + len(callers) + 1

@@ -62,7 +62,8 @@ def _references(invocation: Invocation) -> int:
     found = invocation.repo.references(_named(invocation, arguments.target), **_time_option(arguments))
     if not invocation.print_json(found):
         for usage in found.references:
-            marks = ["confirmed" if usage.confirmed else "by name", *(["test"] if usage.test else [])]
+            marks = ["confirmed" if usage.confirmed else "by name"]
+            marks += [usage.confidence] * (usage.confidence in ("likely", "possible")) + ["test"] * usage.test
             invocation.terminal.line(
                 *_place(invocation, usage.path, f"{usage.line}:{usage.location.column + 1}"),
                 (f"({', '.join(marks)}) ", "dim" if usage.confirmed else "yellow"),

@@ -1,10 +1,11 @@
 """Which files are documents, and what kind."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Mapping, Sequence
 
-from repomap.index.snapshot import Snapshot
+from repomap.index.snapshot import Snapshot, per_file
 from repomap.languages import DOCUMENT_LANGUAGES
+from repomap.languages.documents.sections import outside_code
 from repomap.languages.model import Symbol
 
 # `files.skips` takes a file that starts so for generated, which keeps a map of any name out of the index.
@@ -16,9 +17,6 @@ _HISTORY = re.compile(
     re.I,
 )
 _DECISION = re.compile(r"(^|/)(adrs?|decisions?|decision[-_]records|architecture[-_]decisions)/|(^|/)adr[-_]?\d", re.I)
-_FENCE = re.compile(r"[ \t>]*(`{3,}(?=[^`]*$)|~{3,})")
-_ASCIIDOC_FENCE = re.compile(r"(-{4,}$|\.{4,}$|`{3,})")
-_RST_LITERAL = re.compile(r"\s*(?:\.\. (?:code|code-block|sourcecode|doctest|console)::.*|(?!\.\. ).*::)$")
 
 
 def documents(snapshot: Snapshot) -> frozenset[str]:
@@ -34,6 +32,7 @@ def is_decision(path: str) -> bool:
     return bool(_DECISION.search(path))
 
 
+@per_file
 def is_map(snapshot: Snapshot, path: str) -> bool:
     return snapshot.text(path).startswith(MAP_HEADER)
 
@@ -43,12 +42,10 @@ def innermost(symbols: Sequence[Symbol], line: int) -> Symbol | None:
     return next((symbol for symbol in reversed(symbols) if symbol.lead_line <= line <= symbol.end_line), None)
 
 
-def prose_lines(snapshot: Snapshot, path: str) -> Iterator[tuple[int, str]]:
-    """Numbered lines outside blocks of example code."""
-    language, lines = snapshot.files[path].language, enumerate(snapshot.lines(path), 1)
-    if language == "rst":
-        return _outside_literals(lines)
-    return _outside_fences(lines, _ASCIIDOC_FENCE if language == "asciidoc" else _FENCE)
+@per_file
+def prose_lines(snapshot: Snapshot, path: str) -> Mapping[int, str]:
+    """Return, by number, a document's lines outside blocks of example code."""
+    return dict(outside_code(snapshot.files[path].language, list(snapshot.lines(path))))
 
 
 def _find(snapshot: Snapshot) -> frozenset[str]:
@@ -59,24 +56,3 @@ def _find(snapshot: Snapshot) -> frozenset[str]:
         and (file.role == "doc" or path.startswith(("spec/", "specs/")))  # beside tests, a folder of requirements
         and not is_history(path)
     )
-
-
-def _outside_fences(lines: Iterator[tuple[int, str]], fence: re.Pattern[str]) -> Iterator[tuple[int, str]]:
-    opened = ""
-    for number, line in lines:
-        marks = fence.match(line)
-        if opened:
-            opened = "" if marks and marks[1].startswith(opened) else opened
-        elif marks:
-            opened = marks[1]
-        elif line:
-            yield number, line
-
-
-def _outside_literals(lines: Iterator[tuple[int, str]]) -> Iterator[tuple[int, str]]:
-    opened_at = None
-    for number, line in lines:
-        indent = len(line) - len(line.lstrip())
-        if indent < len(line) and (opened_at is None or indent <= opened_at):
-            opened_at = indent if "::" in line and _RST_LITERAL.match(line) else None
-            yield number, line

@@ -4,7 +4,7 @@ import bisect
 import itertools
 import posixpath
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import NamedTuple
 from urllib.parse import unquote
@@ -188,8 +188,8 @@ class _Reader:
         return list(self._snapshot.symbols(self._document))
 
     @cached_property
-    def prose(self) -> dict[int, str]:
-        return dict(prose_lines(self._snapshot, self._document)) if self.text else {}
+    def prose(self) -> Mapping[int, str]:
+        return prose_lines(self._snapshot, self._document) if self.text else {}
 
 
 class _Places:

@@ -21,6 +21,7 @@ from repomap.languages import DOCUMENT_LANGUAGES
 from repomap.languages.workspace import folder_of, folders_above, join
 
 _MOST_CYCLES = 6
+_MOST_STEPS = 8  # of one cycle
 _MOST_DOCUMENTS = 60
 _MOST_RULES = 40
 _TITLE_CHARS = 100
@@ -89,12 +90,13 @@ class _Writer:
         items = []
         for cycle in sorted(diagram.cycles, key=lambda cycle: len(cycle.modules))[:_MOST_CYCLES]:
             shared = posixpath.commonpath([folder_of(path) for path in cycle.modules])
-            names = [_code(path.removeprefix(f"{shared}/")) for path in (*cycle.modules, cycle.modules[0])]
-            items.append(f"- {' → '.join(names)}")
+            names = [_code(path.removeprefix(f"{shared}/")) for path in cycle.modules[:_MOST_STEPS]]
+            more = [f"{len(cycle.modules) - _MOST_STEPS:,} more"] if len(cycle.modules) > _MOST_STEPS else []
+            items.append(f"- {' → '.join([*names, *more, names[0]])}")
             items += [
                 f"  - {self._link(step.from_, step.from_.removeprefix(f'{shared}/'))} "
                 f"imports {self._link(step.to, step.to.removeprefix(f'{shared}/'))}"
-                for step in cycle.imports
+                for step in cycle.imports[:_MOST_STEPS]
             ]
         if any(path not in self._snapshot.files for cycle in diagram.cycles for path in cycle.modules):
             yield "Folders can form a cycle although no file or package inside them does."

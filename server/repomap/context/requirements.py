@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from repomap.context.documents import documents, innermost, is_decision, is_map, prose_lines
-from repomap.index.snapshot import Snapshot
+from repomap.index.snapshot import Snapshot, per_file
 from repomap.index.terms import parts
 from repomap.languages.model import Symbol
 
@@ -75,13 +75,18 @@ def looks_like_id(text: str) -> bool:
 def _declared(snapshot: Snapshot) -> dict[str, Requirement]:
     found: list[tuple[int, Requirement]] = []
     for document in sorted(documents(snapshot)):
-        if (is_decision(document) or _HINT.search(snapshot.text(document))) and not is_map(snapshot, document):
-            found += _declarations(snapshot, document)
+        found += _declared_in(snapshot, document)
     declared: dict[str, Requirement] = {}
     # A record's own file comes before a heading, and that before a row of some index.
     for _, requirement in sorted(found, key=lambda entry: entry[0]):
         declared.setdefault(key_of(requirement.id), requirement)
     return dict(sorted(declared.items(), key=lambda entry: entry[1].id))
+
+
+@per_file
+def _declared_in(snapshot: Snapshot, document: str) -> list[tuple[int, Requirement]]:
+    may_declare = is_decision(document) or _HINT.search(snapshot.text(document))
+    return list(_declarations(snapshot, document)) if may_declare and not is_map(snapshot, document) else []
 
 
 def _declarations(snapshot: Snapshot, document: str) -> Iterator[tuple[int, Requirement]]:
@@ -94,7 +99,7 @@ def _declarations(snapshot: Snapshot, document: str) -> Iterator[tuple[int, Requ
                 yield 0, _record(snapshot, document, id_.replace(" ", "-"))
             else:
                 yield 1, _of_section(id_.replace(" ", "-"), document, section)
-    for number, line in prose_lines(snapshot, document):
+    for number, line in prose_lines(snapshot, document).items():
         if not _HINT.search(line):
             continue
         if (anchor := _ANCHOR.match(line)) and _is_id(anchor[1]):

@@ -7,7 +7,7 @@ from importlib import import_module
 from types import ModuleType
 from typing import NamedTuple
 
-PARSER_VERSION = 9  # raise it whenever the same text would give another ParsedFile
+PARSER_VERSION = 10  # raise it whenever the same text would give another ParsedFile, or other uses
 
 
 class Entry(NamedTuple):
@@ -52,6 +52,11 @@ CATALOG = {
     "asciidoc": Entry("documents", "adoc asciidoc"),
 }
 LANGUAGES = tuple(CATALOG)
+# For a filter by language: the other names that people use, and the languages that one name also stands for.
+ALIASES = {"c#": "csharp", "c++": "cpp", "golang": "go", "shell": "bash"} | {
+    entry.extensions.split()[0]: name for name, entry in CATALOG.items() if entry.extensions
+}
+VARIANTS = {"typescript": ("tsx",)}
 DOCUMENT_LANGUAGES = tuple(name for name, entry in CATALOG.items() if entry.folder == "documents")
 SCHEMA_LANGUAGES = tuple(name for name, entry in CATALOG.items() if entry.folder == "schemas")
 PROGRAMMING_LANGUAGES = tuple(name for name in CATALOG if name not in DOCUMENT_LANGUAGES + SCHEMA_LANGUAGES)

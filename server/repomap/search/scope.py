@@ -8,23 +8,7 @@ from repomap import languages
 from repomap.base.errors import InvalidRequestError
 from repomap.files.patterns import Patterns
 from repomap.index.snapshot import Snapshot
-
-_FAMILIES = {"typescript": ("typescript", "tsx"), "text": ("",)}
-_ALIASES = {
-    "c#": "csharp",
-    "c++": "cpp",
-    "cs": "csharp",
-    "golang": "go",
-    "js": "javascript",
-    "kt": "kotlin",
-    "md": "markdown",
-    "py": "python",
-    "rb": "ruby",
-    "rs": "rust",
-    "sh": "bash",
-    "shell": "bash",
-    "ts": "typescript",
-}
+from repomap.languages.catalog import ALIASES, VARIANTS
 
 
 @dataclass(frozen=True)
@@ -62,10 +46,10 @@ def _matching(paths: list[str], patterns: list[str]) -> list[str]:
 
 
 def _languages_called(name: str) -> tuple[str, ...]:
-    name = _ALIASES.get(name.lower(), name.lower())
+    name = ALIASES.get(name.lower(), name.lower())
     known = (*languages.LANGUAGES, "text")
     if name not in known:
         nearest = difflib.get_close_matches(name, known, n=1)
         hint = f"Did you mean {nearest[0]}?" if nearest else f"Choose from {', '.join(sorted(known))}."
         raise InvalidRequestError(f"`language`: {name!r} is not a language that repomap knows. {hint}")
-    return _FAMILIES.get(name, (name,))
+    return ("",) if name == "text" else (name, *VARIANTS.get(name, ()))

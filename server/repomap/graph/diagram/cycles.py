@@ -1,7 +1,7 @@
 """Cycles among nodes or files."""
 
 from collections import defaultdict, deque
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
 from repomap.graph.diagram.grouping import Node
@@ -11,16 +11,13 @@ N = TypeVar("N", Node, str)
 
 
 def edges_in_cycles(pairs: Iterable[tuple[N, N]]) -> set[tuple[N, N]]:
-    pairs = list(pairs)
-    forward, backward = _neighbours(pairs), _neighbours((to, from_) for from_, to in pairs)
-    component: dict[N, N] = {}
-    for leader in reversed(_finishing_order(forward)):  # Kosaraju's algorithm
-        ahead = [leader]
-        while ahead:
-            if (node := ahead.pop()) not in component:
-                component[node] = leader
-                ahead += backward.get(node, ())
-    return {(from_, to) for from_, to in pairs if component[from_] == component[to]}
+    """Return the edges that lie within a strongly connected component."""
+    import networkx  # takes 0.2 s, which only a diagram should pay
+
+    graph = networkx.DiGraph(list(pairs))
+    components = networkx.strongly_connected_components(graph)
+    component = {node: number for number, nodes in enumerate(components) for node in nodes}
+    return {(from_, to) for from_, to in graph.edges if component[from_] == component[to]}
 
 
 def shortest_cycles(starts: Iterable[Pair], pairs: Iterable[Pair]) -> Iterator[tuple[Pair, ...]]:
@@ -48,18 +45,3 @@ def _neighbours(pairs: Iterable[tuple[N, N]]) -> dict[N, list[N]]:
     for from_, to in sorted(pairs):
         neighbours[from_].append(to)
     return dict(neighbours)
-
-
-def _finishing_order(forward: Mapping[N, list[N]]) -> list[N]:
-    finished: list[N] = []
-    entered = set()
-    ahead = [(node, False) for node in forward]
-    while ahead:
-        node, is_done = ahead.pop()
-        if is_done:
-            finished.append(node)
-        elif node not in entered:
-            entered.add(node)
-            ahead.append((node, True))
-            ahead += [(following, False) for following in forward.get(node, ())]
-    return finished

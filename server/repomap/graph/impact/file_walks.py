@@ -160,10 +160,11 @@ class FileDependencies(_FileWalk):
     def _through_hub(self, hub: str, names: Set[str]) -> Iterator[Reach]:
         snapshot = self._snapshot
         wanted = {*names, *names_behind(snapshot, hub, names)}
+        not_own = wanted - outline_of(snapshot, hub).importable.keys()
         for target, imports in imports_by_target(snapshot, hub).items() if wanted else ():
             taken: defaultdict[int, set[str]] = defaultdict(set)
             for each in imports:
-                if each.local == WHOLE and (offered := self._offered_of(target, wanted)):
+                if each.local == WHOLE and (offered := self._offered_of(target, not_own)):
                     taken[each.link.line] |= offered
                 elif each.local.rpartition(".")[2] in wanted:
                     taken[each.link.line].add(each.original.partition(".")[0])

@@ -97,12 +97,11 @@ class UseResolver(Incremental):
         if expression[0] == "name" and not found:
             guesses = self._guesses.of_bare_name(file, expression[1], expression[3])
             return Resolution(tuple(Meaning(*guess, is_virtual=True) for guess in guesses), False)
-        if expression[0] != "member" or any(each.receiver is None for each in found):
+        if expression[0] != "member":
             return Resolution(tuple(meanings.values()), False)
 
         _, owner, name, role, hint = expression
-        answered = {each.receiver for each in found}
-        others = [receiver for receiver in self._types.receivers(path, owner) if receiver not in answered]
+        others = self._types.unanswered(path, owner, found)
         for receiver in others:
             for entity, confidence in self._guesses.of_member(file, receiver, name, role, hint or _last_name(owner)):
                 is_better = entity not in meanings or confidence > meanings[entity].confidence

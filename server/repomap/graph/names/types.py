@@ -73,6 +73,15 @@ class Types:
         values = self.values(path, expression) or (UNKNOWN_VALUE,)
         return tuple(value.arguments[0] if value.kind == "variable" else value for value in values)
 
+    def unanswered(self, path: str, owner: Expression, found: Sequence[Found]) -> list[Value]:
+        """Return the objects that `owner` may be, but on which none of its members in `found` was found."""
+        answered = {each.receiver for each in found}
+        if None in answered:  # the whole dotted name is known
+            return []
+        others = [each for each in self.receivers(path, owner) if each not in answered]
+        # A module also stands for the one value that it exports, and either may have the member.
+        return [each for each in others if not found or each.entity is None or each.entity.name]
+
     def lineage(self, entity: Entity) -> Values:
         """Return a type's bases, direct or not, in the order in which their members count."""
         return self._once(entity, self._lineage, entity)
@@ -270,9 +279,7 @@ class Types:
                 return self._of_found(self.found(path, expression), role) or [self._unresolved(path, name, role)]
             case "member", owner, name, role, _:
                 found = self.found(path, expression)
-                answered = {each.receiver for each in found}
-                others = [] if None in answered else [r for r in self.receivers(path, owner) if r not in answered]
-                missing = [] if found and others == [OPAQUE] else [self._missing(path, r, name, role) for r in others]
+                missing = (self._missing(path, each, name, role) for each in self.unanswered(path, owner, found))
                 return [*self._of_found(found, role), *missing]
             case "symbol", _:
                 return self._of_found(self.found(path, expression), FUNCTION) or [UNKNOWN_VALUE]
@@ -292,8 +299,9 @@ class Types:
             case "variable", name, bound:
                 bounded = self._one(path, bound)
                 return [Value("variable", None, name, (UNKNOWN_VALUE if bounded.kind == "variable" else bounded,))]
-            case "call", callee:
-                return [each for value in self.receivers(path, callee) for each in self._results(value, callee)]
+            case "call", callee, *types:
+                functions = (self._applied(path, value, types) for value in self.receivers(path, callee))
+                return [each for function in functions for each in self._results(function, callee)]
             case "parameter", callee, argument, index:
                 return [self._parameter(path, callee, argument, index)]
             case "either", first, second:
@@ -366,6 +374,16 @@ class Types:
             values = [value for each in aliased for value in self.values(entity.path, each)]
             return [substituted(value, self._substitution(instance)) for value in values] or [UNKNOWN_VALUE]
         return [instance] if entity.name else []
+
+    def _applied(self, path: str, function: Value, types: Sequence[Expression]) -> Value:
+        """Return a generic function with its first type parameter set, if the call names a type of the workspace."""
+        entity = function.entity
+        if not types or entity is None or entity.kind not in CALLABLE_KINDS:
+            return function
+        names = self._table.file(entity.path).declarations.type_parameters.get(entity.qualified_name)
+        if not names or (given := self._one(path, types[0])).kind != "instance":
+            return function
+        return function._replace(labels=(*function.labels, names[0]), arguments=(*function.arguments, given))
 
     def _results(self, callee: Value, expression: Expression) -> Sequence[Value]:
         if callee.kind == "external":

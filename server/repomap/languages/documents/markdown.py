@@ -1,14 +1,17 @@
 """Headings and links in Markdown."""
 
+import itertools
 import re
+from collections.abc import Iterator
+
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
 
 from repomap.languages.documents.scan import Heading, Scan
 
-_FENCE = re.compile(r"[ \t>]*(?:[-*+] +|\d+\. +)?(`{3,}(?=[^`]*$)|~{3,})")
-_ATX = re.compile(r" {0,3}(#{1,6})[ \t]+(\S.*)")
-_SETEXT = re.compile(r" {0,3}(=+|-{2,})[ \t]*$")
+# Without indented code, since MkDocs indents the prose and the fences of its admonitions and tabs.
+_BLOCKS = MarkdownIt("commonmark").disable(["inline", "code"])
 _NOT_PROSE = re.compile(r"\s*(?:[<|]|!\[|\[!\[|\[[^\]]*\]:|:::|(?:import|export) .*[;'\"]$)| {4}|\t")
-_LIST_OR_QUOTE = re.compile(r"\s*(?:[-*+>]|\d+[.)])\s")
 _CODE_SPAN = re.compile(r"`[^`]{1,500}`")
 _LINK = re.compile(
     r"\]\([ \t]*(?:<([^<>]{1,500})>|((?:[^\s()]|\([^\s()]{0,99}\)){1,500}+))"
@@ -19,41 +22,39 @@ _DECORATION = re.compile(r"`|\*\*|</?(?:a|img|br|sup|sub|span|code|b|em|small)\b
 
 
 def scan(lines: list[str]) -> Scan:
-    found = Scan()
-    fence, in_comment = "", False
-    for row in range(_after_front_matter(lines), len(lines)):
-        line = lines[row]
-        marks = _FENCE.match(line)
-        if fence:
-            if marks and marks[1].startswith(fence) and not line[marks.end() :].strip():
-                fence = ""
-        elif in_comment or line.lstrip().startswith("<!--"):
-            in_comment = "-->" not in line
-        elif marks:
-            fence = marks[1]
-        elif line:
-            _read_line(found, lines, row)
+    found, tokens = Scan(), _blocks(lines)
+    for token, content in itertools.pairwise(tokens):
+        first, end = token.map or (0, 0)
+        if token.type == "heading_open" and token.level == 0 and not lines[first].startswith(("    ", "\t")):
+            row = max(first, end - 2)  # of a paragraph that is underlined, only the last line
+            title = content.content.rpartition("\n")[2]
+            found.headings.append(Heading(title, int(token.tag[1]), row, row, end - 1))
+        elif token.type == "paragraph_open":
+            found.prose_rows.update(row for row in range(first, end) if not _NOT_PROSE.match(lines[row]))
+    for number, line in _outside_code(lines, tokens):
+        if "]" in line or "=" in line:
+            found.links += [(number, link[link.lastindex or 0]) for link in _LINK.finditer(_CODE_SPAN.sub("", line))]
     return found
+
+
+def outside_code(lines: list[str]) -> Iterator[tuple[int, str]]:
+    return _outside_code(lines, _blocks(lines))
 
 
 def plain(text: str) -> str:
     return _DECORATION.sub("", _INLINE_LINK.sub(r"\1", _INLINE_LINK.sub(r"\1", text)))
 
 
-def _read_line(found: Scan, lines: list[str], row: int) -> None:
-    line = lines[row]
-    if atx := _ATX.match(line):
-        title = atx[2].rstrip()
-        title = title.rstrip("#") if title.rstrip("#").endswith(" ") else title
-        found.headings.append(Heading(title, len(atx[1]), row, row, row))
-    elif underline := _SETEXT.match(line):
-        if row - 1 in found.prose_rows and not _LIST_OR_QUOTE.match(lines[row - 1]):
-            found.prose_rows.remove(row - 1)
-            found.headings.append(Heading(lines[row - 1], 1 if "=" in underline[1] else 2, row - 1, row - 1, row))
-    elif line.strip() and not _NOT_PROSE.match(line):
-        found.prose_rows.add(row)
-    if "]" in line or "=" in line:
-        found.links += [(row + 1, link[link.lastindex or 0]) for link in _LINK.finditer(_CODE_SPAN.sub("", line))]
+def _blocks(lines: list[str]) -> list[Token]:
+    start = _after_front_matter(lines)
+    return _BLOCKS.parse("\n" * start + "\n".join(lines[start:]))
+
+
+def _outside_code(lines: list[str], tokens: list[Token]) -> Iterator[tuple[int, str]]:
+    comments = (token for token in tokens if token.type == "html_block" and token.content.lstrip().startswith("<!--"))
+    blocks = (*(token for token in tokens if token.type == "fence"), *comments)
+    hidden = {row for token in blocks if token.map for row in range(*token.map)}
+    return ((row + 1, line) for row, line in enumerate(lines) if line and row not in hidden)
 
 
 def _after_front_matter(lines: list[str]) -> int:

@@ -1,6 +1,7 @@
 """Titles and links in reStructuredText."""
 
 import re
+from collections.abc import Iterator
 
 from repomap.languages.documents.scan import Heading, Scan
 
@@ -8,6 +9,7 @@ _ADORNMENT = re.compile(r"""([=\-~^"'`#*+_.:])\1++[ \t]*$""")
 _INCLUDE = re.compile(r"\s*\.\. (?:include|literalinclude|image|figure):: +(\S+)")
 _ROLE = re.compile(r":(?:doc|download):`(?:[^`<]{0,300}<)?([^`<>]{1,300})>?`|<([^\s<>]{1,300}(?<!_))>`_")
 _TOCTREE_ENTRY = re.compile(r"\s+(?:[^<:][^<]*<)?([^\s<>:*]+)>?$")
+_LITERAL = re.compile(r"\s*(?:\.\. (?:code|code-block|sourcecode|doctest|console)::.*|(?!\.\. ).*::)$")
 _DECORATION = re.compile(r":[\w:]{1,30}:(?=`)| <[^<>]{1,300}>(?=`)|`_{0,2}(?!\w)|`|\*\*")
 
 
@@ -31,6 +33,15 @@ def scan(lines: list[str]) -> Scan:
         elif "::" in line and (include := _INCLUDE.match(line)):
             found.links.append((row + 1, include[1]))
     return found
+
+
+def outside_code(lines: list[str]) -> Iterator[tuple[int, str]]:
+    opened_at = None
+    for number, line in enumerate(lines, 1):
+        indent = len(line) - len(line.lstrip())
+        if indent < len(line) and (opened_at is None or indent <= opened_at):
+            opened_at = indent if "::" in line and _LITERAL.match(line) else None
+            yield number, line
 
 
 def plain(text: str) -> str:

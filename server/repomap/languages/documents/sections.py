@@ -2,31 +2,36 @@
 
 import json
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from importlib import import_module
+from types import ModuleType
 
-from repomap.languages.documents import asciidoc, markdown, rst
 from repomap.languages.documents.scan import Scan
 from repomap.languages.model import ParsedFile, Symbol
 from repomap.languages.prose import first_paragraph, is_licence, shorten
 
-_FORMATS = {
-    "markdown": (markdown.scan, markdown.plain),
-    "rst": (rst.scan, rst.plain),
-    "asciidoc": (asciidoc.scan, asciidoc.plain),
-}
 _NOT_A_FILE = re.compile(r"[a-zA-Z][\w+.-]*:|//|#|.*[{}$]")
 _MAX_TITLE_CHARS = 200
 _MAX_PARAGRAPH_LINES = 8
 
 
 def read_document(language: str, text: str) -> ParsedFile:
-    scan, plain = _FORMATS[language]
+    scan, plain = _format(language).scan, _format(language).plain
     lines = text.split("\n")
     found = scan(lines)
     doc = _paragraph(found, lines, 0, len(lines), plain)
     links = [link for link in found.links if not _NOT_A_FILE.match(link[1])]
     facts = json.dumps({"links": links} if links else {}, separators=(",", ":"))
     return ParsedFile(tuple(_sections(found, lines, plain)), "" if is_licence(doc) else doc, facts)
+
+
+def outside_code(language: str, lines: list[str]) -> Iterator[tuple[int, str]]:
+    """Yield the numbered lines of a document that are neither empty nor in a block of example code."""
+    yield from _format(language).outside_code(lines)
+
+
+def _format(language: str) -> ModuleType:
+    return import_module(f"repomap.languages.documents.{language}")
 
 
 def _sections(found: Scan, lines: list[str], plain: Callable[[str], str]) -> list[Symbol]:

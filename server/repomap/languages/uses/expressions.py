@@ -8,9 +8,13 @@ from tree_sitter import Node
 from repomap.languages.uses.facts import FUNCTION, LITERAL, NOTHING, TYPE, UNKNOWN, VALUE, Expression
 from repomap.languages.uses.selectors import Selector, parts_of, selecting
 from repomap.languages.uses.syntax import Construct
+from repomap.languages.uses.type_text import TypeText
 from repomap.languages.uses.walker import Walker
 
 _LONGEST_KNOWN_FUNCTION = 32
+_LONGEST_TYPE_NAME = 80
+_EXPLICIT_TYPE = re.compile(rb"<([A-Z]\w*)>\(")
+_PASSED_TYPE = re.compile(rb"([A-Z]+[a-z]\w*)(?:\.class|::class(?:\.java)?)?")
 _TYPE_NAME = re.compile(rb"[^<\[(]*")
 
 
@@ -162,7 +166,21 @@ class Call(Computed):
             known = walker.syntax.functions.get(walker.source.data[node.start_byte : named.end_byte])
             if known and callee[0] in ("name", "member", "unknown"):
                 return known(walker, arguments)
-        return callee if callee[0] in ("super", "unknown") else walker.make("call", callee)
+        if callee[0] in ("super", "unknown"):
+            return callee
+        return walker.make("call", callee, *_type_argument(walker, named, arguments))
+
+
+def _type_argument(walker: Walker, callee: Node, arguments: Sequence[Node]) -> list[Expression]:
+    """Return the type that a generic function is given, if it is: `get<Order>()`, `get(Order)`, `get(Order.class)`."""
+    data = walker.source.data
+    if data[callee.end_byte - 1] == ord(">") or data.startswith(b"<", callee.end_byte):
+        found = _EXPLICIT_TYPE.search(
+            data, max(callee.start_byte, callee.end_byte - _LONGEST_TYPE_NAME), callee.end_byte + _LONGEST_TYPE_NAME
+        )
+    else:
+        found = next(filter(None, (_PASSED_TYPE.fullmatch(data, *each.byte_range) for each in arguments)), None)
+    return [walker.value_of_type(TypeText("named", (found[1].decode(),)))] if found else []
 
 
 def read_arguments(walker: Walker, callee: Expression, arguments: Sequence[Node]) -> None:

@@ -11,7 +11,7 @@ same anywhere in its file. Its first item is one of these tags:
 | `imported, NAME, LINE` | A name in the import on that line, or in any import for 0 |
 | `module, SPECIFIER` | What `require(SPECIFIER)` returns |
 | `self, TYPE`; `super, TYPE` | The current object, in the type with that qualified name |
-| `call, CALLEE`; `await, VALUE` | The result |
+| `call, CALLEE, *TYPE_ARGUMENTS`; `await, VALUE` | The result |
 | `instance, TYPE, *ARGUMENTS` | A value of that type, with its type arguments |
 | `builtin, KIND, FIELDS, *ARGUMENTS` | A literal, or a value of a list, map, tuple, record or function type |
 | `variable, NAME, BOUND` | A value whose type is a type parameter |

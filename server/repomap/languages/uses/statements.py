@@ -79,9 +79,9 @@ class Declare(Construct):
             value = typed
         elif value is NOTHING or (value is UNKNOWN and own is not NOTHING):
             value = walker.either((value, own))
-        walker.is_assigning = was_assigning or self._assigns
-        self.bind_patterns(walker, node, value, is_typed=typed is not NOTHING)
-        walker.is_assigning = False
+        walker.is_assigning, walker.is_typed = was_assigning or self._assigns, typed is not NOTHING
+        self.bind_patterns(walker, node, value)
+        walker.is_assigning = walker.is_typed = False
         walker.read_rest(node)
         walker.is_assigning = was_assigning
         return value
@@ -97,8 +97,8 @@ class Declare(Construct):
         value = walker.take(nodes[0])
         return walker.make("element", value) if self._iterates and value is not UNKNOWN else value
 
-    def bind_patterns(self, walker: Walker, node: Node, value: Expression, *, is_typed: bool) -> None:
-        patterns, import_line = self._pattern(node), walker.import_line
+    def bind_patterns(self, walker: Walker, node: Node, value: Expression) -> None:
+        patterns, import_line, is_typed = self._pattern(node), walker.import_line, walker.is_typed
         if _is_required(value):  # the import's own bindings say what these names are
             walker.import_line = 0
         for at, pattern in enumerate(patterns):
@@ -113,7 +113,7 @@ def _is_required(value: Expression) -> bool:
 class Field(Declare):
     """A declaration of members, which are never local. Without a `pattern`, the type is embedded in its holder."""
 
-    def bind_patterns(self, walker: Walker, node: Node, value: Expression, *, is_typed: bool) -> None:
+    def bind_patterns(self, walker: Walker, node: Node, value: Expression) -> None:
         names, holder = self._pattern(node), walker.context.holder
         for name in names:
             walker.add_type(walker.definition_named_by(name) or f"{holder}.{walker.source.text(name)}", value)
@@ -130,11 +130,11 @@ class Promoting(Declare):
         super().__init__(pattern, type, value)
         self._marks = marks
 
-    def bind_patterns(self, walker: Walker, node: Node, value: Expression, *, is_typed: bool) -> None:
-        super().bind_patterns(walker, node, value, is_typed=is_typed)
+    def bind_patterns(self, walker: Walker, node: Node, value: Expression) -> None:
         if any(child.type in self._marks for child in node.children):
             for name in self._pattern(node):
                 walker.add_type(f"{walker.context.self_type}.{walker.source.text(name).lstrip('$')}", value)
+        super().bind_patterns(walker, node, value)
 
 
 class Destructure(Construct):

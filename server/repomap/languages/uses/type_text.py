@@ -64,6 +64,9 @@ class _Parser:
         options = [self._with_suffixes(depth)]
         while self._skip("|", "&", "+", "with") and self._is_at_type():
             options.append(self._with_suffixes(depth))
+        if self._skip("extends"):  # `A extends B ? C : D`
+            self._with_suffixes(depth + 1)
+            options = [self.union(depth + 1), self.union(depth + 1)]
         return _union(options)
 
     def _with_suffixes(self, depth: int) -> TypeText:

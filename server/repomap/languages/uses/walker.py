@@ -47,6 +47,7 @@ class Walker:
         self.import_line: int | None = None
         self.constructed_end = -1  # the last byte of the type's name in `new T()`
         self.is_assigning = False
+        self.is_typed = False  # the value that is being bound is of a declared type
 
         self._by_node = {each.definition.node.id: each for each in definitions}
         self._by_name_start = {
@@ -60,6 +61,7 @@ class Walker:
         self._values: dict[int, Expression] = {}  # of the nodes that a construct has already read
         self._interned: dict[Expression, Expression] = {}
         self._sizes: dict[int, int] = {}
+        self._typed: set[object] = set()  # the variables whose declared type no assignment widens
         self._depth = 0
 
     def read_file(self, root: Node) -> FileUses:
@@ -211,7 +213,10 @@ class Walker:
     def add_type(self, qualified_name: str, value: Expression) -> None:
         types = self.declarations.types
         known = types.setdefault(qualified_name, ())
-        if value is not NOTHING and value not in known and len(known) < _MOST_ASSIGNMENTS:
+        if self.is_typed and value is not UNKNOWN:
+            self._typed.add(qualified_name)
+            types[qualified_name] = (value,)
+        elif value not in (NOTHING, *known) and len(known) < _MOST_ASSIGNMENTS and qualified_name not in self._typed:
             types[qualified_name] = (*known, value)
 
     def add_base(self, base: Expression) -> None:
@@ -268,6 +273,7 @@ class Walker:
             self._assign(node, name, value)
         elif name not in syntax.self_names or value[0] not in ("unknown", "parameter"):
             self.locals[-1][name] = value
+            (self._typed.add if self.is_typed else self._typed.discard)((id(self.locals[-1]), name))
 
     def _assign(self, node: Node, name: str, value: Expression) -> None:
         declares = self.syntax.assignment_declares
@@ -277,7 +283,7 @@ class Walker:
         if scope and (old := scope[name]) is not None:
             if declares:
                 self.locals[-1][name] = value
-            elif old is NOTHING or self.syntax.is_dynamic:
+            elif old is NOTHING or (self.syntax.is_dynamic and (id(scope), name) not in self._typed):
                 scope[name] = self.either((old, value))
         elif scope or not declares or (not self.function_start and outside in self._defined):
             self.read_name(node, name, VALUE)

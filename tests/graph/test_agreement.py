@@ -1,0 +1,109 @@
+"""Every answer about uses comes from one resolver, so they agree with each other, and with a fresh index."""
+
+import random
+
+import pytest
+
+from graph.test_overrides import LANGUAGES, PYTHON
+from graph.test_receivers import RECEIVERS
+from languages.workspaces import split_files
+from repomap import Cursor
+from repomap.graph.users import main_users
+
+CHARGE = {
+    "pay.py": "def charge(x): ...",
+    "formatted.py": 'from pay import charge\ndef a(x):\n    return f"{charge(x)}"',
+    "divided.py": "from pay import charge\ndef b(x):\n    return x // charge(x)",
+    "renamed.py": "from pay import charge as cc\ndef c(x):\n    return cc(x)",
+    "prose.py": "import pay\ndef d():\n    '''\n    pay.charge(x) is not called.\n    '''",
+}
+
+
+def reached(impact, own):
+    return {row.path for row in (*impact.dependents, *impact.tests)} - {own}
+
+
+def definitions(repo, path):
+    symbols = repo._session.answer(lambda snapshot: snapshot.symbols(path))
+    return [Cursor(path, symbol.name_line, symbol.name_column) for symbol in symbols]
+
+
+def random_module(rng, number, count):
+    other, (own, called) = rng.choice([each for each in range(count) if each != number]), rng.choices("abc", k=2)
+    base = rng.choice(["", f"(m{other}.C{other})"])
+    receiver = rng.choice(
+        ["self", "thing", f"c{other}", f"m{other}.C{other}()", f"m{other}.make{other}()", "self.kept"]
+    )
+    return (
+        "\n" * rng.randrange(3)
+        + f"import m{other}\nclass C{number}{base}:\n"
+        + f"    def __init__(self):\n        self.kept = m{other}.make{other}()\n"
+        + f"    def do_{own}(self, thing, c{other}):\n        {receiver}.do_{called}()\n"
+        + f"def make{number}():\n    return {rng.choice([f'C{number}()', f'm{other}.make{other}()', 'None'])}\n"
+    )
+
+
+def random_project(seed, count=6):
+    rng = random.Random(seed)
+    return {f"m{number}.py": random_module(rng, number, count) for number in range(count)}
+
+
+WORKSPACES = {
+    "python": PYTHON,
+    **{f"overrides in {name}": files for name, files in LANGUAGES.items()},
+    **{f"receivers in {name}": split_files(RECEIVERS[name]) for name in ("typescript", "go", "rust", "csharp")},
+    **{f"seed {seed}": random_project(seed) for seed in range(4)},
+}
+
+
+@pytest.mark.parametrize("name", WORKSPACES)
+def test_a_files_impact_includes_that_of_each_of_its_symbols(open_repo, name):
+    repo, compared = open_repo(WORKSPACES[name]), 0
+    for path in WORKSPACES[name]:
+        whole = repo.impact(path, depth=32, seconds=0)
+        for cursor in definitions(repo, path):
+            part = repo.impact(cursor, depth=32, seconds=0)
+            assert reached(part, path) <= reached(whole, path), part.target
+            assert set(part.test_cases) <= set(whole.test_cases)
+            compared += len(reached(part, path))
+    assert compared
+
+
+def test_references_users_context_and_impact_find_the_same_callers(open_repo):
+    repo, callers = open_repo(CHARGE), {"formatted.py", "divided.py", "renamed.py"}
+    assert {use.path for use in repo.references("charge", seconds=0).references if use.symbol} == callers
+    assert {
+        use.path for use in repo._session.answer(lambda snapshot: main_users(snapshot, "pay.py", "charge"))
+    } == callers
+    assert reached(repo.impact("charge", seconds=0), "pay.py") == callers
+    assert reached(repo.impact("pay.py"), "pay.py") == {*callers, "prose.py"}
+    dependents = repo.context(file="pay.py", tier="deep").markdown.partition("## Dependents\n")[2].splitlines()
+    assert dependents == [*(f"- {path}:1 charge" for path in sorted(callers)), "- prose.py:1"]
+
+
+def test_a_test_beside_its_code_is_a_test_in_every_answer(open_repo):
+    repo = open_repo({"lib.rs": "pub fn charge() {}\n\n#[test]\nfn pays_once() {\n    charge();\n}\n"})
+    assert [use.test for use in repo.references("charge").references] == [True]
+    assert [row.symbol for row in repo.impact("charge").tests] == ["pays_once"]
+    assert repo.impact("charge").test_cases == repo.impact("lib.rs").test_cases == ("lib.rs::pays_once",)
+    assert "- lib.rs::pays_once" in repo.context(file="lib.rs", tier="guardrails").markdown
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_answers_after_edits_equal_those_of_a_fresh_start(open_repo, seed):
+    def answers(repo):
+        return [repo.references(cursor, seconds=0) for path in files for cursor in definitions(repo, path)]
+
+    files, rng = random_project(seed), random.Random(seed)
+    kept, edited = open_repo(files), set()
+    for _ in range(6):
+        answers(kept)
+        number = rng.randrange(len(files))
+        path = f"m{number}.py"
+        files[path] = rng.choice(["\n" + files[path], random_module(rng, number, len(files))])
+        kept.set_buffer(path, files[path])
+        edited.add(path)
+        fresh = open_repo()
+        for each in edited:
+            fresh.set_buffer(each, files[each])
+        assert answers(kept) == answers(fresh)
