@@ -68,6 +68,7 @@ def cancelling(server: Server) -> None:
         after.append(cost(server, lambda: wait_until_idle(server)))
     close_buffer(server, FILE)
     print(f"CPU after a cancel: median {median(after):.2f} s, most {max(after):.2f} s")
+    print(f"cancels that cost over 0.3 s: {[turn for turn, used in enumerate(after, 1) if used > 0.3]} of 20")
 
 
 def keystrokes(server: Server) -> None:
@@ -95,7 +96,7 @@ def busy_files(server: Server) -> None:
     for kind, name in (("an ignored", "debug.log"), ("an indexed", "journal.txt")):
         append(name, 5)
         started = time.monotonic()
-        used = cost(server, lambda name=name: append(name, 30))
+        used = cost(server, lambda name=name: append(name, 60))
         print(f"20 writes a second to {kind} file: {used / (time.monotonic() - started):.1%} of a core")
 
 

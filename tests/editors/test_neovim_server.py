@@ -1,11 +1,13 @@
 import re
 
 import psutil
+from filelock import FileLock
 
 from editors.neovim import PLUGIN
 from offline_install import offline_variables
 from repomap import __version__
-from support import eventually
+from repomap.base.folders import workspace_folder
+from support import eventually, write_files
 
 
 def test_status_follows_the_index_until_it_is_ready_and_health_reports_it(nvim, root):
@@ -76,3 +78,14 @@ def test_from_a_bare_profile_to_a_first_answer(start_neovim, isolated, tmp_path)
     assert (isolated / "data/nvim/repomap/server/bin/repomap").exists()
     is_too_old = "return require('repomap.install').is_too_old(...)"
     assert [nvim.lua(is_too_old, version) for version in ("0.1.0", __version__, "")] == [True, False, False]
+
+
+def test_an_open_list_improves_as_a_file_is_indexed_and_embedded(nvim, root, settings):
+    nvim.command("RepoMapWhere log_in")
+    nvim.quickfix("log_in")
+    with FileLock(workspace_folder(settings.cache_dir, root) / "index.sqlite.lock"):
+        write_files(root, {"shop/images.py": "def make_thumbnail(photo, width):\n    return photo.resize(width)\n"})
+        nvim.command("RepoMapWhere shrinking pictures")
+        assert all(row[0] != "shop/images.py" for row in nvim.quickfix("shrinking pictures"))
+    eventually(lambda: [row[0] for row in nvim.quickfix("shrinking pictures")[:1]] == ["shop/images.py"])
+    assert nvim.api.funcs.getqflist({"winid": 0})["winid"]

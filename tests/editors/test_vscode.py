@@ -7,6 +7,7 @@ import sys
 from xml.etree import ElementTree
 
 import pytest
+from filelock import FileLock
 from playwright.sync_api import expect
 
 from editors.browser import chromium_page
@@ -15,6 +16,7 @@ from editors.shop import SHOP, TRACE
 from editors.vscode import VSCode, code_server, package, write_settings
 from offline_install import offline_variables
 from repomap import Settings
+from repomap.base.folders import workspace_folder
 from repomap.semantic import stop_worker
 from support import children_with, eventually, write_files
 
@@ -147,6 +149,16 @@ def test_a_member_is_found_by_its_class_until_its_file_is_deleted(code, home):
     (home / "store/shop/cart.py").unlink()
     code.ask("weigh_parcel")
     expect(code.rows.first).to_contain_text("Not found")
+
+
+def test_an_open_list_improves_as_the_index_does(code, home):
+    with FileLock(workspace_folder(home / "cache", home / "store") / "index.sqlite.lock"):
+        write_files(home, {"store/shop/late.py": "def arrive_tardily(): ...\n"})
+        code.ask("arrive_tardily")
+        expect(code.rows.first).to_contain_text("Still indexing")
+    expect(code.rows.first).to_contain_text("late.py")
+    code.input.press("Escape")
+    (home / "store/shop/late.py").unlink()
 
 
 def test_code_like_this(code):

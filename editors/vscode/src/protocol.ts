@@ -27,6 +27,7 @@ export interface Hit extends Cited {
 export interface Answer {
   found: boolean;
   hits: Hit[];
+  state: Status["state"];
   notice: string;
   hints: string[];
 }

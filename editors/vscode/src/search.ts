@@ -10,6 +10,7 @@ import { citation, messageOf, shortName } from "./text";
 import { activeEditor, chooseFolder, cursorOf, pathIn, selectedText } from "./workspace";
 
 const TYPING_MILLISECONDS = 120;
+const REFRESH_MILLISECONDS: Record<string, number> = { indexing: 500, embedding: 2000 };
 const IS_ASKING = "repomap.isAsking";
 const DEEPER = { iconPath: new vscode.ThemeIcon("sparkle"), tooltip: "Ask Again with Hints from Your Chat Model" };
 const ICONS: Record<string, string> = {
@@ -70,19 +71,29 @@ export async function where(server: Server, within?: vscode.Uri, opening = selec
     const query = await text.of(value);
     await sleep(TYPING_MILLISECONDS);
     if (token.isCancellationRequested) return;
+    await showAnswer(query, deep, token);
+    if (!token.isCancellationRequested) input.busy = false;
+  }
+
+  /** Until the index is whole, the question is asked again, so that the list improves as words and vectors arrive. */
+  async function showAnswer(query: string, deep: boolean, token: vscode.CancellationToken, last = ""): Promise<void> {
     let shown = { title, rows: [] as Row[] };
+    let pause: number | undefined;
     try {
       if (query) {
         const answer = await server.request("repomap/where", { query, deep, limit: limit(), ...scope }, token);
         shown = { title: titleOf(title, answer), rows: rowsOf(answer) };
+        pause = deep ? undefined : REFRESH_MILLISECONDS[answer.state];
       }
     } catch (error) {
       shown.rows = [{ icon: "error", label: "No answer", detail: messageOf(error) }];
     }
-    if (token.isCancellationRequested) return;
-    input.busy = false;
+    const isChoosing = last !== "" && input.activeItems.some((item) => item !== input.items[0]);
+    if (token.isCancellationRequested || isChoosing) return;
     input.title = shown.title;
-    picker.setRows(shown.rows);
+    const rows = JSON.stringify(shown.rows);
+    if (rows !== last) picker.setRows(shown.rows);
+    if (pause) setTimeout(() => token.isCancellationRequested || showAnswer(query, deep, token, rows), pause);
   }
 
   let asked = "";

@@ -16,7 +16,7 @@ from repomap.index.busy_files import BusyFiles
 from repomap.index.sync import OnProgress
 from repomap.index.workspace_index import WorkspaceIndex
 
-_TICK_SECONDS = 0.05
+_TICK_SECONDS = 0.1  # a question reads the events itself, so this delays only the background
 _POLL_SECONDS = 1.0
 _AUDIT_SECONDS = 60.0  # events can be lost: a full queue, a network drive, a changed global ignore file
 _RETRY_SECONDS = 5.0

@@ -49,22 +49,56 @@ end
 
 ---@param list repomap.List
 ---@param encoding string
-local function fill_quickfix(list, encoding)
-  local entries = vim.tbl_map(function(place)
+---@return vim.quickfix.entry[]
+local function entries_of(list, encoding)
+  return vim.tbl_map(function(place)
     return to_entry(place, encoding)
   end, list.places)
-  vim.fn.setqflist({}, " ", { title = list.title, items = entries })
-  if #entries > 0 then
-    vim.cmd("botright copen " .. math.min(#entries, LIST_HEIGHT))
-    vim.wo[0][0].wrap = false
-    if list.deepen then
-      local id = vim.fn.getqflist({ id = 0 }).id
-      vim.keymap.set("n", "D", function()
-        if vim.fn.getqflist({ id = 0 }).id == id then -- the window goes on to show other lists
-          list.deepen()
-        end
-      end, { buffer = true, desc = "Ask again, with hints from your chat model" })
-    end
+end
+
+---@param list repomap.List
+local function open_quickfix(list)
+  vim.cmd("botright copen " .. math.min(#list.places, LIST_HEIGHT))
+  vim.wo[0][0].wrap = false
+  if list.deepen then
+    local id = vim.fn.getqflist({ id = 0 }).id
+    vim.keymap.set("n", "D", function()
+      if vim.fn.getqflist({ id = 0 }).id == id then -- the window goes on to show other lists
+        list.deepen()
+      end
+    end, { buffer = true, desc = "Ask again, with hints from your chat model" })
+  end
+end
+
+---@param list repomap.List
+---@param encoding string
+local function fill_quickfix(list, encoding)
+  vim.fn.setqflist({}, " ", { title = list.title, items = entries_of(list, encoding) })
+  if #list.places > 0 then
+    open_quickfix(list)
+  end
+end
+
+--- Return whether `id` is still the current quickfix list, and the user has neither closed it nor moved down it.
+---@param id integer
+---@return boolean
+function M.is_untouched(id)
+  local list = vim.fn.getqflist({ id = 0, idx = 0, size = 0, winid = 0 })
+  local is_at_top = list.winid ~= 0 and list.idx <= 1 and vim.fn.line(".", list.winid) == 1
+  return list.id == id and (list.size == 0 or is_at_top)
+end
+
+--- Put a better answer in the quickfix list `id`, without moving the cursor.
+---@param id integer
+---@param list repomap.List
+---@param encoding string
+function M.replace(id, list, encoding)
+  local was_empty = vim.fn.getqflist({ size = 0 }).size == 0
+  vim.fn.setqflist({}, "r", { id = id, title = list.title, items = entries_of(list, encoding) })
+  if was_empty and #list.places > 0 and vim.fn.getcmdwintype() == "" then
+    vim.api.nvim_win_call(0, function()
+      open_quickfix(list)
+    end)
   end
 end
 

@@ -8,6 +8,7 @@ local server = require("repomap.server")
 local M = {}
 
 local TITLE_CHARACTERS = 80
+local REFRESH_MS = { indexing = 500, embedding = 2000 }
 
 ---@class repomap.SearchOptions: repomap.Options
 ---@field path? string|string[] folders, files or globs
@@ -27,6 +28,7 @@ local TITLE_CHARACTERS = 80
 ---@field found boolean
 ---@field hits repomap.Hit[]
 ---@field notice string
+---@field state string
 ---@field hints string[]
 
 ---@param options repomap.SearchOptions
@@ -41,23 +43,51 @@ local function describe(hit)
   return hit.symbol == "" and hit.why or ("%s · %s"):format(hit.symbol, hit.why)
 end
 
+---@param answer repomap.Answer
+---@param title string
+---@param deepen? fun()
+---@return repomap.List
+local function list_of(answer, title, deepen)
+  local hints = #answer.hints > 0 and " · hints: " .. table.concat(answer.hints, " ") or ""
+  return {
+    title = (answer.found and "" or "Not found; nearest leads · ") .. title .. hints,
+    deepen = deepen,
+    notice = answer.notice,
+    is_doubtful = not answer.found,
+    places = vim.tbl_map(function(hit)
+      return { location = hit.location, path = hit.path, text = describe(hit) }
+    end, answer.hits),
+  }
+end
+
 ---@param title string
 ---@param options repomap.SearchOptions
 ---@param deepen? fun()
 ---@return fun(answer: repomap.Answer, client: vim.lsp.Client)
 local function shower(title, options, deepen)
   return function(answer, client)
-    local hints = #answer.hints > 0 and " · hints: " .. table.concat(answer.hints, " ") or ""
-    local list = {
-      title = (answer.found and "" or "Not found; nearest leads · ") .. title .. hints,
-      deepen = deepen,
-      notice = answer.notice,
-      is_doubtful = not answer.found,
-      places = vim.tbl_map(function(hit)
-        return { location = hit.location, path = hit.path, text = describe(hit) }
-      end, answer.hits),
-    }
-    places.show(list, client.offset_encoding, options.results)
+    places.show(list_of(answer, title, deepen), client.offset_encoding, options.results)
+  end
+end
+
+--- Ask again until the index is whole, for as long as the quickfix list `id` is untouched.
+---@param root string
+---@param params table
+---@param state string of the last answer
+---@param id integer
+---@param make_list fun(answer: repomap.Answer): repomap.List
+local function keep_improving(root, params, state, id, make_list)
+  if REFRESH_MS[state] then
+    vim.defer_fn(function()
+      if places.is_untouched(id) then
+        server.request(root, "repomap/where", params, function(failure, answer, client)
+          if client and not failure and places.is_untouched(id) then
+            places.replace(id, make_list(answer), client.offset_encoding)
+            keep_improving(root, params, answer.state, id, make_list)
+          end
+        end)
+      end
+    end, REFRESH_MS[state])
   end
 end
 
@@ -91,6 +121,10 @@ function M.where(question, options)
       shower(title, options, deepen)(answer, client)
       if options.deep then
         deepen()
+      elseif (options.results or config.options.results) == "quickfix" then
+        keep_improving(root, params, answer.state, vim.fn.getqflist({ id = 0 }).id, function(better)
+          return list_of(better, title, deepen)
+        end)
       end
     end)
   end)
