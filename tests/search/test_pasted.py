@@ -1,6 +1,8 @@
 """Traces, log lines, messages from the screen and whole reports, by words alone."""
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from repomap import InvalidRequestError
 from repomap.base.limits import MAX_QUESTION_CHARS
@@ -89,6 +91,7 @@ TRACES = {
     "with no file": ("System.Exception: no\n   at Books.Desk.<LendAsync>d__1.MoveNext()", ["Desk.cs:4"]),
     "a place": ("lending/fines.py:2", ["fines.py:2"]),
     "a blank line": ("lending/fines.py:4", ["fines.py:4"]),
+    "a link to a file": ("https://github.com/o/r/blob/main/src/lending/loans.py", ["loans.py:1"]),
     "a link": ("https://gitlab.com/o/r/-/blob/v1.2/src/lending/loans.py#L12", ["loans.py:12"]),
 }
 
@@ -210,6 +213,22 @@ def test_a_whole_quotation_lists_only_lines_that_hold_it(by_words):
     assert sorted(places(repo.where('"due_date(loan)"'))) == ["loans.py:3", "loans.py:6"]
     answer = repo.where('"loan is due"')
     assert (answer.found, answer.hits) == (False, ())
+
+
+def test_any_mixture_of_pieces_is_answered_with_lines_that_exist(by_words):
+    repo = by_words(LIBRARY | {"empty.py": ""})
+    pieces = [line for text, _ in TRACES.values() for line in text.split("\n")] + REPORT.split("\n")
+    pieces += ["empty.py:1", "loans.py:0", "```", '"', "\n", "\n    ", "loan 1 was renewed", "times already", "\r"]
+
+    @settings(derandomize=True, deadline=None, max_examples=150, database=None)
+    @given(st.lists(st.sampled_from(pieces) | st.text(max_size=5), max_size=8), st.lists(st.text(max_size=5)))
+    def check(chosen, hints):
+        for hit in repo.where("".join(chosen), hints=hints[:3]).hits:
+            lines = (repo.root / hit.path).read_text().split("\n")
+            assert 1 <= hit.start_line <= hit.location.line <= hit.end_line <= len(lines)
+            assert hit.location.line_text == lines[hit.location.line - 1]
+
+    check()
 
 
 @pytest.mark.parametrize("filler", ["a", "a ", "a.", "a/", "(", "at a.b(", '"', "1:", "x.py:1\n", "<!--", "[a", "\n"])

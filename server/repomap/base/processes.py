@@ -1,5 +1,6 @@
 """Child Pythons that a workspace cannot influence."""
 
+import contextlib
 import os
 import subprocess
 import sys
@@ -7,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 _PACKAGE_PARENT = str(Path(__file__).resolve().parents[2])
+_NICENESS = 5
 _UNSAFE_VARIABLES = ("PYTHONPATH", "PYTHONSTARTUP", "PYTHONINSPECT", "VIRTUAL_ENV", "CONDA_PREFIX")
 
 # -I ignores the working folder and PYTHON* variables; repomap may be installed where only this process finds it.
@@ -15,6 +17,14 @@ _BOOTSTRAP = (
     "user_site and site.addsitedir(user_site); parent in sys.path or sys.path.append(parent); "
     "runpy.run_module(module, run_name='__main__')"
 )
+
+
+def lower_priority() -> None:
+    """Let this process, which nobody is waiting for, give way to others."""
+    import psutil
+
+    with contextlib.suppress(psutil.Error):
+        psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", _NICENESS))
 
 
 def start_python(module: str, *args: str, cwd: Path, **options: Any) -> "subprocess.Popen[bytes]":

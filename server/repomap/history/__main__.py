@@ -6,12 +6,14 @@ from pathlib import Path
 
 from filelock import FileLock
 
+from repomap.base.processes import lower_priority
 from repomap.files.git import Git
 from repomap.history import store
 from repomap.index import database
 
 
 def main(file: Path, root: Path) -> None:
+    lower_priority()
     git = Git(root)
     with FileLock(f"{file}.lock", mode=0o600):
         head = git.head()

@@ -34,6 +34,7 @@ _DOTNET = re.compile(
     r"(?:\[[\w,]*\])?\([^()]*\)(?:\+MoveNext\(\))?"
     r"(?: \S+ (?P<path>.+):\w+ " + _LINE + r")?\.?\s*$"
 )
+_FILE_LINK = re.compile(r"https?:(?P<path>//\S+/blob/[^\s#?:]+)")
 _TEST_ID = re.compile(_PATH + r"(?<=\.py)::(?P<function>[\w:]+)")
 _FUNCTION_BEFORE = re.compile(
     r"(?:\bat (?:async |new )?|\bin |❯ |0x[0-9A-Fa-f]+: |^\s*#\d+ +(?!0x))(?P<function>[\w$.:<>~#]+)"
@@ -118,6 +119,8 @@ def _innermost_first(lines: Sequence[str], row: int) -> Iterator[Frame]:
         yield Frame(_plain(match["path"] or ""), int(match["line"] or 0), _names(match["function"]), "", (row,))
     elif match := _TEST_ID.search(line):
         yield Frame(_plain(match["path"]), 0, _names(match["function"]), "", (row,))
+    elif match := _FILE_LINK.fullmatch(line.strip()):
+        yield Frame(_plain(match["path"]), 1, (), "", (row,))
     else:
         for match in _PLACE.finditer(line):
             if _is_file(match):

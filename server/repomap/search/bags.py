@@ -43,7 +43,7 @@ def vocabulary_of(question: Question, words: WordIndex) -> Vocabulary:
         return {term: weight for term, weight in weights.items() if term in kept}
 
     def bridging(bridges: Mapping[str, glossary.Bridge]) -> Bag:
-        new = [term for term in bridges if term not in question.words]
+        new = [term for term, bridge in bridges.items() if term not in question.words and telling_words(bridge.word)]
         held = [term for term in new[:_MOST_BRIDGES] if words.postings(term).chunks]
         return bag(held, {term: bridges[term].weight for term in held})
 

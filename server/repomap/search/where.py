@@ -55,10 +55,9 @@ def search(
             return Findings(hits, used_meaning, remark=nowhere)
         unread = " Skipped files were not searched; `repomap status` names them." * bool(snapshot.skipped)
         return Findings(hits, used_meaning, f"Not found in the index: {nowhere}{unread}")
-    bags = evidence.vocabulary.bags
+    bags, paste = evidence.vocabulary.bags, question.paste
+    is_foreign = paste and paste.frames and not evidence.frames and not paste.is_prose
+    remark = "No file that the text names is in the index." if is_foreign else ""
     if not hits or (is_task and not (bags.words or bags.hints or used_meaning)):
-        return Findings(hits, used_meaning, "Not found in the index: nothing matches.")
-    if question.paste:
-        is_foreign = question.paste.frames and not evidence.frames and not question.paste.is_prose
-        return Findings(hits, used_meaning, remark="No file that the text names is in the index." * bool(is_foreign))
-    return Findings(hits, used_meaning, "" if is_task else absence(measures, model))
+        return Findings(hits, used_meaning, f"Not found in the index: nothing matches. {remark}".strip())
+    return Findings(hits, used_meaning, "" if is_task or paste else absence(measures, model), remark)

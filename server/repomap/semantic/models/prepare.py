@@ -12,7 +12,6 @@ import shutil
 import sys
 import threading
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -20,13 +19,12 @@ import psutil
 from filelock import FileLock
 
 from repomap.base.errors import RepoMapError
+from repomap.base.processes import lower_priority
 from repomap.semantic.models import source
 from repomap.semantic.models.manifest import Manifest, is_current, local_identity, read_manifest
 from repomap.semantic.models.original import load_original
 from repomap.semantic.models.watchdog import has_outlived
 from repomap.semantic.records import unwritable
-
-_NICENESS = 5
 
 
 def main() -> None:
@@ -39,8 +37,7 @@ def main() -> None:
 
     gc.disable()  # it would spend a second on what torch imports
     threading.Thread(target=_exit_with_worker, args=(psutil.Process(int(sys.argv[4])),), daemon=True).start()
-    with suppress(psutil.Error):
-        psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", _NICENESS))
+    lower_priority()
     try:
         folder.parent.mkdir(exist_ok=True)
         with FileLock(f"{folder}.lock"):  # several cache folders may link to one folder of models
