@@ -20,7 +20,7 @@ _DECISION = re.compile(r"(^|/)(adrs?|decisions?|decision[-_]records|architecture
 
 
 def documents(snapshot: Snapshot) -> frozenset[str]:
-    """The documents that describe the project as it is: no changelogs, test fixtures or maps."""
+    """Return the documents that describe the project as it is: no changelogs, test fixtures or maps."""
     return snapshot.memo(_find)
 
 
@@ -38,7 +38,7 @@ def is_map(snapshot: Snapshot, path: str) -> bool:
 
 
 def innermost(symbols: Sequence[Symbol], line: int) -> Symbol | None:
-    """The section or definition that holds the line, its comment included."""
+    """Return the section or definition that holds the line, its comment included."""
     return next((symbol for symbol in reversed(symbols) if symbol.lead_line <= line <= symbol.end_line), None)
 
 

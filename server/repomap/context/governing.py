@@ -23,7 +23,9 @@ def with_document(snapshot: Snapshot, hit: SymbolHit) -> SymbolHit:
 
 
 def _governing(snapshot: Snapshot, path: str, symbol: Symbol) -> Governing | None:
-    """A rule that the definition cites or that names it or its file, or else the section that says most about it."""
+    """Return a rule that the definition cites or that names it or its file, or else the section that says most about
+    it.
+    """
     mentions = mentions_of_symbols(snapshot, path, [symbol])
     rules = [*rules_cited(snapshot, path, [symbol]), *rules_naming(snapshot, mentions)]
     if not rules and requirements(snapshot):
@@ -39,14 +41,16 @@ def _governing(snapshot: Snapshot, path: str, symbol: Symbol) -> Governing | Non
 
 
 def mentions_of(snapshot: Snapshot, path: str, symbols: Collection[Symbol] | None) -> list[Mention]:
-    """Of these symbols, or of the file and all its symbols."""
+    """Return the mentions of these symbols, or for None of the file and all its symbols."""
     if symbols is not None:
         return mentions_of_symbols(snapshot, path, symbols)
     return mentions_of_path(snapshot, path) + mentions_of_symbols(snapshot, path, snapshot.symbols(path))
 
 
 def rules_cited(snapshot: Snapshot, path: str, symbols: Collection[Symbol] | None) -> list[Requirement]:
-    """In these definitions, in the comments of those that hold them and at the top of the file; or anywhere in it."""
+    """Return the rules cited in these definitions, in the comments of their holders and at the top of the file; for
+    None, anywhere in it.
+    """
     if symbols is None:
         return cited_in(snapshot, snapshot.text(path))
     everything = snapshot.symbols(path)
@@ -67,14 +71,14 @@ def rules_naming(snapshot: Snapshot, mentions: Sequence[Mention]) -> list[Requir
 
 
 def by_section(mentions: Iterable[Mention]) -> list[list[Mention]]:
-    """The section that says most comes first, and in each the most telling mention."""
+    """Return the mentions by section: first the section that says most, and in each the most telling mention."""
     groups = defaultdict(list)
     for mention in sorted(set(mentions), key=lambda m: (-m.emphasis, m.document, m.line, m.path)):
         groups[mention.document, mention.section].append(mention)
 
     def rank(group: list[Mention]) -> tuple[bool, int, bool, int]:
         best = group[0]
-        is_namesake = best.symbol is not None and fold(best.symbol.name) == fold(Path(best.document).stem)
-        return not is_decision(best.document), -best.emphasis, not is_namesake, -len(group)
+        is_named_after_it = best.symbol is not None and fold(best.symbol.name) == fold(Path(best.document).stem)
+        return not is_decision(best.document), -best.emphasis, not is_named_after_it, -len(group)
 
     return sorted(groups.values(), key=rank)

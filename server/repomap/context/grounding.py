@@ -47,7 +47,7 @@ class Grounding:
         )
 
     def feed(self, piece: str) -> str:
-        """The text that can be shown now."""
+        """Return the text that can be shown now."""
         self._received += "\n".join(map(one_line, piece.replace("\r", "").split("\n")))
         start = self._start()
         if echo := _ECHO.search(self._received, start):
@@ -117,5 +117,5 @@ class Grounding:
 
 
 def _is_file_name(word: str) -> bool:
-    """As opposed to `user.save` or e.g."""
+    """Return whether a word names a file, as `user.save` and "e.g." do not."""
     return "/" in word or (detect(word, "") is not None and word.lower() not in ("node.js", "vue.js", "next.js"))

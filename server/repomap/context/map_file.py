@@ -8,7 +8,10 @@ from repomap.base.errors import RepoMapError
 
 
 def read_map(file: Path) -> str | None:
-    """With the line endings that git may have changed put back. A link could lead anywhere, and is not followed."""
+    """Return the map's text, with the line endings that git may have changed put back.
+
+    A link could lead anywhere, and is not followed.
+    """
     if file.is_symlink() or not file.is_file():
         return None
     try:
@@ -18,7 +21,7 @@ def read_map(file: Path) -> str | None:
 
 
 def write_map(file: Path, markdown: str) -> None:
-    """All or nothing. A link is replaced, not written through."""
+    """Write the map whole or not at all. A link is replaced, not written through."""
     if file.exists() and not file.is_file() and not file.is_symlink():
         raise RepoMapError(f"Cannot write {file}: it is not a regular file. `--output -` prints the map.")
     draft = file.with_name(f".{file.name}.{os.getpid()}.tmp")

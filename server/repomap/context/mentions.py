@@ -148,7 +148,7 @@ class _Reader:
         return symbol.qualified_name.removesuffix(symbol.name)[:-1].rpartition(".")[2] if is_member else ""
 
     def _subject_before(self, line: int) -> tuple[str, ...]:
-        """The type that the text around `line` describes."""
+        """Return the type that the text around `line` describes."""
         return next((name.parts[-1:] for name in reversed(self._types) if name.line <= line), ())
 
     def _path_meant(self, word: str) -> str:
@@ -243,7 +243,10 @@ def _names_in(line: str, number: int, is_heading: bool) -> Iterator[_Name]:
 
 
 def _has_owners(path: str, symbol: Symbol, owners: list[str]) -> bool:
-    """`flask.Flask.run` fits Flask.run in src/flask/app.py, and so does `flask.run`; `os.path.join` fits no `join`."""
+    """Return whether a definition lies under these qualifiers.
+
+    `flask.Flask.run` fits Flask.run in src/flask/app.py, and so does `flask.run`; `os.path.join` fits no `join`.
+    """
     surroundings = re.split(r"[/.:]+", f"{path}/{symbol.qualified_name.removesuffix(symbol.name)}".lower())
     return all(owner.lower() in surroundings for owner in owners)
 

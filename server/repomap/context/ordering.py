@@ -8,7 +8,7 @@ T = TypeVar("T")
 
 
 def varied(items: Iterable[T], kind_of: Callable[[T], Hashable]) -> list[T]:
-    """The first of each kind, then the second of each, and so on."""
+    """Return the first of each kind, then the second of each, and so on."""
     seen: Counter[Hashable] = Counter()
 
     def turn(item: T) -> int:
@@ -19,6 +19,9 @@ def varied(items: Iterable[T], kind_of: Callable[[T], Hashable]) -> list[T]:
 
 
 def blended(groups: Iterable[Sequence[T]]) -> list[T]:
-    """Groups and their items come best first; a better group gets more of its items in early."""
+    """Return the items of all groups in one list.
+
+    Both come best first; a better group gets more of its items in early.
+    """
     scored = [(rank * at, item) for rank, group in enumerate(groups, 2) for at, item in enumerate(group, 1)]
     return [item for _, item in sorted(scored, key=lambda entry: entry[0])]

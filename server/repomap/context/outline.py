@@ -46,7 +46,7 @@ class Listing:
 
 
 def outline_of(snapshot: Snapshot, budget: int, focus: Mapping[str, Sequence[Symbol]]) -> tuple[Outline, list[str]]:
-    """And the files that it shows."""
+    """Return the outline and the paths in it."""
     listing = Listing(snapshot, Importance(snapshot, focus))
     page = Page(_reserved())
     for path, meant in focus.items():

@@ -38,7 +38,7 @@ class Page:
         return True
 
     def fill(self, lines: Iterable[Line], ceiling: int) -> None:
-        """`lines` come best first."""
+        """Add as many of the `lines`, which come best first, as fit."""
         misses = 0
         for line in lines:
             if line not in self:

@@ -26,7 +26,7 @@ _NO_PURPOSE = re.compile(
 
 
 def purpose_of(snapshot: Snapshot, path: str) -> str:
-    """One sentence, or "". The top folder is ""."""
+    """Return one sentence on what a file or folder is for, or "". The top folder is ""."""
     texts = _of_file(snapshot, path) if path in snapshot.files else _of_folder(snapshot, path)
     sentences = (first_sentence(_DECORATION.sub("", text), _CHARS) for text in texts)
     return next((sentence for sentence in sentences if not _NO_PURPOSE.match(sentence)), "")

@@ -26,7 +26,7 @@ _MOST_PLACES = 40  # of a folder or a diff; documents and tests are looked up fo
 
 
 def rule_named(snapshot: Snapshot, name: str) -> Requirement | None:
-    """None for a name that is no ID, and so may be a file or a symbol."""
+    """Return the rule with this ID, or None for a name that is no ID, and so may be a file or a symbol."""
     if not looks_like_id(name.upper()) or name in snapshot.files:
         return None
     if rule := requirements(snapshot).get(key_of(name)):
@@ -38,7 +38,7 @@ def rule_named(snapshot: Snapshot, name: str) -> Requirement | None:
 
 
 def impact_of_rule(snapshot: Snapshot, rule: Requirement, depth: int | None, inference: Inference) -> Impact:
-    """What cites the rule or is named by it lies at distance 1, and what depends on that lies beyond."""
+    """Return a rule's impact: at distance 1 what cites it or is named by it, and beyond that their dependents."""
     bound: dict[Place, Location] = {}
     for path, line in citations(snapshot).get(key_of(rule.id), ()):
         symbol = innermost(snapshot.symbols(path), line)
@@ -77,7 +77,9 @@ def impact_of_rule(snapshot: Snapshot, rule: Requirement, depth: int | None, inf
 
 
 def with_documents(snapshot: Snapshot, impact: Impact) -> Impact:
-    """Adds the documents that name the target or that it cites, what a document names, and the single tests."""
+    """Return the impact with the documents that name the target or that it cites, what a document names, and the single
+    tests.
+    """
     targets = impact.changes or (impact.target,)
     places = list(itertools.islice((place for target in targets for place in _places(snapshot, target)), _MOST_PLACES))
     rows, named, cases = [], list(impact.dependencies), []

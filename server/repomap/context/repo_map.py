@@ -158,7 +158,7 @@ class _Writer:
 
 
 def _folded(paths: Sequence[str]) -> dict[str, list[str]]:
-    """Documents by row. Folders start as one row each, and open while there is room, the manual first."""
+    """Return the documents by row. Folders start as one row each, and open while there is room, the manual first."""
     inside = defaultdict(list)
     for path in paths:
         for folder in folders_above(path):
@@ -183,7 +183,7 @@ def _folded(paths: Sequence[str]) -> dict[str, list[str]]:
 
 
 def _table(titles: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
-    """Without the columns that are empty."""
+    """Return a Markdown table, without the columns that are empty."""
     columns = [at for at in range(len(titles)) if any(row[at] for row in rows)]
     lines = [titles, ["---"] * len(titles), *rows]
     return "\n".join(f"| {' | '.join(line[at] for at in columns)} |" for line in lines)

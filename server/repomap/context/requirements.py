@@ -49,17 +49,17 @@ class Citing(NamedTuple):
 
 
 def key_of(id_: str) -> str:
-    """ADR-7, ADR 0007 and ADR-0007 are the same."""
+    """Return the one spelling of ADR-7, ADR 0007 and ADR-0007."""
     return re.sub(r"(?<=-)0+(?=\d)", "", re.sub(r"^ADR ?(?=\d)", "ADR-", id_.upper()))
 
 
 def requirements(snapshot: Snapshot) -> Mapping[str, Requirement]:
-    """By `key_of` their ID."""
+    """Return the declared rules, by `key_of` their ID."""
     return snapshot.memo(_declared)
 
 
 def citations(snapshot: Snapshot) -> Mapping[str, Sequence[Citing]]:
-    """Where code and tests cite each declared ID, by its key."""
+    """Return where code and tests cite each declared ID, by its key."""
     return snapshot.memo(_cited)
 
 
@@ -123,7 +123,9 @@ def _declarations(snapshot: Snapshot, document: str) -> Iterator[tuple[int, Requ
 
 
 def _declares(leading: re.Match[str]) -> bool:
-    """`**INV-1** Sessions expire` and `INV-1: Sessions expire` do; `INV-1 is why` and `[ADR-1](…)` only cite."""
+    """Return whether a line declares its ID. `**INV-1** Sessions expire` and `INV-1: Sessions expire` do; `INV-1 is
+    why` and `[ADR-1](…)` only cite.
+    """
     if leading["rest"].startswith(("](", "][")):
         return False
     return leading["mark"] in ("**", "__", "[") or bool(
@@ -147,7 +149,7 @@ def _id_of_file(document: str) -> str:
 
 
 def _record(snapshot: Snapshot, document: str, id_: str) -> Requirement:
-    """A document that is one decision or requirement."""
+    """Return the rule for a document that is one decision or requirement."""
     sections = snapshot.symbols(document)
     decision = next((s.doc for s in sections if _DECISION_HEADING.fullmatch(s.name)), snapshot.files[document].doc)
     title = sections[0].name if sections else ""
@@ -171,7 +173,7 @@ def _joined(title: str, body: str) -> str:
 
 
 def _statement(start: str, following: Sequence[str]) -> tuple[str, int]:
-    """The text, and how many of the following lines belong to it."""
+    """Return the text, and how many of the following lines belong to it."""
     words = re.sub(r"^[*_`\]]*[\s:.|–—-]*(?:__ )?", "", start.replace("**", "")).strip("| ").split()
     taken = 0
     for line in following:
@@ -209,7 +211,10 @@ def _cited(snapshot: Snapshot) -> dict[str, list[Citing]]:
 
 
 def _spelled_in(name: str, declared: Mapping[str, Requirement]) -> list[str]:
-    """An identifier cannot hold a hyphen, so test_inv_auth_expiry cites INV-AUTH-EXPIRY."""
+    """Return the ID that a name spells out.
+
+    An identifier cannot hold a hyphen, so test_inv_auth_expiry cites INV-AUTH-EXPIRY.
+    """
     words = key_of("-".join(parts(name))).split("-")[:20] if name.isidentifier() else []
     runs = ("-".join(words[start:end]) for start in range(len(words)) for end in range(len(words), start + 1, -1))
     return [run for run in runs if run in declared][:1]

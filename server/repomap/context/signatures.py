@@ -37,7 +37,10 @@ def signatures_of(
     needs: tuple[Line, ...],
     width: int = NARROW,
 ) -> list[Signature]:
-    """`demand` says how much other files use the symbol at each position."""
+    """Return a file's signatures, the weightiest first.
+
+    `demand` says how much other files use the symbol at each position.
+    """
     symbols, most = snapshot.symbols(path), max(demand.values(), default=0) or 1
     rules = rules_for(snapshot, path)
     public = public_flags(symbols, snapshot.lines(path) if rules.visibility_labels else (), rules)
@@ -61,7 +64,7 @@ def signatures_of(
 
 
 def _shortened(symbol: Symbol, width: int) -> str:
-    """A long signature loses its last parameters, and keeps what it returns."""
+    """Return a signature that fits: a long one loses its last parameters, and keeps what it returns."""
     text = _INNER_SPACE.sub("", symbol.signature or symbol.name).replace("…", "...")
     name_end = text.find(symbol.name) + len(symbol.name)
     limit = max(_VALUE_CHARS if symbol.kind in _VALUES else width, name_end + 10)

@@ -13,7 +13,7 @@ from repomap.languages.workspace import folders_above, is_within
 
 
 def code_within(snapshot: Snapshot, folder: str) -> list[str]:
-    """The implementation below a folder; where it has none, its other code; where it has none, all its files."""
+    """Return the implementation below a folder; where it has none, its other code; where it has none, all its files."""
     for paths in (source_files(snapshot), [file.path for file in code_files(snapshot)], snapshot.files):
         if inside := [path for path in paths if is_within(path, folder)]:
             return inside
@@ -21,7 +21,7 @@ def code_within(snapshot: Snapshot, folder: str) -> list[str]:
 
 
 def module_named(snapshot: Snapshot, name: str) -> str:
-    """The folder or file for a path, the end of one, or a dotted name. The top folder is ""."""
+    """Return the folder or file for a path, the end of one, or a dotted name. The top folder is ""."""
     folders = {folder for path in snapshot.files for folder in folders_above(path)}
     name = "" if name == "." else name
     if name in folders or name in snapshot.files:
@@ -46,7 +46,7 @@ def module_named(snapshot: Snapshot, name: str) -> str:
 
 
 def focus_named(snapshot: Snapshot, names: Iterable[str]) -> dict[str, list[Symbol]]:
-    """The files for some files, modules and symbols, each with the symbols meant, if any."""
+    """Return the files for some files, modules and symbols, each with the symbols meant, if any."""
     focus: dict[str, list[Symbol]] = {}
     for name in names:
         for path, symbols in _files_for(snapshot, name).items():

@@ -7,7 +7,10 @@ _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069
 
 
 def one_line(text: str) -> str:
-    """A file's name or a comment can hold anything; it must not start a line of its own."""
+    """Return the text on one line.
+
+    A file's name or a comment can hold anything; it must not start a line of its own.
+    """
     return _CONTROL.sub(" ", text)
 
 

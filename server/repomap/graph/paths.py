@@ -29,7 +29,10 @@ class Chain:
 
 
 def shortest_chain(snapshot: Snapshot, starts: Set[str], ends: Set[str], names: tuple[str, str]) -> Chain:
-    """`names` are what the user called the two."""
+    """Return the shortest chain of imports from one of `starts` to one of `ends`.
+
+    `names` are what the user called the two.
+    """
     graph = file_graph(snapshot)
     # Of a folder and something inside it, the chain leads from or to the rest of the folder.
     starts, ends = (starts - ends or starts), (ends - starts or ends)

@@ -45,7 +45,10 @@ def target_of(snapshot: Snapshot, place: Place) -> Target:
 
 
 def places_named(snapshot: Snapshot, text: str, relative: Callable[[str], str]) -> list[Place]:
-    """A file, a folder's files, FILE:LINE, FILE::Symbol or a symbol. `relative` gives a path's form in the index."""
+    """Return the places for a file, a folder, FILE:LINE, FILE::Symbol or a symbol.
+
+    `relative` gives a path's form in the index.
+    """
     if not text.strip():
         raise InvalidRequestError("Name a file or a symbol.")
     path = relative(text)
@@ -76,14 +79,14 @@ def module_of(snapshot: Snapshot, path: str, name: str) -> Symbol | None:
 
 
 def place_at(snapshot: Snapshot, path: str, line: int) -> Place:
-    """The definition around `line`, or else the file."""
+    """Return the definition around `line`, or else the file."""
     checked_count("line", line, indexed_file(snapshot, path).lines + 1)
     symbol = outline_of(snapshot, path).unit_at(line)
     return _place(snapshot, path, None if symbol is None or symbol.kind == "section" else symbol)
 
 
 def place_under_cursor(snapshot: Snapshot, path: str, line: int, column: int, inference: Inference) -> Place:
-    """What the name at the cursor defines or refers to, or else the definition around it."""
+    """Return what the name at the cursor defines or refers to, or else the definition around it."""
     around = place_at(snapshot, path, line)
     for symbol in snapshot.symbols(path):
         is_on_name = symbol.name_line == line and 0 <= column - symbol.name_column <= len(symbol.name)
@@ -95,7 +98,7 @@ def place_under_cursor(snapshot: Snapshot, path: str, line: int, column: int, in
 
 
 def _file_named(snapshot: Snapshot, path: str) -> str:
-    """The end of a path will do, if only one file has it."""
+    """Return the file with this path, or the only one whose path ends with it."""
     if path in snapshot.files or path in snapshot.skipped:
         return indexed_file(snapshot, path).path
     endings = [file for file in snapshot.files if file.endswith(f"/{path}")]
@@ -115,7 +118,10 @@ def _symbol_in(snapshot: Snapshot, path: str, text: str) -> Place:
 
 
 def _symbols_named(snapshot: Snapshot, name: str) -> list[Place]:
-    """`name` may start with its class, and before that with the end of its module's path."""
+    """Return the definitions that a name fits.
+
+    `name` may start with its class, and before that with the end of its module's path.
+    """
 
     def fits(path: str, symbol: Symbol) -> bool:
         module = re.sub(r"(/(__init__|index|mod))?\.\w+$", "", path)
@@ -129,7 +135,10 @@ def _symbols_named(snapshot: Snapshot, name: str) -> list[Place]:
 
 
 def _only(snapshot: Snapshot, text: str, places: Sequence[Place]) -> Place:
-    """A type stands for its constructors and extensions, a definition for its prototype and its doubles in tests."""
+    """Return the one place that is meant, or raise if there are several.
+
+    A type stands for its constructors and extensions, a definition for its prototype and its doubles in tests.
+    """
     by_rank: dict[tuple[bool, ...], dict[str, Place]] = {}
     for path, symbol in places:
         assert symbol

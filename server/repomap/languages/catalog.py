@@ -76,7 +76,7 @@ def resolver_module(language: str) -> ModuleType:
 
 
 def parser_fingerprint() -> str:
-    """Changes when a parse may change: with PARSER_VERSION, and with the installed tree-sitter and grammars."""
+    """Return a text that changes with PARSER_VERSION, and with the installed tree-sitter and grammars."""
     # A dist-info folder's name holds the version; importlib.metadata alone takes longer to import than this takes.
     installed: set[str] = set()
     for folder in filter(os.path.isabs, sys.path):

@@ -13,7 +13,7 @@ _MAX_HEADER_NODES = 200
 
 
 def comment_above(first: Node, root: Node, source: Source) -> tuple[int, str]:
-    """The first line and the text of the comments directly above `first`, each on lines of its own."""
+    """Return the first line and the text of the comments directly above `first`, each on lines of its own."""
     data = source.masked
     row, column = first.start_point
     end = top = first.start_byte - column
@@ -38,7 +38,7 @@ def comment_above(first: Node, root: Node, source: Source) -> tuple[int, str]:
 
 
 def header_comment(root: Node, source: Source, first_lead_line: int) -> str:
-    """The first comment before any code that is neither a licence nor about the first definition."""
+    """Return the first comment before any code that is neither a licence nor about the first definition."""
     blocks: list[list[Node]] = []
     for index in range(min(root.child_count, _MAX_HEADER_NODES)):
         node = root.child(index)

@@ -20,7 +20,7 @@ class Declarations:
         self.namespaces = {outer for name in files for outer in enclosing(name) if outer and outer != name}
 
     def longest(self, name: str, at_least: str = "") -> str | None:
-        """The longest start of `name` that is declared: `a.B` for `a.B.create`."""
+        """Return the longest start of `name` that is declared: `a.B` for `a.B.create`."""
         return next((each for each in enclosing(name) if each in self.files and len(each) >= len(at_least)), None)
 
     def find(self, scopes: Iterable[str], name: str) -> str | None:
@@ -38,7 +38,7 @@ def dotted(*parts: str) -> str:
 
 
 def enclosing(name: str) -> Iterator[str]:
-    """ "a.b", "a" and "" for "a.b"."""
+    """Yield "a.b", "a" and "" for "a.b"."""
     yield name
     while name:
         name = name.rpartition(".")[0]
@@ -55,5 +55,5 @@ def written_part(written: str, declared: str) -> str:
 
 
 def scoped_uses(facts: dict[str, Any]) -> Iterator[tuple[int, str, str]]:
-    """The line, the scope and the name of each use."""
+    """Yield the line, the scope and the name of each use."""
     return ((line, scope, name) for scope, names in facts.get("uses", {}).items() for name, line in names.items())

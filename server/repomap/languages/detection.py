@@ -22,7 +22,7 @@ _RST_MARKUP = re.compile(r"^\.\. (?:[\w:-]+::|_[\w -]+:)|:(?:ref|doc|class|func|
 
 
 def detect(path: str, text: str) -> str | None:
-    """The name of the file's language, or None if it is none of LANGUAGES."""
+    """Return the name of the file's language, or None if it is none of LANGUAGES."""
     name = path.rpartition("/")[2].lower()
     stem, _, extension = name.rpartition(".")
     if not stem:

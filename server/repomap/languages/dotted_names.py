@@ -18,7 +18,7 @@ Uses = dict[str, dict[str, int]]  # for each enclosing scope, the first line of 
 
 
 def dotted_names(reading: Reading, nodes: Iterable[Node]) -> Iterator[tuple[int, str]]:
-    """Each `Type`, `Type.Member` or `package.Type` that starts at one of `nodes`, with its line."""
+    """Yield each `Type`, `Type.Member` or `package.Type` that starts at one of `nodes`, with its line."""
     data = reading.source.data
     for node in outside_imports(reading, nodes):
         start = node.start_byte
@@ -29,7 +29,7 @@ def dotted_names(reading: Reading, nodes: Iterable[Node]) -> Iterator[tuple[int,
 
 
 def outside_imports(reading: Reading, nodes: Iterable[Node]) -> Iterator[Node]:
-    """`nodes` must be in source order."""
+    """Yield the `nodes`, which must be in source order, that lie outside imports and package clauses."""
     headers = sorted(
         (node.byte_range for name in ("import", "package") for node in reading.captures[name]), reverse=True
     )
@@ -64,6 +64,6 @@ def declared_types(symbols: list[Symbol]) -> list[str]:
 
 
 def without_members(names: Iterable[tuple[int, str]], symbols: list[Symbol]) -> Iterator[tuple[int, str]]:
-    """A property or an enum's case hides a type of its name."""
+    """Yield the names that no property or enum's case of the file hides."""
     members = {symbol.name for symbol in symbols if symbol.kind in ("property", "constant", "method")}
     return ((line, name) for line, name in names if name.partition(".")[0] not in members)

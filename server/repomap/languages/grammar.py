@@ -17,7 +17,7 @@ Facts = dict[str, Any]
 
 
 @dataclass(slots=True)
-class Definition:
+class MatchedDefinition:
     """A match of the query on its way to becoming a symbol. A language's `refine` may change any field."""
 
     node: Node
@@ -52,7 +52,7 @@ class Grammar:
     wheel: str  # module:function
     queries: tuple[str, ...]  # paths from this folder
     facts: Callable[[Reading], Facts]
-    refine: Callable[[Definition, Source], bool] | None = None  # False drops the definition
+    refine: Callable[[MatchedDefinition, Source], bool] | None = None  # False drops the definition
     file_doc: Callable[[Node, Source], str] | None = None  # tried before the header comment
     mask: Callable[[bytes], bytes] | None = None  # blanks what the grammar cannot read; moves no byte
     mask_for_uses: Callable[[bytes], bytes] | None = None  # in its place, to show code that defines nothing

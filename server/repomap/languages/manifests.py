@@ -15,7 +15,7 @@ _TRAILING_COMMA = re.compile(r'("(?:[^"\\\n]|\\.)*+"?)|,(?=\s*+[}\]])')
 
 
 def read_json(text: str) -> dict[str, Any]:
-    """Comments and trailing commas are allowed, as in tsconfig.json."""
+    """Return a manifest's table. Comments and trailing commas are allowed, as in tsconfig.json."""
     try:
         return table(_load_json(text))
     except (ValueError, RecursionError):
@@ -72,7 +72,7 @@ def table(value: object, *keys: str) -> dict[str, Any]:
 
 
 def items(value: object, *keys: str) -> list[Any]:
-    """A list; a lone value reads as a list of one."""
+    """Return the list under these keys. A lone value reads as a list of one."""
     value = at(value, *keys)
     return value if isinstance(value, list) else [] if value is None else [value]
 
@@ -87,7 +87,7 @@ def string(value: object, *keys: str) -> str:
 
 
 def match_star(patterns: Collection[str], text: str) -> tuple[str, str] | None:
-    """The exact pattern, or the one with the longest start before its "*"; and what the "*" stands for."""
+    """Return the exact pattern, or the one with the longest start before its "*"; and what the "*" stands for."""
     if text in patterns:
         return text, ""
     matches = []

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from tree_sitter import Node
 
 from repomap.languages.comments import comment_above
-from repomap.languages.grammar import Definition, Grammar
+from repomap.languages.grammar import Grammar, MatchedDefinition
 from repomap.languages.model import CALLABLE_KINDS, Symbol, SymbolKind
 from repomap.languages.prose import comment_paragraph, shorten
 from repomap.languages.routes import declared_routes, describe
@@ -24,7 +24,7 @@ _SIGNATURE_COMMENT = re.compile(r"/\*.*?\*/|(?<=\s)(?://|#|--) [^\n]*(?=\n)", re
 class NestedDefinition:
     """A definition with its place among the others."""
 
-    definition: Definition
+    definition: MatchedDefinition
     parent: "NestedDefinition | None"
     qualified_name: str
     last: Node
@@ -33,7 +33,7 @@ class NestedDefinition:
 
 
 def build_symbols(
-    definitions: list[Definition], root: Node, source: Source, grammar: Grammar, deadline: Deadline
+    definitions: list[MatchedDefinition], root: Node, source: Source, grammar: Grammar, deadline: Deadline
 ) -> list[Symbol]:
     symbols: list[Symbol] = []
     placed = nest(definitions, grammar)
@@ -46,7 +46,7 @@ def build_symbols(
     return symbols
 
 
-def nest(definitions: list[Definition], grammar: Grammar) -> list[NestedDefinition]:
+def nest(definitions: list[MatchedDefinition], grammar: Grammar) -> list[NestedDefinition]:
     """Give each definition its parent and its final kind. Leave out locals and repeated assignments."""
     definitions.sort(key=lambda each: (each.node.start_byte, -each.node.end_byte, each.name_node.start_byte))
     placed: list[NestedDefinition] = []
@@ -79,7 +79,7 @@ def nest(definitions: list[Definition], grammar: Grammar) -> list[NestedDefiniti
     return placed
 
 
-def _kind(definition: Definition, parent_kind: SymbolKind, grammar: Grammar) -> SymbolKind:
+def _kind(definition: MatchedDefinition, parent_kind: SymbolKind, grammar: Grammar) -> SymbolKind:
     kind = definition.kind
     if kind == "method" or (kind == "function" and parent_kind in _TYPES):
         return "constructor" if definition.name in grammar.constructors else "method"
@@ -124,7 +124,10 @@ def _outermost(node: Node, grammar: Grammar) -> Node:
 
 
 def _first_decorator(node: Node, grammar: Grammar) -> Node:
-    """Some grammars put decorators beside a definition, not in it."""
+    """Return the first decorator before a node, or else the node.
+
+    Some grammars put decorators beside a definition, not in it.
+    """
     first = node
     while grammar.decorators and (before := node.prev_named_sibling):
         if before.type in grammar.decorators:
@@ -135,7 +138,7 @@ def _first_decorator(node: Node, grammar: Grammar) -> Node:
     return first
 
 
-def _after_decorators(outer: Node, definition: Definition, grammar: Grammar) -> int:
+def _after_decorators(outer: Node, definition: MatchedDefinition, grammar: Grammar) -> int:
     start, name_start = outer.start_byte, definition.name_node.start_byte
     pending = [outer] if grammar.decorators and start < name_start else []
     while pending:
@@ -149,7 +152,7 @@ def _after_decorators(outer: Node, definition: Definition, grammar: Grammar) -> 
     return min(start, name_start)
 
 
-def _signature(definition: Definition, start: int, source: Source, grammar: Grammar) -> str:
+def _signature(definition: MatchedDefinition, start: int, source: Source, grammar: Grammar) -> str:
     node, name_end = definition.node, definition.name_node.end_byte
     end = min(node.end_byte, max(start + _MAX_SIGNATURE_CHARS * 8, name_end))
     start = max(start, end - _MAX_SIGNATURE_CHARS * 16)

@@ -19,7 +19,7 @@ from repomap.languages.uses.facts import FileUses, no_uses
 
 
 def parse(language: str, text: str) -> ParsedFile:
-    """The symbols and imports of `text`, whose only line ending is "\\n". Bad input gives a `problem`, not an error."""
+    """Return the symbols and imports of `text`, whose lines end in "\\n". Bad input gives a `problem`, not an error."""
     if language not in CATALOG:
         return ParsedFile(problem=f"{language} is not a known language")
     if language in DOCUMENT_LANGUAGES:

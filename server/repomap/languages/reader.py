@@ -8,7 +8,7 @@ from typing import NamedTuple, cast, get_args
 from tree_sitter import Node
 
 from repomap.languages.comments import header_comment
-from repomap.languages.grammar import Captures, Definition, Grammar, Reading
+from repomap.languages.grammar import Captures, Grammar, MatchedDefinition, Reading
 from repomap.languages.isolation import has_wide_error, without_unreadable_statements
 from repomap.languages.model import ParsedFile, SymbolKind
 from repomap.languages.outline import build_symbols, nest
@@ -27,7 +27,7 @@ _KINDS = frozenset(get_args(SymbolKind))
 
 class _Parse(NamedTuple):
     root: Node
-    definitions: list[Definition]
+    definitions: list[MatchedDefinition]
     captures: Captures
     error_line: int  # 0 if the grammar read it all
 
@@ -88,19 +88,21 @@ def _around_errors(first: _Parse, data: bytes, grammar: Grammar, source: Source)
     return _Parse(root, definitions, merged, row + 1)
 
 
-def _count(definitions: list[Definition]) -> int:
+def _count(definitions: list[MatchedDefinition]) -> int:
     """Return the number of definitions but for variables, which a misreading often invents."""
     return sum(each.kind != "variable" for each in definitions)
 
 
-def _is_better(repaired: list[Definition], original: list[Definition], root: Node) -> bool:
-    """A repair may cost the broken definition itself, but no more."""
+def _is_better(repaired: list[MatchedDefinition], original: list[MatchedDefinition], root: Node) -> bool:
+    """Return whether to keep a repair. It may cost the broken definition itself, but no more."""
     gain = _count(repaired) - _count(original)
     return gain > 0 or (gain >= -1 and not root.has_error)
 
 
-def _match(grammar: Grammar, root: Node, source: Source, deadline: Deadline) -> tuple[list[Definition], Captures]:
-    by_name: dict[int, Definition] = {}
+def _match(
+    grammar: Grammar, root: Node, source: Source, deadline: Deadline
+) -> tuple[list[MatchedDefinition], Captures]:
+    by_name: dict[int, MatchedDefinition] = {}
     captures: defaultdict[str, list[Node]] = defaultdict(list)
     # Where several patterns match one name, the earliest in the query wins.
     for _, match in sorted(run_query(grammar.query, root), key=lambda found: found[0]):
@@ -119,7 +121,7 @@ def _match(grammar: Grammar, root: Node, source: Source, deadline: Deadline) -> 
     return list(by_name.values()), captures
 
 
-def _definition(match: Captures, name_node: Node, source: Source) -> Definition:
+def _definition(match: Captures, name_node: Node, source: Source) -> MatchedDefinition:
     kind = next(capture for capture in match if capture in _KINDS)
     node = match[kind][0]
     value = match["value"][0] if "value" in match else None
@@ -128,4 +130,4 @@ def _definition(match: Captures, name_node: Node, source: Source) -> Definition:
     name = source.text(name_node)
     if kind == "test":
         name = name.strip("\"'`").strip()
-    return Definition(node, name_node, name, cast(SymbolKind, kind), value, body, owner, "stub" in match)
+    return MatchedDefinition(node, name_node, name, cast(SymbolKind, kind), value, body, owner, "stub" in match)

@@ -23,7 +23,7 @@ class _Opening(NamedTuple):
 
 
 def without_broken_blocks(data: bytes, grammar: Grammar) -> bytes | None:
-    """None if nothing looks broken. No byte moves."""
+    """Return the source with its broken blocks blanked, or None if nothing looks broken. No byte moves."""
     code = code_lines(data, grammar)
     rows = set(_unbalanced_rows(code)) or (set(_rows_without_end(code)) if grammar.closes_with_end else set())
     if not rows or len(rows) > _MAX_REPAIRS:
@@ -62,7 +62,10 @@ def _literals(line_comment: bytes, has_lifetimes: bool) -> re.Pattern[bytes]:
 
 
 def _unbalanced_rows(code: list[bytes]) -> Iterator[int]:
-    """Indentation tells which bracket a closing one was meant for."""
+    """Yield the rows that leave a bracket or a string open.
+
+    Indentation tells which bracket a closing one was meant for.
+    """
     openings: list[_Opening] = []
     for row, line in enumerate(code):
         indent = indent_of(line)
@@ -94,7 +97,7 @@ def _rows_without_end(code: list[bytes]) -> Iterator[int]:
 
 
 def _after_block(code: list[bytes], row: int) -> int:
-    """The next row with code that is indented no further."""
+    """Return the next row with code that is indented no further."""
     indent = indent_of(code[row])
     later = range(row + 1, len(code))
     return next((each for each in later if code[each].strip() and indent_of(code[each]) <= indent), len(code))

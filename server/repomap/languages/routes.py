@@ -55,7 +55,7 @@ def declared_routes(decorators: str) -> list[Route]:
 
 
 def describe(routes: Iterable[Route], prefix: str, controller: str, action: str) -> str:
-    """Such as "GET /users/{id}, POST /users"."""
+    """Return the routes as one text, such as "GET /users/{id}, POST /users"."""
     described = []
     for verb, path in routes:
         parts = [path[1:]] if path.startswith("~/") else [prefix, path]

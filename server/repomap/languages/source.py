@@ -36,7 +36,7 @@ class Source:
 
 
 def blank(data: bytes) -> bytes:
-    """Spaces, with the line breaks kept."""
+    """Return spaces in place of `data`, with the line breaks kept."""
     return data.translate(_TO_SPACES)
 
 
@@ -45,7 +45,7 @@ def line_of(node: Node) -> int:
 
 
 def last_line_of(node: Node) -> int:
-    """Some nodes, such as #define, take in their line break."""
+    """Return the last line that holds some of a node's text. Some nodes, such as #define, take in their line break."""
     row, column = node.end_point
     return row + 1 if column else max(row, line_of(node))
 

@@ -43,7 +43,9 @@ def parse_tree(language: Language, data: bytes, deadline: Deadline, only: Range 
         data += b"\n"
 
     def read(offset: int, _: object) -> bytes:
-        """A scanner can run for long without reporting progress; an early end of input stops that too."""
+        """Return the next bytes, or end the input once time is up: a scanner can run for long without reporting
+        progress.
+        """
         nonlocal data
         if offset < len(data) - 1 and deadline.has_passed():
             data = data[:offset] + b"\n"
@@ -60,7 +62,10 @@ def parse_tree(language: Language, data: bytes, deadline: Deadline, only: Range 
 
 
 def _error_cost(root: Node) -> int:
-    """A query cannot be interrupted, and takes quadratic time over a run of tokens that the parser gave up on."""
+    """Return an estimate of the time that errors add to a query.
+
+    A query cannot be interrupted, and takes quadratic time over a run of tokens that the parser gave up on.
+    """
     cost, pending = 0, [root] if root.has_error else []
     while pending:
         node = pending.pop()

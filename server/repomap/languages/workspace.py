@@ -65,7 +65,7 @@ class Workspace:
         return self._by_name.get(name, [])
 
     def ending_with(self, tail: str) -> list[str]:
-        """The files whose last path parts are `tail`."""
+        """Return the files whose last path parts are `tail`."""
         return [path for path in self.named(name_of(tail)) if path == tail or path.endswith("/" + tail)]
 
     def files_in(self, folder: str) -> list[str]:
@@ -75,7 +75,7 @@ class Workspace:
         return next((path for path in candidates if path in self.paths), None)
 
     def above(self, path: str, *names: str) -> str | None:
-        """The nearest file of one of these names in the folders that hold `path`."""
+        """Return the nearest file of one of these names in the folders that hold `path`."""
         return self.first(join(folder, name) for folder in folders_above(path) for name in names)
 
     @cached_property
@@ -134,14 +134,17 @@ def name_of(path: str) -> str:
 
 
 def folders_above(path: str) -> Iterator[str]:
-    """Nearest first, ending with the root, which is ""."""
+    """Yield the folders that hold a path, the nearest first and the root, which is "", last."""
     while path:
         path = folder_of(path)
         yield path
 
 
 def join(folder: str, *relatives: str) -> str:
-    """Without "." and "..", except that a path out of the workspace starts with "..", and so matches no file."""
+    """Return the joined path without "." and "..".
+
+    One out of the workspace starts with "..", and so matches no file.
+    """
     parts = folder.split("/") if folder else []
     for part in "/".join(relatives).split("/"):
         if part == ".." and parts and parts[-1] != "..":
@@ -156,7 +159,7 @@ def is_within(path: str, folder: str) -> bool:
 
 
 def closest(path: str, candidates: Iterable[str]) -> list[str]:
-    """The candidates that share the longest run of leading folders with `path`."""
+    """Return the candidates that share the longest run of leading folders with `path`."""
     candidates = list(candidates)
     for folder in folders_above(path) if len(candidates) > 1 else ():
         if inside := [candidate for candidate in candidates if is_within(candidate, folder)]:
@@ -165,7 +168,7 @@ def closest(path: str, candidates: Iterable[str]) -> list[str]:
 
 
 def only_closest(path: str, candidates: Iterable[str]) -> str | None:
-    """None on a tie: a wrong edge is worse than a missing one."""
+    """Return the one closest candidate, or None on a tie: a wrong edge is worse than a missing one."""
     best = closest(path, candidates)
     return best[0] if len(best) == 1 else None
 

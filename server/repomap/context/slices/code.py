@@ -45,7 +45,7 @@ class Code:
         return list(dict.fromkeys(lines))
 
     def internals(self) -> list[Line]:
-        """What is private; for a task, the other definitions in the files that it leads to."""
+        """Return what is private; for a task, the other definitions in the files that it leads to."""
 
         def is_internal(path: str, signature: Signature) -> bool:
             wanted = self._subject.files[path]
@@ -78,7 +78,7 @@ class Code:
         return _neighbours(Section.DEPENDENCIES, taken)
 
     def source(self) -> list[Line]:
-        """The code of a task's best hits, or the beginning of a file that has no definitions."""
+        """Return the code of a task's best hits, or the beginning of a file that has no definitions."""
         spans = [(hit.path, hit.start_line, hit.end_line) for hit in self._subject.hits[:_SOURCES]]
         if self._subject.folder is None and not spans:
             spans = [(path, 1, _SOURCE_LINES) for path in self._subject.files if not self._snapshot.symbols(path)]

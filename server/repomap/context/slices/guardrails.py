@@ -101,7 +101,7 @@ class Guardrails:
         return f"{rule.id} ({', '.join(filter(None, marks))}): {clipped(rule.text, _RULE_CHARS)}".rstrip(": ")
 
     def _document(self, mentions: Sequence[Mention]) -> str:
-        """What the section demands of the code, or else what in it the section is about."""
+        """Return what the section demands of the code, or else what in it the section is about."""
         section = mentions[0].section
         title = f" {clipped(section.name, _SUMMARY_CHARS)}" if section else ""
         for mention in mentions:

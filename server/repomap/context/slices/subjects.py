@@ -60,7 +60,7 @@ def of_module(snapshot: Snapshot, folder: str) -> Subject:
     importance = Importance(snapshot, () if paths[0] in source_files(snapshot) else paths)
 
     def prominence(path: str) -> float:
-        """What the rest of the project uses is the way into a module."""
+        """Return a file's rank, raised by how much the rest of the project uses it: that is the way into a module."""
         outside = (use for use in importance.usages[path] if not is_within(use.user, folder))
         return importance.ranks[path] + sum(importance.ranks[use.user] * len(use.symbols) ** 0.5 for use in outside)
 
@@ -93,7 +93,7 @@ def of_task(snapshot: Snapshot, task: str) -> Subject | None:
 
 
 def _module_line(snapshot: Snapshot, path: str) -> str:
-    """The file's folder, and the nearest folder that says what it is for."""
+    """Return the file's folder, and the nearest folder that says what it is for."""
     own = folder_of(path)
     for folder in folders_above(path):
         if purpose := purpose_of(snapshot, folder):

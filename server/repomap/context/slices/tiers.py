@@ -26,7 +26,7 @@ _Sections = dict[Section, list[Line]]
 
 
 def slice_of(snapshot: Snapshot, subject: Subject | None, tier: Tier) -> tuple[ContextSlice, list[str]]:
-    """And the files that it draws on."""
+    """Return the slice and the files that it draws on."""
     if subject is None:
         return ContextSlice(_NOTHING, tier, estimate_tokens(_NOTHING), found=False, omitted=0), []
     frame = {"markdown": "", "tier": "guardrails", "tokens": 9999, "found": True, "omitted": 9999}

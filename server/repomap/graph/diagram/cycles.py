@@ -21,7 +21,7 @@ def edges_in_cycles(pairs: Iterable[tuple[N, N]]) -> set[tuple[N, N]]:
 
 
 def shortest_cycles(starts: Iterable[Pair], pairs: Iterable[Pair]) -> Iterator[tuple[Pair, ...]]:
-    """For each edge of `starts`, the shortest cycle that begins with it. None comes twice."""
+    """Yield for each edge of `starts` the shortest cycle that begins with it. None comes twice."""
     forward = _neighbours(pairs)
     seen = set()
     for from_, to in starts:

@@ -32,7 +32,7 @@ def draw(
     tests: bool = True,
     type_only: bool = True,
 ) -> Diagram:
-    """`focus` is the workspace path of a folder or a file; "." opens the top folder."""
+    """Return the diagram. `focus` is the workspace path of a folder or a file; "." opens the top folder."""
     folders, graph = snapshot.memo(Folders), file_graph(snapshot)
     subject = None if focus is None else _checked_focus(snapshot, folders, focus)
     shown = {path: None for path, file in folders.files.items() if tests or file.role != "test"}

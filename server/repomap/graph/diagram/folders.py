@@ -37,7 +37,7 @@ class Folders:
         return not folder or folder in self.children.get(folder_of(folder), ())
 
     def levels(self, top: str) -> Iterator[tuple[str, int]]:
-        """`top`, at level 0, and the folders below it. A link of a chain such as src/main/java adds no level."""
+        """Yield `top`, at level 0, and the folders below it. A link of a chain such as src/main/java adds no level."""
         ahead = [(top, 0)]
         while ahead:
             folder, level = ahead.pop()
@@ -57,19 +57,19 @@ class Folders:
         return folder
 
     def innermost(self, folder: str) -> str:
-        """The deepest folder that holds all that `folder` does."""
+        """Return the deepest folder that holds all that `folder` does."""
         while (following := self.next_in_chain(folder)) and self.size[following] == self.size[folder]:
             folder = following
         return folder
 
     def outermost(self, folder: str) -> str:
-        """The reverse."""
+        """Return the highest ancestor with the same files."""
         while folder_of(folder) and self.size[folder_of(folder)] == self.size[folder]:
             folder = folder_of(folder)
         return folder
 
     def trunk(self) -> str:
-        """The innermost folder that holds all, or nearly all, of the implementation."""
+        """Return the innermost folder that holds all, or nearly all, of the implementation."""
         folder = ""
         while children := self.children.get(folder):
             largest = max(sorted(children), key=self.weight.__getitem__)

@@ -34,7 +34,7 @@ class View:
     folds: tuple[Fold, ...]  # in the order in which to make them
 
     def nodes(self, paths: Sequence[str], folds: int) -> dict[str, Node]:
-        """Each path's node after the first `folds` folds."""
+        """Return each path's node after the first `folds` folds."""
         opened = self.opened - {fold.folder for fold in self.folds[:folds] if fold.closes}
         spread = self.spread - {fold.folder for fold in self.folds[:folds]}
         by_folder = {folder: self._folder_node(folder, opened) for folder in set(map(folder_of, paths))}
@@ -46,7 +46,7 @@ class View:
         return nodes
 
     def _stands_alone(self, path: str) -> bool:
-        """Tests that lie beside the implementation share one node."""
+        """Return whether a file gets a node of its own. Tests that lie beside the implementation share one node."""
         is_file_view = self.focus in self.folders.files
         return is_file_view or path in self.folders.implementation or not self.folders.own_weight[folder_of(path)]
 
@@ -87,7 +87,9 @@ def view_of(folders: Folders, focus: str | None, depth: int | None) -> View:
         return folder == frame and focus not in folders.files and (focus is not None or folders.is_flat(folder))
 
     def urgency(fold: Fold) -> tuple[object, ...]:
-        """The surroundings before the subject, tests before implementation, deep before shallow, small before large."""
+        """Return a key that puts surroundings before the subject, tests before implementation, deep before shallow, and
+        small first.
+        """
         weight = folders.weight[fold.folder]
         is_subject = is_within(f"{fold.folder}/", frame)
         return (is_subject, bool(weight), -levels[fold.folder], weight, -len(fold.folder), fold)

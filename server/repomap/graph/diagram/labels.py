@@ -12,7 +12,7 @@ _LONGEST = 48
 
 
 def labels_of(nodes: Iterable[Node], frame: str, folders: Folders) -> dict[Node, str]:
-    """Inside `frame`, whose box bears its name, they start from there."""
+    """Return each node's label. Inside `frame`, whose box bears its name, they start from there."""
     full = {node: _relative(node, frame) for node in nodes}
     short = {node: shortened(label) for node, label in full.items()}
     for node, label in full.items():

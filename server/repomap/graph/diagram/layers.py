@@ -11,7 +11,10 @@ _PASSES = 4
 
 
 def layered(weights: Mapping[Pair, int]) -> dict[Node, int]:
-    """Each node's rank. Starts from how much of its traffic comes in, then moves each node to its best place."""
+    """Return each node's rank.
+
+    It starts from how much of its traffic comes in, then moves each node to its best place.
+    """
     pulls: defaultdict[Node, Counter[Node]] = defaultdict(Counter)  # the cost of coming after each neighbour
     given: Counter[Node] = Counter()
     traffic: Counter[Node] = Counter()
@@ -29,7 +32,9 @@ def layered(weights: Mapping[Pair, int]) -> dict[Node, int]:
 
 
 def in_drawing_order(weights: Mapping[Pair, int], rank: Mapping[Node, int]) -> list[Pair]:
-    """Mermaid turns those edges around that a depth-first search, in the order of the text, finds closing a cycle.
+    """Return the edges in the order that makes Mermaid follow the ranks.
+
+    Mermaid turns those edges around that a depth-first search, in the order of the text, finds closing a cycle.
 
     This looks for the order in which they are the lightest, so that the heavy arrows all point one way.
     """

@@ -11,14 +11,14 @@ _SPECIAL = re.compile(r"[^\w./…-]|(?<![^\W_])_|_(?![^\W_])|^-")
 
 
 def edge_id(from_id: str, to_id: str) -> str:
-    """The one that Mermaid gives it."""
+    """Return the id that Mermaid gives an edge."""
     return f"L_{from_id}_{to_id}_0"
 
 
 def flowchart(
     modules: Sequence[Module], edges: Sequence[ModuleEdge], *, title: str, framed: Set[str], focus: str
 ) -> str:
-    """The modules whose ids are `framed` go in a box with the `title`."""
+    """Return the Mermaid text. The modules whose ids are `framed` go in a box with the `title`."""
     ids = {module.path: module.id for module in modules}
     lines = ["flowchart LR"]
     if framed:

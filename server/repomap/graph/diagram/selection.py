@@ -15,7 +15,7 @@ _CYCLE_EDGES = 12
 def chosen_edges(
     weights: Mapping[Pair, int], cycles: Iterable[Sequence[Pair]], minor: Set[Node], weak: Set[Pair]
 ) -> set[Pair]:
-    """The main cycles, then for each node its heaviest edges in and out, then the heaviest of the others.
+    """Return the main cycles, then for each node its heaviest edges in and out, then the heaviest of the others.
 
     In a crowd, `minor` nodes, such as tests, keep only their heaviest edge. `weak` edges are the first to go.
     """
@@ -41,6 +41,9 @@ def chosen_edges(
 
 
 def _by_importance(weights: Mapping[Pair, int], minor: Set[Node], weak: Set[Pair]) -> list[Pair]:
-    """Of edges of one weight, those to a module that everything imports say the least."""
+    """Return the edges, the most telling first.
+
+    Of edges of one weight, those to a module that everything imports say the least.
+    """
     importers = Counter(to for _, to in weights)
     return sorted(weights, key=lambda p: (not minor.isdisjoint(p), p in weak, -weights[p], importers[p[1]], p))

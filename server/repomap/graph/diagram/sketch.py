@@ -81,7 +81,9 @@ class Sketch:
         return dict(bundles)
 
     def _worth_showing(self, unconnected: Set[Node], minor: Set[Node]) -> list[Node]:
-        """Of the nodes without edges the largest, but no stray script or test where there is something else to see."""
+        """Return the largest of the nodes without edges, but no stray script or test where there is something else to
+        see.
+        """
         sizes = {node: sum(self._folders.files[path].lines for path in self.members[node]) for node in unconnected}
         largest_first = sorted(sizes, key=lambda node: (-sizes[node], node))
         if not self.bundles:

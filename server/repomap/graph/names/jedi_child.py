@@ -63,7 +63,7 @@ def _overlay(root: str, buffers: dict[str, str]) -> None:
 
 
 def _definitions(source: Any, line: int, column: int) -> list[tuple[str, str]]:
-    """Each as its file and its qualified name. Empty if jedi cannot tell."""
+    """Return each definition as its file and its qualified name; none if jedi cannot tell."""
     with contextlib.suppress(Exception):  # jedi fails in many ways on odd code, RecursionError among them
         names = source.goto(line, column + 1, follow_imports=True)
         return [(str(name.module_path or ""), _qualified(name)) for name in names]

@@ -82,7 +82,7 @@ def _flatten_conditionals(masked: bytearray, code: bytearray) -> None:
 
 
 def _hide_comments(masked: bytearray, start: int, end: int) -> None:
-    """The grammar ends a macro at a comment inside it."""
+    """Blank the comments in macros. The grammar ends a macro at a comment inside it."""
     text = bytes(masked[start:end])
     if b"/*" in text and b"\n" in text:
         masked[start:end] = _NOT_CODE.sub(

@@ -64,7 +64,9 @@ class Resolver:
         return self._workspace.first(near) or only_closest(path, self._workspace.ending_with(wanted))
 
     def _angled(self, path: str, wanted: str) -> str | None:
-        """<name.h> is usually the system's, so it takes an include folder, or a folder in the name, to claim it."""
+        """Return the file for <name.h>. That is usually the system's, so it needs an include folder or a folder in its
+        name.
+        """
         if _is_system(wanted) or "." not in wanted:
             return None
         candidates = self._workspace.ending_with(wanted)

@@ -6,7 +6,7 @@ from tree_sitter import Node
 
 from repomap.languages.c.modules import module_facts, without_module_syntax
 from repomap.languages.c.preprocessor import mask
-from repomap.languages.grammar import Definition, Facts, Grammar, Reading
+from repomap.languages.grammar import Facts, Grammar, MatchedDefinition, Reading
 from repomap.languages.source import Source, line_of
 
 _MACRO_HEAD = re.compile(
@@ -19,7 +19,7 @@ _UNNAMED_FIELD = ("reference_declarator", "parenthesized_declarator", "attribute
 _FILE_LEVEL = ("translation_unit", "declaration_list", "field_declaration_list", "template_declaration", "ERROR")
 
 
-def _refine(definition: Definition, source: Source) -> bool:
+def _refine(definition: MatchedDefinition, source: Source) -> bool:
     node = definition.node
     if node.type == "declaration" and not ((parent := node.parent) and parent.type in _FILE_LEVEL):
         return False
@@ -50,7 +50,7 @@ def _refine(definition: Definition, source: Source) -> bool:
     return definition.name not in _KEYWORDS and definition.name_node.type != "structured_binding_declarator"
 
 
-def _find_name(definition: Definition, source: Source) -> Node | None:
+def _find_name(definition: MatchedDefinition, source: Source) -> Node | None:
     """Set the name and the owner. Return the function declarator, if it declares a function and not a pointer."""
     node, function, owners = definition.name_node, None, []
     while node.type != "operator_cast":
@@ -72,7 +72,7 @@ def _find_name(definition: Definition, source: Source) -> Node | None:
     return function
 
 
-def _refine_function(definition: Definition) -> bool:
+def _refine_function(definition: MatchedDefinition) -> bool:
     name, node = definition.name, definition.node
     if node.child_by_field_name("type") or name.startswith(("~", "operator")):
         definition.kind = "method" if definition.owner else "function"
@@ -83,8 +83,8 @@ def _refine_function(definition: Definition) -> bool:
     return name not in _KEYWORDS
 
 
-def _name_by_macro(definition: Definition, macro: re.Match[bytes], source: Source) -> bool:
-    """TEST(suite, name) { … } and the like. Inside a function, such a macro is a loop."""
+def _name_by_macro(definition: MatchedDefinition, macro: re.Match[bytes], source: Source) -> bool:
+    """Name a block such as TEST(suite, name) { … }, and return whether it defines it: in a function, it is a loop."""
     node = definition.node
     is_test = _TEST_MACRO.fullmatch(macro[1]) is not None
     start, end = macro.span(3 if is_test and macro[3] else 2)

@@ -39,7 +39,7 @@ class Projects:
         return self._visible[project]
 
     def _items(self, project: str) -> list[tuple[str, str, str]]:
-        """Each item's type and value, and the folder that the value starts from."""
+        """Return each item's type and value, and the folder that the value starts from."""
         files = [path for path in self._workspace.files_in(project) if path.endswith(".csproj")]
         shared = self._workspace.above(join(project, "project"), "Directory.Build.props")
         items = []

@@ -58,7 +58,7 @@ class Resolver:
         yield from use_links(uses)
 
     def _file(self, path: str, name: str) -> str | None:
-        """Of the files of a partial type, the one named after it."""
+        """Return the file that declares a name; for a partial type, the one named after it."""
         files = [file for file in self._declarations.files.get(name, ()) if self._projects.can_see(path, file)]
         files = closest(path, [file for file in files if name_of(file) == f"{last_part(name)}.cs"] or files)
         is_one_project = len({self._projects.of(file) for file in files}) == 1

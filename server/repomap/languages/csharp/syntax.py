@@ -3,14 +3,16 @@
 import re
 
 from repomap.languages.dotted_names import by_scope, declared_types, dotted_names, without_members
-from repomap.languages.grammar import Definition, Facts, Grammar, Reading
+from repomap.languages.grammar import Facts, Grammar, MatchedDefinition, Reading
 from repomap.languages.source import Source, blank, child_of_type, line_of
 
 _DIRECTIVE = re.compile(rb"^[ \t]*#[ \t]*(if|elif|else|endif|region|endregion|pragma|nullable)\b[^\n]*", re.MULTILINE)
 
 
 def _mask(data: bytes) -> bytes:
-    """The grammar allows conditionals only around whole members. Of one that splits a member, keep the first branch."""
+    """Blank the directives, and all but the first branch of a conditional that splits a member, which the grammar
+    cannot read.
+    """
     masked = bytearray(data)
     branches: list[tuple[int, bool]] = []  # where each open branch starts, and whether to hide it
     for directive in _DIRECTIVE.finditer(data):
@@ -28,7 +30,7 @@ def _mask(data: bytes) -> bytes:
     return bytes(masked)
 
 
-def _refine(definition: Definition, source: Source) -> bool:
+def _refine(definition: MatchedDefinition, source: Source) -> bool:
     node = definition.node
     if node.type == "operator_declaration":
         definition.name = f"operator {definition.name}"
@@ -45,7 +47,7 @@ def _refine(definition: Definition, source: Source) -> bool:
 
 
 def _facts(reading: Reading) -> Facts:
-    """A using is [line, path, alias or "", is global]."""
+    """Return the usings, declarations and uses. A using is [line, path, alias or "", is global]."""
     captures, source, symbols = reading
     usings = [
         [

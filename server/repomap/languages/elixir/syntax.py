@@ -5,7 +5,7 @@ import re
 from tree_sitter import Node
 
 from repomap.languages.dotted_names import with_scopes
-from repomap.languages.grammar import Definition, Facts, Grammar, Reading
+from repomap.languages.grammar import Facts, Grammar, MatchedDefinition, Reading
 from repomap.languages.model import SymbolKind
 from repomap.languages.prose import first_paragraph
 from repomap.languages.source import Source, child_of_type, line_of
@@ -33,7 +33,7 @@ _DIRECTIVE = re.compile(
 )
 
 
-def _refine(definition: Definition, source: Source) -> bool:
+def _refine(definition: MatchedDefinition, source: Source) -> bool:
     node = definition.node
     if node.type == "unary_operator":
         if definition.name not in _DECLARING_ATTRIBUTES:
@@ -63,7 +63,7 @@ def _refine(definition: Definition, source: Source) -> bool:
     return definition.name != "unquote" and (name.type == "string") == (definition.kind == "test")
 
 
-def _read_annotations(definition: Definition, source: Source) -> None:
+def _read_annotations(definition: MatchedDefinition, source: Source) -> None:
     before = definition.node.prev_named_sibling
     while before and (attribute := _ATTRIBUTE.match(source.data, before.start_byte)):
         if attribute[1].decode() not in _ANNOTATIONS:
@@ -90,7 +90,10 @@ def _file_doc(root: Node, source: Source) -> str:
 
 
 def _facts(reading: Reading) -> Facts:
-    """An alias holds from its line to the end of the file, which is wider than the language has it."""
+    """Return the imports, modules and uses.
+
+    An alias holds from its line to the end of the file, which is wider than the language has it.
+    """
     captures, source, symbols = reading
     modules = [symbol for symbol in symbols if symbol.kind in ("module", "interface")]
     events = [(line_of(node), source.text(node)) for node in captures["use"] if not _follows_dot(node, source)]

@@ -85,7 +85,7 @@ class Resolver:
         return use_links(found for found in package.definers(own_types | uses, members) if found.line)
 
     def _folder(self, path: str, specifier: str) -> str | None:
-        """None if the package belongs to no module of the workspace."""
+        """Return the folder of an imported package, or None if it belongs to no module of the workspace."""
         if specifier.startswith("."):
             return join(folder_of(path), specifier)
         home = next((folder for folder in folders_above(path) if folder in self._modules), None)
@@ -115,7 +115,7 @@ class Resolver:
         return visible
 
     def _without_module(self, path: str, specifier: str) -> str | None:
-        """The workspace is a part of a module: accept a folder that repeats two or more parts of the import path."""
+        """Return a folder that repeats two or more parts of the import path, where the workspace lacks go.mod."""
         parts = specifier.split("/")
         tails = ("/".join(parts[start:]) for start in range(1, len(parts) - 1)) if "." in parts[0] else ()
         return next((tail for tail in tails if self._package_name(tail)), None)
@@ -143,7 +143,7 @@ class Resolver:
         return self._packages[key]
 
     def _unread(self, folder: str) -> list[str]:
-        """Files whose content is skipped, such as generated ones: nothing is known of what they define."""
+        """Return the files whose content is skipped, such as generated ones: nothing is known of what they define."""
         files = (file for file in self._workspace.files_in(folder) if not self._workspace.language(file))
         return [file for file in files if file.endswith(".go") and not file.endswith("_test.go")]
 

@@ -2,14 +2,14 @@
 
 import re
 
-from repomap.languages.grammar import Definition, Facts, Grammar, Reading
+from repomap.languages.grammar import Facts, Grammar, MatchedDefinition, Reading
 from repomap.languages.source import Source, line_of
 
 _SELECTED = re.compile(rb"\.\s*([\w\x80-\xff]+)")
 _NEVER_BUILT = re.compile(rb"^//(?:go:build| \+build) ignore\b", re.MULTILINE)
 
 
-def _refine(definition: Definition, source: Source) -> bool:
+def _refine(definition: MatchedDefinition, source: Source) -> bool:
     definition.owner = definition.owner.strip("*() ").partition("[")[0]
     return definition.name != "_"
 

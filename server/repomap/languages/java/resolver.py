@@ -62,7 +62,7 @@ class Resolver:
         yield from self._used(path, facts, scope, imported_files)
 
     def _absolute(self, path: str, written: str, scope: _Scope) -> str:
-        """Scala's imports may start at anything in scope."""
+        """Return an import's whole name. Scala's imports may start at anything in scope."""
         if self._workspace.language(path) != "scala" or written.startswith("_root_."):
             return written.removeprefix("_root_.")
         head, _, rest = written.partition(".")
@@ -103,7 +103,10 @@ class Resolver:
         yield from use_links(uses)
 
     def _files(self, path: str, name: str, *, overloads: bool = False) -> list[str]:
-        """Several modules may declare a name, and Kotlin may overload it across files: prefer the nearest."""
+        """Return the nearest files that declare a name.
+
+        Several modules may, and Kotlin may overload it across files.
+        """
         files = self._declarations.files.get(name, [])
         if overloads or not files:
             files = sorted({*files, *self._extensions.get(name, ())})

@@ -8,7 +8,7 @@ _NAMES = ("scoped_identifier", "identifier")
 
 
 def _facts(reading: Reading) -> Facts:
-    """As java/resolver.py reads them, for Kotlin and Scala too. An import is [line, path, alias]; "*" takes all."""
+    """Return the facts that java/resolver.py reads. An import is [line, path, alias]; "*" takes all."""
     captures, source, symbols = reading
     return {
         "packages": [source.text(child_of_type(node, *_NAMES)) for node in captures["package"]],

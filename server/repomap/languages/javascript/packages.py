@@ -26,7 +26,7 @@ class Packages:
         return next((folder for folder in folders_above(path) if folder in self._manifests), None)
 
     def folder(self, path: str, name: str) -> str | None:
-        """Where the package that `path` knows as `name` lies, unless `path` would get it from a registry."""
+        """Return where the package that `path` knows as `name` lies, unless `path` would get it from a registry."""
         for above in folders_above(path):
             manifest = self._manifests.get(above, {})
             if manifest.get("name") == name:
@@ -45,7 +45,7 @@ class Packages:
         return any(self._version(self._manifests.get(folder, {}), name) for folder in folders_above(path))
 
     def entries(self, folder: str, subpath: str, conditions: list[str]) -> Iterator[str]:
-        """The places that a package offers for `subpath`, best first."""
+        """Yield the places that a package offers for `subpath`, best first."""
         manifest = self._manifests.get(folder, {})
         exports = manifest.get("exports")
         if not any(key.startswith(".") for key in table(exports)):
@@ -87,7 +87,7 @@ class Packages:
         return next(filter(None, (string(manifest, group, name) for group in _DEPENDENCIES)), "")
 
     def _is_linked(self, user: str, manifest_path: str, wanted: str) -> bool:
-        """A package manager links a member of the monorepo if its version fits. Only the major one is compared."""
+        """Return whether a package manager would link this member of the monorepo. Only major versions are compared."""
         version = string(self._manifests[folder_of(manifest_path)], "version")
         fits = wanted.startswith(">") or wanted.lstrip("^~=v").partition(".")[0] == version.partition(".")[0]
         return fits and self._in_monorepo(manifest_path) and self._in_monorepo(join(user, "package.json"))

@@ -108,7 +108,9 @@ class Resolver:
             yield from (join(owner or "", base, rest) for base in _CUSTOMARY_ALIASES.get(alias + "/", ()))
 
     def _with_sources(self, package: str, entries: Iterable[str]) -> Iterator[str]:
-        """A package names its built files, which are not in the workspace: try what they are built from."""
+        """Yield a package's entries with the files that they are built from, since built files are not in the
+        workspace.
+        """
         for entry in entries:
             yield entry
             stem = _BUILT_ENDING.sub("", entry)

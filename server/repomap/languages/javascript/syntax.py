@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 
-from repomap.languages.grammar import Definition, Grammar
+from repomap.languages.grammar import Grammar, MatchedDefinition
 from repomap.languages.javascript.components import scripts_only, with_svelte_template, with_vue_template
 from repomap.languages.javascript.flow import as_typescript, is_flow
 from repomap.languages.javascript.imports import import_facts
@@ -20,7 +20,7 @@ _NEWER_SYNTAX = re.compile(
 )
 
 
-def _refine(definition: Definition, source: Source) -> bool:
+def _refine(definition: MatchedDefinition, source: Source) -> bool:
     node = definition.node
     if definition.kind == "test":
         return _TEST_CALL.match(source.data, node.start_byte) is not None
@@ -44,7 +44,7 @@ def _refine(definition: Definition, source: Source) -> bool:
     return True
 
 
-def _move_to_declarator(definition: Definition) -> bool:
+def _move_to_declarator(definition: MatchedDefinition) -> bool:
     """Give a name in a pattern its declarator, and return whether that is at the top of the file."""
     node = definition.node.parent
     while node and node.type.endswith("_pattern"):
@@ -56,7 +56,7 @@ def _move_to_declarator(definition: Definition) -> bool:
     return holder is not None and holder.type in ("program", "export_statement")
 
 
-def _refine_assignment(definition: Definition) -> bool:
+def _refine_assignment(definition: MatchedDefinition) -> bool:
     owner = definition.owner
     if (owner, definition.name) == ("module", "exports"):
         value = definition.node.child_by_field_name("right")

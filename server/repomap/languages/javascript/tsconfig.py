@@ -23,7 +23,7 @@ class Config:
         return [self._place(folder, path) for path in strings(value)]
 
     def mapped(self, specifier: str) -> tuple[str, list[str]]:
-        """The pattern of `paths` that matches, and the places that it gives."""
+        """Return the pattern of `paths` that matches, and the places that it gives."""
         paths, folder = self.settings.get("paths", (None, ""))
         found = match_star(table(paths), specifier)
         if found is None:
@@ -55,7 +55,9 @@ class Configs:
         self._configs: dict[str, Config] = {}
 
     def of(self, path: str) -> Config:
-        """The nearest that includes the file, itself or through `references`; failing that, the nearest."""
+        """Return the nearest configuration that includes the file, itself or through `references`; failing that, the
+        nearest.
+        """
         candidates = list(self._candidates(path))
         including = (config for config in candidates if config.includes(path))
         return next(including, candidates[0] if candidates else Config("", {}))
@@ -84,7 +86,7 @@ class Configs:
         return self._configs[path]
 
     def _chain(self, path: str) -> list[str]:
-        """The file and all that it extends, strongest first."""
+        """Return the file and all that it extends, strongest first."""
         chain: list[str] = []
         pending = [path]
         while pending and len(chain) < _MAX_CHAIN:

@@ -3,7 +3,7 @@
 import re
 
 from repomap.languages.dotted_names import by_scope, declared_types, dotted_names, outside_imports, without_members
-from repomap.languages.grammar import Definition, Facts, Grammar, Reading
+from repomap.languages.grammar import Facts, Grammar, MatchedDefinition, Reading
 from repomap.languages.source import Source, blank, child_of_type, line_of
 
 _SOFT_KEYWORDS = b"abstract|dynamic|external|final|internal|open|override|private|protected|public|sealed"
@@ -43,8 +43,11 @@ def _mask(data: bytes) -> bytes:
     return bytes(masked)
 
 
-def _refine(definition: Definition, source: Source) -> bool:
-    """After an annotation, the grammar takes `data object Empty` for an infix call."""
+def _refine(definition: MatchedDefinition, source: Source) -> bool:
+    """Return whether to keep a definition.
+
+    After an annotation, the grammar takes `data object Empty` for an infix call.
+    """
     if definition.node.type != "infix_expression":
         return True
     if not (keyword := _TYPE_KEYWORD.match(source.data, definition.node.start_byte)):

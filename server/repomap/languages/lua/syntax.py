@@ -2,7 +2,7 @@
 
 import re
 
-from repomap.languages.grammar import Definition, Facts, Grammar, Reading
+from repomap.languages.grammar import Facts, Grammar, MatchedDefinition, Reading
 from repomap.languages.model import WHOLE
 from repomap.languages.source import Source, line_of
 
@@ -16,7 +16,7 @@ _MEMBER = re.compile(rb"\.(\w+)")
 _DOTTED_NAME = re.compile(r"[\w.]{1,200}")
 
 
-def _refine(definition: Definition, source: Source) -> bool:
+def _refine(definition: MatchedDefinition, source: Source) -> bool:
     node, target = definition.node, definition.name_node
     if definition.kind == "test":
         return source.field(node, "name") in _TEST_CALLS

@@ -7,7 +7,7 @@ from tree_sitter import Node
 
 from repomap.languages.computed_paths import relative_path, starts_at_own_place
 from repomap.languages.dotted_names import TYPE_KINDS
-from repomap.languages.grammar import Definition, Facts, Grammar, Reading
+from repomap.languages.grammar import Facts, Grammar, MatchedDefinition, Reading
 from repomap.languages.source import Source, child_of_type, line_of
 
 _NAMES = ("name", "qualified_name")
@@ -16,7 +16,7 @@ _LITERAL = re.compile(r"""[\s(]*(?:[A-Z][A-Z_]*\s*\.\s*["']/?|["'])([^"'$]+)["']
 _TEST_CALLS = ("it", "test", "describe")
 
 
-def _refine(definition: Definition, source: Source) -> bool:
+def _refine(definition: MatchedDefinition, source: Source) -> bool:
     if definition.node.type != "function_call_expression":
         return True
     function = source.field(definition.node, "function")

@@ -27,7 +27,7 @@ _INDENT = re.compile(r"^[ \t]+(?=[^\s#])", re.MULTILINE)
 
 
 def fold(text: str) -> str:
-    """Each such body becomes blank lines and a last `0`, so that every line keeps its number."""
+    """Return the text with each such body as blank lines and a last `0`, so that every line keeps its number."""
     pieces: list[str] = []
     copied = position = 0
     while position < len(text):

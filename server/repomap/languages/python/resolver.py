@@ -70,7 +70,7 @@ class Resolver:
         return self._files[place]
 
     def _candidates(self, path: str, module: str) -> list[str]:
-        """Where the module may be, as paths without an ending."""
+        """Return where the module may be, as paths without an ending."""
         dotted = module.lstrip(".")
         if dots := len(module) - len(dotted):
             return [join(folder_of(path), "../" * (dots - 1), dotted.replace(".", "/"))]
@@ -93,7 +93,7 @@ class Resolver:
         return self._places[key]
 
     def _find_top_level(self, path: str, name: str) -> list[str]:
-        """One module or regular package, or else every portion of a namespace package."""
+        """Return one module or regular package, or else every portion of a namespace package."""
         beside = [join(folder, name) for folder in folders_above(path) if self._may_be_root(folder)]
         if nearest := [place for place in beside if self._module([place])][:1]:
             return nearest
@@ -105,7 +105,10 @@ class Resolver:
         return [place for place in dict.fromkeys(beside + installed) if place in self._workspace.folders]
 
     def _may_be_root(self, folder: str) -> bool:
-        """A folder in a package is not on the import path, so shop/redis.py does not hide the real redis."""
+        """Return whether a folder may be on the import path.
+
+        One in a package is not, so shop/redis.py hides no library.
+        """
         if not folder:
             return self._own_package_name is None
         return folder in self._roots or not any(map(self._is_package, (folder, folder_of(folder) or folder)))

@@ -2,14 +2,14 @@
 
 from tree_sitter import Node
 
-from repomap.languages.grammar import Definition, Facts, Grammar, Reading
+from repomap.languages.grammar import Facts, Grammar, MatchedDefinition, Reading
 from repomap.languages.prose import first_paragraph, is_licence
 from repomap.languages.python.folding import fold
 from repomap.languages.python.masking import mask
 from repomap.languages.source import Source, child_of_type, line_of
 
 
-def _refine(definition: Definition, source: Source) -> bool:
+def _refine(definition: MatchedDefinition, source: Source) -> bool:
     node = definition.node
     if node.type in ("function_definition", "class_definition"):
         definition.doc = _docstring(definition.body, source)

@@ -64,7 +64,9 @@ class Resolver:
                     yield NameUse(line, last_part(found), file, written_part(name, found), found)
 
     def _home(self, name: str) -> list[str]:
-        """Any file may reopen a class, also one of Ruby's or a gem's. Its home is the file named after it.
+        """Return the file named after a class.
+
+        Any other may reopen it, as it may one of Ruby's or a gem's.
 
         Failing that, it is the only file that declares it, unless that looks like a patch of someone else's class.
         """

@@ -6,7 +6,7 @@ from tree_sitter import Node
 
 from repomap.languages.computed_paths import relative_path, starts_at_own_place
 from repomap.languages.dotted_names import by_scope
-from repomap.languages.grammar import Definition, Facts, Grammar, Reading
+from repomap.languages.grammar import Facts, Grammar, MatchedDefinition, Reading
 from repomap.languages.source import Source, line_of
 
 _ACCESSORS = frozenset({"attr_reader", "attr_writer", "attr_accessor", "has_many", "has_one", "belongs_to"})
@@ -19,7 +19,7 @@ _PATH_WORDS = frozenset({"File", "Pathname", "new", "join", "expand_path", "real
 _CONSTANT_PATH = re.compile(rb"(?:::)?[A-Z]\w*(?:::[A-Z]\w*){0,12}")
 
 
-def _refine(definition: Definition, source: Source) -> bool:
+def _refine(definition: MatchedDefinition, source: Source) -> bool:
     node = definition.node
     if definition.kind == "test":
         return source.field(node, "method") in _TEST_CALLS
@@ -57,7 +57,7 @@ def _require(call: Node, source: Source) -> tuple[int, str, int] | None:
 
 
 def _facts(reading: Reading) -> Facts:
-    """A require is [line, path, is relative to the file]."""
+    """Return the requires, declarations and constants. A require is [line, path, is relative to the file]."""
     captures, source, symbols = reading
     requires = [each for node in dict.fromkeys(captures["call"]) if (each := _require(node, source))]
     defined = {

@@ -16,7 +16,7 @@ class Crates:
         self._libraries: dict[str, dict[str, str]] = {}
 
     def is_root(self, path: str) -> bool:
-        """Whether the file starts a crate, so that its modules lie beside it."""
+        """Return whether the file starts a crate, so that its modules lie beside it."""
         if name_of(path) in ("lib.rs", "main.rs"):
             return True
         package = self._package(path)
@@ -30,7 +30,7 @@ class Crates:
         )
 
     def libraries(self, path: str) -> dict[str, str]:
-        """The root file of each of the workspace's libraries that `path` can name."""
+        """Return the root file of each of the workspace's libraries that `path` can name."""
         package = self._package(path)
         if package is None:
             return {}

@@ -89,7 +89,7 @@ class Resolver:
                     yield NameUse(line, rest[0], module.file, ".".join(parts[: len(parts) - len(rest) + 1]))
 
     def _walk(self, start: _Module, parts: list[str], aliases: dict[str, _Module]) -> tuple[_Module | None, list[str]]:
-        """The last module on the path, and the parts after it."""
+        """Return the last module on the path, and the parts after it."""
         module = self._first(start, parts[0], aliases)
         for index, part in enumerate(parts[1:], 1):
             if module is None:
@@ -121,7 +121,7 @@ class Resolver:
         self._parents.setdefault(child, parent)
 
     def _adopt_by_layout(self, path: str) -> None:
-        """For a module that a macro declares."""
+        """Give a module that a macro declares the parent that its place suggests."""
         place = path.removesuffix(".rs").removesuffix("/mod")
         folder = folder_of(place)
         parents = (f"{folder}.rs", *(join(folder, name) for name in ("mod.rs", "lib.rs", "main.rs")))

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from repomap.languages.dotted_names import outside_imports
-from repomap.languages.grammar import Definition, Facts, Grammar, Reading
+from repomap.languages.grammar import Facts, Grammar, MatchedDefinition, Reading
 from repomap.languages.rust.macros import show_items
 from repomap.languages.source import Source, child_of_type, line_of
 
@@ -17,7 +17,7 @@ _SIMPLE_PATH = re.compile(rb"(?<![:\w>])\w+(?:::\w+){1,20}")
 _MAX_PATH_PARTS = 50
 
 
-def _refine(definition: Definition, source: Source) -> bool:
+def _refine(definition: MatchedDefinition, source: Source) -> bool:
     if definition.kind == "impl":
         node = definition.name_node
         while inner := node.child_by_field_name("type") or node.child_by_field_name("name"):

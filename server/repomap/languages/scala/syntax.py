@@ -6,14 +6,14 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from repomap.languages.dotted_names import by_scope, declared_types, dotted_names, without_members
-from repomap.languages.grammar import Definition, Facts, Grammar, Reading
+from repomap.languages.grammar import Facts, Grammar, MatchedDefinition, Reading
 from repomap.languages.source import Source, line_of
 
 _TEST_CALL = re.compile(rb"(?:test|it|describe|property|scenario|suite)\(")
 _TEST_WORDS = ("in", "should", "must", "when", ">>", "-")
 
 
-def _refine(definition: Definition, source: Source) -> bool:
+def _refine(definition: MatchedDefinition, source: Source) -> bool:
     node = definition.node
     if definition.kind == "test":
         return bool(_TEST_CALL.match(source.data, node.start_byte)) or source.field(node, "operator") in _TEST_WORDS

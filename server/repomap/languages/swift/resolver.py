@@ -59,12 +59,15 @@ class Resolver:
         yield from use_links(uses)
 
     def _target(self, path: str) -> str:
-        """Files outside any package, as in an Xcode project, count as one target without a name."""
+        """Return the name of a file's target.
+
+        Files outside any package, as in an Xcode project, count as one target without a name.
+        """
         return next((self._targets[folder] for folder in folders_above(path) if folder in self._targets), "")
 
 
 def _placed_targets(manifest: str) -> Iterator[tuple[str, str]]:
-    """The name and the folder of each target that gives a `path`."""
+    """Yield the name and the folder of each target that gives a `path`."""
     calls: list[dict[str, str] | None] = []
     for token in _TOKEN.finditer(without_comments(manifest)):
         if token[0].endswith("("):

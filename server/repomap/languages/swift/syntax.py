@@ -1,14 +1,14 @@
 """Swift's kinds of type, and the names that a file declares and uses."""
 
 from repomap.languages.dotted_names import by_scope, declared_types, dotted_names, without_members
-from repomap.languages.grammar import Definition, Facts, Grammar, Reading
+from repomap.languages.grammar import Facts, Grammar, MatchedDefinition, Reading
 from repomap.languages.model import SymbolKind
 from repomap.languages.source import Source, child_of_type, line_of
 
 _KINDS: dict[str, SymbolKind] = {"struct": "struct", "enum": "enum", "extension": "impl"}
 
 
-def _refine(definition: Definition, source: Source) -> bool:
+def _refine(definition: MatchedDefinition, source: Source) -> bool:
     node = definition.node
     definition.name = definition.name.strip("`")
     if definition.kind == "class":
