@@ -128,9 +128,15 @@ FORMATS = {
         """
            at Shop.Cart.Total(List`1 items) in C:\\My Projects\\Shop\\Cart.cs:line 12
            at Shop.Checkout.<PayAsync>d__4.MoveNext()
+           at Shop.Cart.get_Size()
            bei Shop.Cart..ctor() in /src/Cart.cs:Zeile 3.
         """,
-        ["C:/My Projects/Shop/Cart.cs:12 Shop.Cart.Total", ":0 Shop.Checkout.PayAsync", "/src/Cart.cs:3 Shop.Cart"],
+        [
+            "C:/My Projects/Shop/Cart.cs:12 Shop.Cart.Total",
+            ":0 Shop.Checkout.PayAsync",
+            ":0 Shop.Cart.Size",
+            "/src/Cart.cs:3 Shop.Cart",
+        ],
     ),
     "go": (
         """
@@ -144,15 +150,21 @@ FORMATS = {
     ),
     "rust": (
         """
-        thread 'main' panicked at src/cart.rs:12:5:
+        thread 'main' panicked at src/cart.rs:14:5:
            3: <shop::cart::Cart as core::fmt::Display>::fmt::{{closure}}
                      at ./src/cart.rs:14:9
+           4: shop::main
         error[E0308]: mismatched types
           --> src/main.rs:4:18
            |
          4 |     let n: u8 = "1";
         """,
-        ["src/cart.rs:12", "./src/cart.rs:14 shop.cart.Cart.fmt", 'src/main.rs:4 | let n: u8 = "1";'],
+        [
+            "src/cart.rs:14 shop.cart.Cart.fmt",
+            "./src/cart.rs:14 shop.cart.Cart.fmt",
+            ":0 shop.main",
+            'src/main.rs:4 | let n: u8 = "1";',
+        ],
     ),
     "ruby": (
         """
@@ -166,15 +178,23 @@ FORMATS = {
         PHP Warning:  Undefined variable $n in /var/www/src/Cart.php on line 12
         #0 /var/www/src/Checkout.php(30): Shop\\Cart->total()
         """,
-        ["/var/www/src/Cart.php:12", "/var/www/src/Checkout.php:30"],
+        ["/var/www/src/Cart.php:12 Shop.Cart.total", "/var/www/src/Checkout.php:30"],
     ),
     "c": (
         """
         #0  0x000055 in total (items=0x0, n=0) at src/cart.c:12
             #1 0x4f1 in shop::Cart::pay(int) const /build/cart.cpp:30:7
+        #2  0x000056 in mem::Pool<std::pair<int, int> >::free (this=0x1) at pool.cpp:9
+        #3  0x000057 in run_all ()
         ==7==    by 0x1091: main (main.c:4)
         """,
-        ["src/cart.c:12 total", "/build/cart.cpp:30 shop.Cart.pay", "main.c:4 main"],
+        [
+            "src/cart.c:12 total",
+            "/build/cart.cpp:30 shop.Cart.pay",
+            "pool.cpp:9 mem.Pool.free",
+            ":0 run_all",
+            "main.c:4 main",
+        ],
     ),
     "compilers": (
         """

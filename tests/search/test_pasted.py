@@ -82,6 +82,16 @@ TRACES = {
         r'    days = loan.days\nAttributeError: days"}',
         ["loans.py:7"],
     ),
+    "quoted in a mail": ('>   File "/a/loans.py", line 1, in due_date\n>     days = loan.days', ["loans.py:7"]),
+    "without indentation": ('File "/a/loans.py", line 1, in due_date\ndays = loan.days\nKeyError: 1', ["loans.py:7"]),
+    "on one line": (
+        'File "/a/loans.py", line 3, in renew return due_date(loan) File "/a/loans.py", line 8, in due_date',
+        ["loans.py:8", "loans.py:3"],
+    ),
+    "in a box": (
+        "│ /a/loans.py:3 in renew     │\n│ /a/loans.py:70 in due_date │\n│ ❱ 70 │ days = loan.days     │",
+        ["loans.py:7", "loans.py:3"],
+    ),
     "in colour": ("\x1b[1msrc/lending/fines.py\x1b[0m:6:5: F821 undefined name", ["fines.py:6"]),
     "compiled from it": ("Error\n    at sortBooks (/srv/dist/shelf.js:88:2)", ["shelf.ts:3"]),
     "by its package": (

@@ -23,6 +23,7 @@ _OUTERMOST_FIRST = [
     re.compile(r'File "(?P<path>[^"]+)", line ' + _LINE + r"(?:,? in (?P<function>\S+))?"),
     re.compile(r"^File (?P<path>\S+):" + _LINE + r"(?:, in (?P<function>[\w.<>]+))?"),  # IPython
     re.compile(r"^(?P<path>\S+\.py) in (?P<function>[\w<>]+)\("),  # its older form
+    re.compile(r"^(?P<path>\S+\.py):" + _LINE + r" in (?P<function>\S+)$"),  # rich
     re.compile(r"^(?P<path>\S+\.py):" + _LINE + r":(?: in (?P<function>\S+)| \w*(?:Error|Exception)| Failed| ?)$"),
 ]
 _JVM = re.compile(
@@ -35,6 +36,12 @@ _DOTNET = re.compile(
     r"(?: \S+ (?P<path>.+):\w+ " + _LINE + r")?\.?\s*$"
 )
 _FILE_LINK = re.compile(r"https?:(?P<path>//\S+/blob/[^\s#?:]+)")
+_NOT_SOURCE = re.compile(r"File |[\w.]+(?::|$)|\S+\.py\b|E |\W")  # for a trace that has lost its indentation
+_WITHOUT_FILE = re.compile(
+    r"\s*(?:\d+: +(?:0x\w+ - )?(\S+::\S+?)(?:::h[0-9a-f]{16})?|#\d+ +0x\w+ in ([\w:]+) \(.*\))\s*"
+)
+_CALLED = re.compile(r"#\d+ .*\.php\(\d+\): ([\w\\]+(?:(?:->|::)\w+)?)\(")
+_TYPE_ARGUMENTS = re.compile(r"(?<=\w)<(?:[^<>]|<(?:[^<>]|<[^<>]*>)*>)*>")
 _TEST_ID = re.compile(_PATH + r"(?<=\.py)::(?P<function>[\w:]+)")
 _FUNCTION_BEFORE = re.compile(
     r"(?:\bat (?:async |new )?|\bin |❯ |0x[0-9A-Fa-f]+: |^\s*#\d+ +(?!0x))(?P<function>[\w$.:<>~#]+)"
@@ -89,7 +96,14 @@ def read_frames(lines: Sequence[str]) -> list[Frame]:
             stack.insert(0 if is_reversible else len(stack), frame)
         else:
             stack += _innermost_first(lines, row)
-    return [frame for stack in stacks for frame in stack]
+    frames = [frame for stack in stacks for frame in stack]
+    # An error's first line often repeats the place of the innermost frame, without its function.
+    named = {_place(frame): frame.function for frame in frames if frame.function}
+    return [frame._replace(function=frame.function or named.get(_place(frame), ())) for frame in frames]
+
+
+def _place(frame: Frame) -> tuple[str, int]:
+    return frame.path.rpartition("/")[2], frame.line
 
 
 def _outermost_first(lines: Sequence[str], row: int) -> Frame | None:
@@ -104,7 +118,8 @@ def _outermost_first(lines: Sequence[str], row: int) -> Frame | None:
         return Frame(_plain(match["path"]), number, (), source, (row,))
     frame = _with_gutter(lines, Frame(_plain(match["path"]), number, _names(match["function"]), "", (row,)))
     below = lines[row + 1] if row + 1 < len(lines) else ""
-    if not frame.source and match["function"] and _indent(below) > _indent(lines[row]) and below.strip():
+    is_source = _indent(below) > _indent(lines[row]) or not (_indent(lines[row]) or _NOT_SOURCE.match(below))
+    if not frame.source and match["function"] and is_source and below.strip():
         return frame._replace(source=below.strip(), rows=(row, row + 1))
     return frame
 
@@ -121,10 +136,10 @@ def _innermost_first(lines: Sequence[str], row: int) -> Iterator[Frame]:
         yield Frame(_plain(match["path"]), 0, _names(match["function"]), "", (row,))
     elif match := _FILE_LINK.fullmatch(line.strip()):
         yield Frame(_plain(match["path"]), 1, (), "", (row,))
-    else:
-        for match in _PLACE.finditer(line):
-            if _is_file(match):
-                yield _with_gutter(lines, _frame_at(lines, row, match))
+    elif places := list(filter(_is_file, _PLACE.finditer(line))):
+        yield from (_with_gutter(lines, _frame_at(lines, row, place)) for place in places)
+    elif (match := _WITHOUT_FILE.fullmatch(line)) and not "".join(lines[row + 1 : row + 2]).lstrip().startswith("at "):
+        yield Frame("", 0, _names(match[1] or match[2]), "", (row,))
 
 
 def _is_file(place: re.Match[str]) -> bool:
@@ -139,7 +154,9 @@ def _frame_at(lines: Sequence[str], row: int, place: re.Match[str]) -> Frame:
     path, rows = _plain(place["path"]), [row]
     if "@" in path and not before.strip() and after.startswith(":"):  # a browser's `function@file`, without a scheme
         before, path = path.partition("@")[0] + "@", path.partition("@")[2]
-    named = _FUNCTION_BEFORE.search(before[-300:]) or _FUNCTION_AFTER.match(after)
+    named = _FUNCTION_BEFORE.search(_TYPE_ARGUMENTS.sub("", before)[-300:]) or _FUNCTION_AFTER.match(after)
+    if path.endswith(".php"):  # each line names the function that it calls, so the next one names this one's
+        named = next(filter(None, map(_CALLED.match, lines[row + 1 : row + 3])), None)
     if named is None and row and before != before.lstrip() and before.strip() in ("", "at"):
         named = _FUNCTION_ABOVE.fullmatch(lines[row - 1][:_LONGEST_LINE].rstrip())
         rows += [row - 1] * bool(named)
@@ -165,6 +182,7 @@ def _names(function: str | None) -> tuple[str, ...]:
     if len(written) > 1:
         return (*_NAME.findall(written[0].partition("<>")[0]), written[1] or written[2])
     plain = _ANONYMOUS.sub("", written[0]).replace("..ctor", ".<init>")
+    plain = re.sub(r"\.[gs]et_(?=[A-Z])", ".", plain)  # a property
     names = _NAME.findall(re.sub(r" as [\w:]+", "", plain).removesuffix(".<init>"))
     return tuple(names)
 

@@ -18,7 +18,8 @@ _TIME = r"\d{4}[-/]\d\d[-/]\d\d[T ]\d\d:\d\d[\d:.,]*(?:Z|[+-]\d\d:?\d\d)?|\b\d\d
 _LEVEL = r"\b(?:TRACE|DEBUG|INFO|NOTICE|WARN|WARNING|ERROR|CRITICAL|FATAL|SEVERE)\b"
 _ERROR = r"(?:Uncaught |PHP )?(?:[\w.\\:]*(?:Error|Exception|Warning)|(?i:error|warning|fatal|panic)(?:\[\w+\])?): "
 _MACHINE_LINE = re.compile(rf"{_TIME}|^\W*{_LEVEL}|\[{_LEVEL}\]|\blevel\"?[=:]|\bmsg=|^\s*(?:E +)?{_ERROR}")
-_LOG_PREFIX = re.compile(rf"^(?:[\w.-]+ +\| )?\[?(?:{_TIME})\]? ?|^[\w.-]+ +\| ")
+_MARGIN = re.compile(rf"^(?:[\w.-]+ +\| )?\[?(?:{_TIME})\]? ?|^[a-z][\w.-]* +\| |^│ |(?<! ) +│$")
+_JOINED_FRAME = re.compile(r" (?=File \"|at [\w$.<>]+ ?\()")
 _NOISE = re.compile(
     rf"{_TIME}|{_LEVEL}|!\[[^\]\n]*\]\([^)\n]*\)|</?(?:details|summary|img|br|p|pre|b)\b[^<>\n]*>"
     r"|\b\w+://\S*[/#]|\b\w+://\S*|^\s*```\w*"  # of an address, only the last part can name something
@@ -66,8 +67,12 @@ def read_paste(text: str) -> Paste | None:
     lines = _COMMENT.sub("", _COLOUR.sub("", text)).lstrip("\r\n").splitlines()
     if len(lines) == 1 and text.count("\\n") > 1:  # a trace inside a JSON log
         lines = lines[0].replace("\\n", "\n").replace("\\t", "\t").replace('\\"', '"').splitlines()
+    if len(lines) == 1:  # or in a box that takes one line
+        lines = _JOINED_FRAME.sub("\n  ", lines[0]).split("\n")
+    if len(lines) > 1 and all(line.startswith(">") for line in lines):  # quoted in a mail
+        lines = [line[2:] for line in lines]
     lines = [line[at : at + _LONGEST_LINE] for line in lines for at in range(0, len(line) or 1, _LONGEST_LINE)]
-    frames = read_frames([_LOG_PREFIX.sub("", line) for line in lines])
+    frames = read_frames([_MARGIN.sub("", line) for line in lines])
     most = _LONGEST_WRAPPED_QUESTION_WORDS if "\n" in text.strip() else _LONGEST_QUESTION_WORDS
     is_long = len(text) > _LONGEST_LINE or len(text.split(maxsplit=most)) > most
     if not (frames or is_long or any(map(_MACHINE_LINE.search, lines))):

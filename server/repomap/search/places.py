@@ -73,7 +73,7 @@ def _fit(snapshot: Snapshot, frame: Frame, steps: list[str], path: str) -> tuple
         fits = frame.package in snapshot.text(path) and own[-1] == steps[-1]
     elif installed := frame.in_library:  # the workspace itself may be what was installed
         inside = installed.count("/") + 1
-        fits = own[-1] == steps[-1] and (shared >= inside > 1 or (shared >= max(2, inside - 1) and has_function))
+        fits = own[-1] == steps[-1] and (shared >= inside > 1 or (shared >= max(2, inside - 2) and has_function))
         fits = fits or (has_function and has_source)
     elif own[-1] != steps[-1]:  # compiled from it
         fits = has_function and snapshot.files[path].role == "code" and len(own[-1]) - len(steps[-1]) in (-1, 0, 1)
@@ -87,7 +87,7 @@ def _fit(snapshot: Snapshot, frame: Frame, steps: list[str], path: str) -> tuple
 
 def _files_by_function(snapshot: Snapshot, frame: Frame) -> Iterator[str]:
     """Yield the files that define the frame's function, with its source or, if it names no file, its owners."""
-    if not frame.function or frame.in_library or not (frame.source or len(frame.function) > 1):
+    if not frame.function or frame.in_library or (frame.path and not frame.source):
         return
     *owners, name = frame.function
     named = [(path, symbol) for path, symbol in snapshot.symbols_named(name) if symbol.name == name]
@@ -95,8 +95,14 @@ def _files_by_function(snapshot: Snapshot, frame: Frame) -> Iterator[str]:
         if frame.source:
             if any(line.strip() == frame.source for line in snapshot.lines(path)[symbol.start_line : symbol.end_line]):
                 yield path
-        elif not frame.path and _is_owned(symbol, owners) and all(owner in snapshot.text(path) for owner in owners):
+        elif len(named) == 1 if not owners else _is_within(snapshot, path, symbol, owners):
             yield path
+
+
+def _is_within(snapshot: Snapshot, path: str, symbol: Symbol, owners: Sequence[str]) -> bool:
+    """Return whether a definition has the owners that a frame gives. The first may be the name of the whole program."""
+    is_owned = _is_owned(symbol, owners) or owners[-1] == _stem(path.rpartition("/")[2])
+    return is_owned and all(owner in path or owner in snapshot.text(path) for owner in owners[1:] or owners)
 
 
 def _line_of(snapshot: Snapshot, path: str, frame: Frame, callee: str) -> tuple[int, int]:

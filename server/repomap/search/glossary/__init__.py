@@ -30,8 +30,8 @@ class Bridge(NamedTuple):
 class _Table(NamedTuple):
     phrases: list[list[str]]
     code_words: list[list[str]]
-    by_phrase_term: dict[str, set[int]]  # the positions of the entries
-    by_code_term: dict[str, set[int]]
+    by_phrase_term: dict[str, list[int]]  # the positions of the entries
+    by_code_term: dict[str, list[int]]
 
 
 def situations(terms: Collection[str]) -> dict[str, Bridge]:
@@ -54,7 +54,7 @@ def synonyms(terms: Collection[str]) -> dict[str, Bridge]:
     """Return the terms that code uses for single words of a question, the heaviest first."""
     table, found = _table(is_thesaurus=True), []
     for term in sorted(terms):
-        entries = sorted(table.by_phrase_term.get(term, ()))
+        entries = sorted(set(table.by_phrase_term.get(term, ())))
         said = [entry for entry in entries if all(len(w) < 4 or _stem(w) in terms for w in table.phrases[entry])]
         found += [(1 / len(said), table.code_words[entry]) for entry in said]
     return _bridges(found)
@@ -75,8 +75,8 @@ def prepare() -> None:
 def _entries_with(term: str) -> tuple[set[int], set[int]]:
     """Return the situations that have `term` in their phrase, and those that have it only among their code words."""
     table = _table(is_thesaurus=False)
-    in_phrase = table.by_phrase_term.get(term, set())
-    return in_phrase, table.by_code_term.get(term, set()) - in_phrase
+    in_phrase = set(table.by_phrase_term.get(term, ()))
+    return in_phrase, set(table.by_code_term.get(term, ())) - in_phrase
 
 
 @functools.cache
@@ -87,12 +87,15 @@ def _table(*, is_thesaurus: bool) -> _Table:
     return _Table(phrases, code_words, _by_term(phrases), {} if is_thesaurus else _by_term(code_words))
 
 
-def _by_term(entries: Sequence[Sequence[str]]) -> dict[str, set[int]]:
-    positions = defaultdict(set)
+def _by_term(entries: Sequence[Sequence[str]]) -> dict[str, list[int]]:
+    by_word: dict[str, list[int]] = defaultdict(list)
     for position, words in enumerate(entries):
-        for term in map(_stem, words):
-            positions[term].add(position)
-    return dict(positions)
+        for word in words:
+            by_word[word].append(position)
+    by_term: dict[str, list[int]] = {}
+    for word, positions in by_word.items():
+        by_term.setdefault(_stem(word), []).extend(positions)
+    return by_term
 
 
 def _bridges(entries: Sequence[tuple[float, Sequence[str]]]) -> dict[str, Bridge]:
