@@ -1,6 +1,8 @@
 """Every answer about uses comes from one resolver, so they agree with each other, and with a fresh index."""
 
+import gc
 import random
+import weakref
 
 import pytest
 
@@ -9,6 +11,7 @@ from graph.test_receivers import RECEIVERS
 from languages.workspaces import split_files
 from repomap import Cursor
 from repomap.graph.users import main_users
+from support import write_files
 
 CHARGE = {
     "pay.py": "def charge(x): ...",
@@ -107,3 +110,17 @@ def test_answers_after_edits_equal_those_of_a_fresh_start(open_repo, seed):
         for each in edited:
             fresh.set_buffer(each, files[each])
         assert answers(kept) == answers(fresh)
+
+
+def test_kept_tables_do_not_keep_an_old_snapshot_open(open_repo, root):
+    repo = open_repo(CHARGE)
+    repo.impact("charge", seconds=0)
+    gc.disable()  # an open read transaction must not wait for a collection
+    try:
+        for text in ("def charge(x, y): ...", "def charge(x): ...\ndef refund(): ..."):
+            before = weakref.ref(repo._session.index.snapshot())
+            write_files(root, {"pay.py": text})
+            assert repo.impact("charge", seconds=0).dependents
+            assert before() is None
+    finally:
+        gc.enable()

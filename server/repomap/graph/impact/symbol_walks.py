@@ -19,7 +19,7 @@ from repomap.languages.testing import is_test_case
 from repomap.languages.uses.facts import Use
 
 _MOST_DOUBTFUL = 10
-_PREPARED_AT_ONCE = 50  # definitions of a distance whose candidate files are parsed in one go, on all cores
+_PREPARED_AT_ONCE = 60  # definitions whose files are parsed in one go, on all cores; fewer at each further distance
 
 
 class _Step(NamedTuple):
@@ -73,7 +73,7 @@ class SymbolDependents:
             return self._reaches(self._probe(last))
         if self._distance > self._depth and not all(map(self._can_afford, last)):
             return ()
-        batch = itertools.islice(last, _PREPARED_AT_ONCE)
+        batch = itertools.islice(last, _PREPARED_AT_ONCE // self._distance)
         self._snapshot.prepare_uses({path for each in batch for path in candidate_files(self._snapshot, each)})
         steps = [step for each, confidence in last.items() for step in self._steps(each, confidence, self._inference)]
         steps.sort(key=lambda step: (step.referrer.use.in_import, -step.confidence))
