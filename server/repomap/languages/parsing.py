@@ -12,6 +12,7 @@ from repomap.languages.catalog import (
 )
 from repomap.languages.messages import Message, messages_in_code
 from repomap.languages.model import ParsedFile
+from repomap.languages.neutral.nodes import NOTHING, Node
 from repomap.languages.rules import rules_of
 from repomap.languages.testing import with_test_marks
 from repomap.languages.translations import is_catalogue, translations_in
@@ -53,6 +54,20 @@ def messages(path: str, language: str, text: str) -> list[Message]:
         return messages_in_code(text, "", has_lifetimes=False)
     grammar = syntax_module(language).GRAMMARS[language]
     return messages_in_code(text, grammar.line_comment.decode(), grammar.has_lifetimes)
+
+
+def neutral_tree(language: str, text: str) -> Node:
+    """Return the code as a neutral tree. Bad input gives an empty one; `parse` reports the problem."""
+    if language not in PROGRAMMING_LANGUAGES:
+        return NOTHING
+
+    from repomap.languages.neutral.lowering import lower
+    from repomap.languages.trees import CutShortError
+
+    try:
+        return lower(syntax_module(language).GRAMMARS[language], text)
+    except (CutShortError, RecursionError):
+        return NOTHING
 
 
 def uses_in(language: str, text: str) -> FileUses:

@@ -10,7 +10,7 @@ from repomap.index.writing import fold
 from repomap.languages.model import Symbol
 from repomap.search import fuzzy
 from repomap.search.results import SymbolHit
-from repomap.search.routes import matching_routes
+from repomap.search.routes import matching_routes, with_whole_routes
 from repomap.search.scope import Scope
 
 _QUALIFIER = re.compile(r"::|->|[.#:\\]")
@@ -117,7 +117,7 @@ def _hit(snapshot: Snapshot, match: _Match) -> SymbolHit:
         kind=symbol.kind,
         signature=symbol.signature,
         doc=symbol.doc,
-        route=symbol.route,
+        route=with_whole_routes(snapshot, path, symbol).route,
         language=snapshot.files[path].language,
         path=path,
         start_line=symbol.start_line,

@@ -12,6 +12,7 @@ from repomap.graph.diagram.folders import Folders
 from repomap.graph.diagram.grouping import Node
 from repomap.graph.diagram.layers import layered
 from repomap.graph.file_graph import DOCUMENT_LINK, MODULE_DECLARATION, TYPE_IMPORT, Edge, file_graph
+from repomap.index.routes import handler_of, route_table
 from repomap.index.snapshot import Snapshot
 from repomap.languages.workspace import folder_of, name_of
 
@@ -64,8 +65,8 @@ class _Builder:
         self.from_tests = {edge for edge in edges if is_from_a_test(snapshot, edge)}
         self._snapshot = snapshot
         self._routes = defaultdict(list)
-        for path, symbol in snapshot.routes():
-            self._routes[path].append(symbol.route)
+        for route in route_table(snapshot).routes:
+            self._routes[handler_of(route).path].append(route.label)
 
     def add(self, entry: Entry, parent: int, inner: Sequence[Edge], incoming: Sequence[Edge], level: int = 0) -> None:
         """Append the box of `entry`, then those inside it. `incoming` are the imports that reach it from outside."""

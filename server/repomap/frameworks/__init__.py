@@ -1,0 +1,1 @@
+"""How frameworks wire an application together: routes, entry points, and what strings refer to."""

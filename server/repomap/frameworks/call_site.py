@@ -1,0 +1,133 @@
+"""A call as a framework's rule sees it, and what the rule can do with it."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from repomap.frameworks.framework import Framework
+from repomap.frameworks.model import ANY_METHOD, METHODS
+from repomap.frameworks.values import (
+    Application,
+    Closure,
+    Mount,
+    Record,
+    Registration,
+    Router,
+    Scope,
+    Value,
+    last_name,
+    spelling,
+)
+
+if TYPE_CHECKING:
+    from repomap.frameworks.evaluation import Evaluator
+
+Key = int | str  # an argument's position or keyword
+
+
+@dataclass(slots=True)
+class CallSite:
+    evaluator: "Evaluator"
+    framework: Framework
+    scope: Scope
+    name: str
+    receiver: Value
+    arguments: Record
+    line: int
+    decorated: Value = None  # the definition, if the call is a decorator
+
+    @property
+    def items(self) -> list[Value]:
+        return self.arguments.items
+
+    @property
+    def block(self) -> Closure | None:
+        return self.items[-1] if self.items and isinstance(self.items[-1], Closure) else None
+
+    def get(self, *keys: Key) -> Value:
+        """Return the first of these arguments that is given. A keyword may also be a key of an object of options."""
+        for key in keys:
+            if isinstance(key, int):
+                value = self.items[key] if -len(self.items) <= key < len(self.items) else None
+            else:
+                holders = (each for each in (self.arguments, *self.items) if isinstance(each, Record))
+                value = next((each.fields[key] for each in holders if key in each.fields), None)
+            if value is not None:
+                return value
+        return None
+
+    def text(self, *keys: Key) -> str:
+        """Return an argument as a string, or "" if it is not given."""
+        value = self.get(*keys)
+        return "" if value is None or isinstance(value, Record | Closure) else self.evaluator.text(value)
+
+    def texts(self, *keys: Key) -> list[str]:
+        return [self.evaluator.text(each) for each in self.values(*keys)]
+
+    def values(self, *keys: Key) -> list[Value]:
+        """Return the items of an argument that is a list, or else the argument alone."""
+        return self.evaluator.flattened(self.get(*keys))
+
+    def methods(self, *keys: Key) -> list[str]:
+        """Return the HTTP methods that an argument names, as strings or as constants such as `Method.Get`."""
+        names = (last_name(each).upper().removeprefix("METHOD") for each in self.values(*keys))
+        return [name for name in names if name in METHODS]
+
+    def router(self) -> Router | None:
+        """Return the router on which the call is made, if it is made on one."""
+        evaluator, framework = self.evaluator, self.framework
+        if self.receiver is None:
+            return self.enclosing_router() if framework.implicit_router else None
+        if isinstance(known := evaluator.forced(self.receiver), Router):
+            return known
+        if framework.router_names and re.fullmatch(framework.router_names, last_name(self.receiver)):
+            return evaluator.shared_router(framework, (self.scope.path, spelling(self.receiver)))
+        return None
+
+    def enclosing_router(self) -> Router:
+        return self.scope.router or self.evaluator.file_router(self.framework, self.scope.path)
+
+    def new_router(self, prefix: str = "") -> Router:
+        return self.evaluator.new_router(self.framework, prefix)
+
+    def add(
+        self,
+        router: Router,
+        methods: Iterable[str],
+        url: str,
+        handler: Value,
+        middleware: Iterable[Value] = (),
+        name: str = "",
+    ) -> Registration:
+        verbs, before = list(methods) or [ANY_METHOD], [*router.middleware, *middleware]
+        route = Registration(router, verbs, url, handler, self.scope.path, self.line, self.scope.origin, before, name)
+        router.routes.append(route)
+        self.evaluator.note_handler(handler)
+        return route
+
+    def mount(self, parent: Router, child: Router, prefix: str = "", middleware: Iterable[Value] = ()) -> Mount:
+        parent.mounts.append(Mount(child, prefix, self.scope.origin, [*parent.middleware, *middleware]))
+        return parent.mounts[-1]
+
+    def group(self, parent: Router, prefix: str = "", **options: object) -> Router:
+        """Return a new router under `parent`."""
+        child = self.new_router(prefix)
+        child.options = parent.options | options
+        self.mount(parent, child)
+        return child
+
+    def enter(self, router: Router, function: Value) -> None:
+        """Read a function that adds to `router`, which it gets as its argument or as its implicit receiver."""
+        self.evaluator.invoke(function, Record([router]), self.scope, router)
+
+    def routers_in(self, value: Value) -> list[Router]:
+        """Return the routers that a value holds, also behind wrappers such as `logged(router)`."""
+        known = self.evaluator.forced(value)
+        if router := known if isinstance(known, Router) else self.evaluator.router_of(known):
+            return [router]
+        inner = known.items if isinstance(known, Record) else []
+        if isinstance(known, Application):
+            inner = [each for each in known.arguments.items if isinstance(each, Router | Application)]
+        with self.evaluator.nested(known) as may_enter:
+            return [router for each in inner if may_enter for router in self.routers_in(each)]

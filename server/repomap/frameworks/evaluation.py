@@ -1,0 +1,384 @@
+"""Read the files that set up routes, following routers and strings through variables, calls and imports.
+
+It is an abstract interpreter: every branch is taken once, and a function is entered only if it is handed a router, or
+its result is needed. Functions that nothing is seen to call are read on their own.
+"""
+
+import re
+from collections import ChainMap, deque
+from collections.abc import Hashable, Iterator, Sequence
+from contextlib import contextmanager
+
+from repomap.base.cancellation import check_cancelled
+from repomap.frameworks.call_site import CallSite
+from repomap.frameworks.framework import Framework
+from repomap.frameworks.lookup import Lookup
+from repomap.frameworks.model import UNKNOWN_PART, Defined, Project
+from repomap.frameworks.values import (
+    Application,
+    Attribute,
+    ClassValue,
+    Closure,
+    Module,
+    Record,
+    Reference,
+    Registration,
+    Router,
+    Scope,
+    Value,
+    last_name,
+    spelling,
+)
+from repomap.languages.neutral import nodes
+from repomap.languages.neutral.lowering import dotted
+
+_MAX_NESTING = 24  # of calls, imports and look-ups in each other
+_MAX_STEPS_OF_A_FILE = 200_000  # calls can multiply, as can loops
+_MAX_LENGTH = 2_000  # of a string or a list, which can double with each line
+_SELF_NAMES = ("this", "self", "$this", "static", "cls")
+_ITERATORS = frozenset({"forEach", "each", "map"})
+_WITH_DEFAULT = frozenset({"getenv", "env", "get", "fetch", "getProperty"})
+_FORMATTERS = frozenset({"Sprintf", "sprintf", "format"})
+_PLACEHOLDER = re.compile(r"%[sdv]|\{\d*\}")
+_LIST_MAKERS = frozenset({"listOf", "arrayOf", "vec", "asList", "list", "routes", "freeze"})
+
+
+class Evaluator:
+    def __init__(self, project: Project, frameworks: Sequence[Framework]) -> None:
+        self.project, self._frameworks = project, frameworks
+        self.lookup = Lookup(self)
+        self.routers: list[Router] = []
+        self.called: set[nodes.Function] = set()
+        self._modules: dict[str, Scope] = {}
+        self._used: dict[str, list[Framework]] = {}
+        self._shared: dict[Hashable, Router] = {}
+        self._instances: dict[tuple[str, str], Record] = {}
+        self._definitions: dict[tuple[str, str], list[Closure | ClassValue]] = {}
+        self._uncalled: deque[Closure] = deque()
+        self._handlers: set[nodes.Function] = set()
+        self._running: list[object] = []
+        self._steps = 0
+
+    def read(self, path: str) -> None:
+        """Read a file, and then the functions of those read so far that nothing has called."""
+        self._steps = 0
+        self.module(path)
+        while self._uncalled:
+            closure = self._uncalled.popleft()
+            if closure.node not in self.called and closure.node not in self._handlers:
+                self._run(closure, Record(), (*closure.scope.origin, closure.node), closure.scope.router)
+
+    def frameworks_of(self, path: str) -> list[Framework]:
+        if path not in self._used:
+            language = self.project.files[path].language
+            able = [each for each in self._frameworks if language in each.languages and each.marks]
+            text = self.project.text(path) if able else ""
+            self._used[path] = [each for each in able if each.is_used_in(text)]
+        return self._used[path]
+
+    def module(self, path: str) -> Scope:
+        if path not in self._modules:
+            check_cancelled()
+            self._modules[path] = Scope(path, ChainMap(), ())
+            self.value(self.project.tree(path), self._modules[path])
+        return self._modules[path]
+
+    def include(self, path: str, caller: Scope, router: Router) -> None:
+        """Read a file as if it stood in the caller's block."""
+        self._used[path] = [router.framework]
+        scope = self._modules.setdefault(path, Scope(path, ChainMap(), ())).inner()
+        scope.origin, scope.router = caller.origin, router
+        with self.nested(path) as may_enter:
+            if may_enter:
+                self.value(self.project.tree(path), scope)
+
+    def evaluated(self, definition: Defined) -> Closure | ClassValue | None:
+        """Return the function or class that a symbol stands for."""
+        path, symbol = definition
+        self.module(path)
+        same_name = self._definitions.get((path, symbol.name), ())
+        return next((each for each in same_name if symbol.start_line <= each.node.line <= symbol.end_line), None)
+
+    # Routers
+
+    def new_router(self, framework: Framework, prefix: str = "") -> Router:
+        self.routers.append(Router(framework, prefix))
+        return self.routers[-1]
+
+    def shared_router(self, framework: Framework, key: Hashable, prefix: str = "") -> Router:
+        if (framework, key) not in self._shared:
+            self._shared[framework, key] = self.new_router(framework, prefix)
+        return self._shared[framework, key]
+
+    def file_router(self, framework: Framework, path: str) -> Router:
+        return self.shared_router(framework, path, framework.file_prefix(path))
+
+    def router_of(self, value: Value) -> Router | None:
+        """Return the router that a function's own annotations have made."""
+        function = self.evaluated(value) if isinstance(value, Defined) else value
+        if not isinstance(function, Closure):
+            return None
+        routers = (self._shared.get((each, function.node)) for each in self.frameworks_of(function.scope.path))
+        return next(filter(None, routers), None)
+
+    def note_handler(self, handler: Value) -> None:
+        if isinstance(handler, Closure):
+            self._handlers.add(handler.node)
+
+    # Values
+
+    def forced(self, value: Value) -> Value:
+        """Return what a name, an attribute or a call stands for, or the value itself if that is not known."""
+        if not isinstance(value, Reference | Attribute | Application | Module):
+            return value
+        with self.nested(value) as may_enter:
+            if not may_enter:
+                return value
+            found = self.result(value) if isinstance(value, Application) else self.lookup.step(value)
+            known = self.forced(found)
+        is_opaque = isinstance(value, Application) and isinstance(known, Application | Closure | Attribute | Reference)
+        return value if known is None or is_opaque else known
+
+    def text(self, value: Value) -> str:
+        known = self.forced(value)
+        return known if isinstance(known, str) else UNKNOWN_PART
+
+    def flattened(self, value: Value) -> list[Value]:
+        """Return the items of a list and of the lists in it, or else the value alone."""
+        known = value if isinstance(value, Application) else self.forced(value)
+        if not isinstance(known, Record) or not known.items:
+            is_empty = value is None or (isinstance(known, Record) and not known.fields and known.type is None)
+            return [] if is_empty else [value]
+        with self.nested(known) as may_enter:
+            return [each for item in known.items if may_enter for each in self.flattened(item)][:_MAX_LENGTH]
+
+    def invoke(self, callee: Value, arguments: Record, caller: Scope, router: Router | None = None) -> Value:
+        """Read a function's body with these arguments, and return its result."""
+        function = self.forced(callee)
+        if isinstance(function, Attribute):
+            function = self.lookup.only_method(function)
+        function = self.evaluated(function) if isinstance(function, Defined) else function
+        if isinstance(function, ClassValue):
+            instance = self._instance(function.scope.path, function.node.name, function)
+            if isinstance(constructor := function.members.get("constructor"), Closure):
+                self.invoke(constructor, arguments, caller)
+            return instance
+        if not isinstance(function, Closure) or function.node in self._running:
+            return None
+        self.called.add(function.node)
+        return self._run(function, arguments, caller.origin, router)
+
+    def value(self, node: nodes.Node, scope: Scope) -> Value:
+        self._steps += 1
+        match node:
+            case nodes.Text():
+                return node.value
+            case nodes.Name():
+                return scope.variables[node.name] if node.name in scope.variables else Reference(scope.path, node.name)
+            case nodes.Member():
+                owner = self.value(node.owner, scope)
+                known = owner.fields.get(node.name) if isinstance(owner, Record) else None
+                return Attribute(owner, node.name, scope.path) if known is None else known
+            case nodes.Call():
+                return self._call(node, scope)
+            case nodes.Block():
+                return [None, *(self.value(part, scope) for part in node.parts)][-1]
+            case nodes.Concatenation():
+                return self._joined([self.value(part, scope) for part in node.parts], scope)
+            case nodes.Collection():
+                return self.record(node, scope)
+            case nodes.Assignment():
+                return self._assign(node.target, self.value(node.value, scope), scope)
+            case nodes.Default():
+                first, second = self.value(node.first, scope), self.value(node.second, scope)
+                return first if first and isinstance(first, str | Router) else second
+            case nodes.Function():
+                return self._function(node, scope)
+            case nodes.Class():
+                return self._class(node, scope)
+            case nodes.Loop():
+                for item in self._known_items(self.value(node.items, scope)):
+                    self._assign(node.target, item, scope)
+                    self.value(node.body, scope)
+            case nodes.Return():
+                result = self.value(node.value, scope)
+                scope.returned = scope.returned if isinstance(scope.returned, Router) else result
+        return None
+
+    def record(self, node: nodes.Collection, scope: Scope) -> Record:
+        items = [self.value(item, scope) for item in node.items]
+        fields = {key: self.value(value, scope) for key, value in node.pairs}
+        return Record(items, fields, node.type and self.value(node.type, scope))
+
+    def _known_items(self, value: Value) -> list[Value]:
+        is_affordable = self._steps < _MAX_STEPS_OF_A_FILE
+        return list(value.items) if isinstance(value, Record) and value.items and is_affordable else [None]
+
+    def _joined(self, parts: list[Value], scope: Scope) -> Value:
+        """Return the sum of strings or of lists. One with unknown parts waits, since finding them may read files."""
+        if any(isinstance(part, Record | Router) for part in parts):
+            items = (item for part in parts for item in (part.items if isinstance(part, Record) else [part]))
+            return Record(list(items)[:_MAX_LENGTH])
+        if all(isinstance(part, str) for part in parts):
+            return "".join(map(spelling, parts))[:_MAX_LENGTH]
+        return Application(None, Record(parts), scope, 0)
+
+    def _assign(self, target: nodes.Node, value: Value, scope: Scope) -> Value:
+        match target:
+            case nodes.Name():
+                scope.variables[target.name] = value
+                if isinstance(value, Application):
+                    value.variable = value.variable or target.name
+            case nodes.Member(nodes.Name("module"), "exports"):
+                self._modules[scope.path].variables[nodes.DEFAULT_EXPORT] = value
+            case nodes.Member(nodes.Name("exports") | nodes.Member(nodes.Name("module"), "exports")):
+                self._modules[scope.path].variables.setdefault(target.name, value)
+            case nodes.Member() if isinstance(owner := self.value(target.owner, scope), Record):
+                owner.fields[target.name] = value
+            case nodes.Collection():
+                items = value.items if isinstance(value, Record) else []
+                for at, part in enumerate(target.items):
+                    self._assign(part, items[at] if at < len(items) else None, scope)
+                for key, part in target.pairs:
+                    self._assign(part, Attribute(value, key, scope.path), scope)
+        return value
+
+    def _function(self, node: nodes.Function, scope: Scope) -> Closure:
+        closure = Closure(node, scope)
+        if node.name:
+            self._definitions.setdefault((scope.path, node.name), []).append(closure)
+            if node.receiver is None:
+                scope.variables.setdefault(node.name, closure)
+        if any(each.calls for each in self.frameworks_of(scope.path)):
+            self._uncalled.append(closure)
+            for annotation in node.annotations:
+                self._call(annotation, scope, closure)
+        return closure
+
+    def _class(self, node: nodes.Class, scope: Scope) -> ClassValue:
+        instance = self._instance(scope.path, node.name, None)
+        value = ClassValue(node, scope.inner(dict.fromkeys(_SELF_NAMES, instance)).inner())
+        instance.type = scope.variables[node.name] = value
+        self._definitions.setdefault((scope.path, node.name), []).append(value)
+        for part in node.body.parts if isinstance(node.body, nodes.Block) else [node.body]:
+            if isinstance(member := self.value(part, value.scope), Closure):
+                value.methods.append(member)
+        for framework in self.frameworks_of(scope.path):
+            if framework.classes:
+                framework.classes(self, framework, value)
+        for annotation in node.annotations:
+            self._call(annotation, scope, value)
+        return value
+
+    def _instance(self, path: str, name: str, type_: Value) -> Record:
+        """Return the one object that stands for all instances of a type, so that its methods share its fields."""
+        return self._instances.setdefault((path, name), Record(type=type_))
+
+    def _call(self, node: nodes.Call, scope: Scope, decorated: Value = None) -> Value:
+        if isinstance(node.callee, nodes.Member):
+            receiver, name = self.value(node.callee.owner, scope), node.callee.name
+            callee: Value = Attribute(receiver, name, scope.path)
+            receiver = callee if receiver is None else receiver  # unknown, which is not the same as absent
+        else:
+            receiver, callee = None, self.value(node.callee, scope)
+            name = node.callee.name if isinstance(node.callee, nodes.Name) else ""
+        arguments = self.record(node.arguments, scope)
+        router = receiver.router if isinstance(receiver, Registration) else receiver
+        used = self.frameworks_of(scope.path)
+        for framework in [router.framework] if isinstance(router, Router) else used:
+            if rule := framework.calls.get(name):
+                result = rule(CallSite(self, framework, scope, name, receiver, arguments, node.line, decorated))
+                if result is not None:
+                    return result
+        if isinstance(receiver, Record) and self._changes_list(receiver, name, arguments, scope):
+            return receiver
+        if name in _LIST_MAKERS and arguments.items:
+            return Record(arguments.items)
+        application = Application(callee, arguments, scope, node.line)
+        if isinstance(router, Router):  # an extension method, or else one that configures the router
+            application.arguments = Record([router, *arguments.items], arguments.fields)
+            return result if isinstance(result := self.result(application), Router) else receiver
+        is_in_block = receiver is None and scope.router is not None and scope.router.framework.implicit_router
+        if is_in_block or any(isinstance(each, Router) for each in (*arguments.items, *arguments.fields.values())):
+            self.result(application)
+        return application
+
+    def _changes_list(self, receiver: Record, name: str, arguments: Record, scope: Scope) -> bool:
+        if name in ("append", "push", "extend", "insert") and receiver.type is None:
+            receiver.items += arguments.items[-1:]
+        elif name in _ITERATORS and receiver.items and arguments.items:
+            for item in self._known_items(receiver):
+                self.invoke(arguments.items[-1], Record([item]), scope, scope.router)
+        else:
+            return False
+        return True
+
+    def result(self, call: Application) -> Value:
+        """Return what a call gives, for which its callee is read once."""
+        if not call.is_read:
+            call.is_read = True
+            call.result = self._known_result(call)
+            if call.result is None:
+                call.result = self.invoke(call.callee, call.arguments, call.scope, call.scope.router)
+        return call.result
+
+    def _known_result(self, call: Application) -> Value:
+        """Return the result of a concatenation, an import, a format or a setting with a default."""
+        items, name = call.arguments.items, last_name(call.callee)
+        owner = call.callee.owner if isinstance(call.callee, Attribute) else None
+        if call.callee is None:
+            parts = [self.forced(item) for item in items]
+            is_list = any(isinstance(part, Record | Router) for part in parts)
+            return self._joined(parts if is_list else [self.text(part) for part in parts], call.scope)
+        if name in ("require", "import") and items and isinstance(items[0], str):
+            return self.lookup.required(call.scope.path, items[0])
+        if name in _WITH_DEFAULT and len(items) == 2 and all(isinstance(item, str) for item in items):
+            return items[1]
+        if name in ("concat", "join") and isinstance(owner, Record) and any(isinstance(each, str) for each in owner.items):
+            return "".join(map(self.text, items[:1])).join(map(self.text, owner.items))[:_MAX_LENGTH]
+        if name in _FORMATTERS:
+            template, *rest = [owner, *items] if isinstance(owner, str) or not items else items
+            fillers = iter(rest)
+            return _PLACEHOLDER.sub(lambda _: self.text(next(fillers, None)), self.text(template))[:_MAX_LENGTH]
+        return None
+
+    def _run(self, closure: Closure, arguments: Record, origin: tuple[nodes.Function, ...], router: Router | None) -> Value:
+        node, scope = closure.node, closure.scope.inner()
+        scope.origin, scope.router = origin, router
+        parameters = [each for each in node.parameters if each.name.lstrip("&") not in _SELF_NAMES]
+        for at, parameter in enumerate(parameters):
+            given = arguments.items[at] if at < len(arguments.items) else arguments.fields.get(parameter.name)
+
+            scope.variables[parameter.name] = self._declared(parameter, scope) if given is None else given
+        if node.receiver:
+            declared = Reference(scope.path, node.receiver.type)
+            scope.variables[node.receiver.name] = self._instance(scope.path, node.receiver.type, declared)
+        with self.nested(node) as may_enter:
+            last = self.value(node.body, scope) if may_enter else None
+        return scope.returned or last
+
+    def _declared(self, parameter: nodes.Parameter, scope: Scope) -> Value:
+        """Return what is known of a parameter without an argument."""
+        unknown = Attribute(None, parameter.name, scope.path)
+        if not parameter.type:
+            return unknown
+        declared = self.value(dotted(parameter.type), scope)
+        for framework in self.frameworks_of(scope.path):
+            if not framework.router_types.isdisjoint({spelling(declared), last_name(declared)}):
+                return self.new_router(framework)
+        return Record(type=declared) if last_name(declared).lower() not in ("string", "str") else unknown
+
+    @contextmanager
+    def nested(self, subject: object) -> Iterator[bool]:
+        """Yield whether to go into `subject`: not in a circle, too deep, or after too much work."""
+        self._steps += 1
+        has_room = len(self._running) < _MAX_NESTING and self._steps < _MAX_STEPS_OF_A_FILE
+        may_enter = has_room and subject not in self._running
+        self._running.append(subject)
+        try:
+            yield may_enter
+        finally:
+            self._running.pop()
+
+    def reset_budget(self) -> None:
+        self._steps = 0

@@ -1,0 +1,44 @@
+"""What a module of `web/` says about its framework."""
+
+import re
+from collections.abc import Callable, Iterable, Mapping, Set
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from repomap.frameworks.model import Project, Route
+from repomap.frameworks.values import ClassValue, Value
+
+if TYPE_CHECKING:
+    from repomap.frameworks.call_site import CallSite
+    from repomap.frameworks.evaluation import Evaluator
+
+# Returns the call's value, or None if the call is not what the rule describes.
+Rule = Callable[["CallSite"], Value]
+
+
+@dataclass(frozen=True, eq=False)
+class Framework:
+    name: str
+    languages: Set[str]
+    marks: tuple[str, ...] = ()  # patterns, of which one occurs in each file that sets up routes
+    calls: Mapping[str, Rule] = field(default_factory=dict)  # by the name of the function, method or decorator
+    classes: Callable[["Evaluator", "Framework", ClassValue], None] | None = None  # for routes in annotations
+    router_types: Set[str] = frozenset()  # a parameter of one of these types is a router
+    router_names: str = ""  # a pattern for the receivers of unknown origin that are routers
+    router_attributes: Set[str] = frozenset()  # those of a router that stand for it
+    implicit_router: bool = False  # calls without a receiver add to the enclosing block's router
+    file_prefix: Callable[[str], str] = lambda path: ""  # of a file's implicit router
+    file_routes: Callable[[Project], Iterable[Route]] | None = None  # for routes that folders declare
+    keeps_trailing_slash: bool = False  # so that "/" under the prefix "/a" is "/a/"
+
+    def is_used_in(self, text: str) -> bool:
+        return any(mark.search(text) for mark in self._marks)
+
+    @cached_property
+    def _marks(self) -> list[re.Pattern[str]]:
+        return [re.compile(mark) for mark in self.marks]  # apart, since a search for a fixed start is much quicker
+
+
+JAVASCRIPT = frozenset({"javascript", "typescript", "tsx"})
+JVM = frozenset({"java", "kotlin"})

@@ -1,0 +1,76 @@
+"""What the rules of the frameworks read, and what they find."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple, Protocol
+
+from repomap.languages.model import Link, Symbol
+from repomap.languages.neutral.nodes import Node
+
+UNKNOWN_PART = "…"  # in a string or a path: what only a running program knows
+ANY_METHOD = "ANY"
+METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS", "TRACE")
+
+
+class SourceFile(Protocol):
+    @property
+    def language(self) -> str: ...
+
+    @property
+    def role(self) -> str: ...
+
+
+class Project(Protocol):
+    """A workspace as the rules see it: never the disk."""
+
+    @property
+    def files(self) -> Mapping[str, SourceFile]: ...
+
+    def text(self, path: str) -> str: ...
+
+    def symbols(self, path: str) -> Sequence[Symbol]: ...
+
+    def links(self, path: str) -> Sequence[Link]: ...
+
+    def tree(self, path: str) -> Node: ...
+
+    def definitions_named(self, name: str) -> Sequence[tuple[str, str, str]]:
+        """Return the path, qualified name and kind of each symbol with this name."""
+
+    def ending_with(self, tail: str) -> Sequence[str]:
+        """Return the files whose last path parts are `tail`."""
+
+
+class Defined(NamedTuple):
+    """A definition in the workspace. For a function without a name, the symbol is made up."""
+
+    path: str
+    symbol: Symbol
+
+
+class Middleware(NamedTuple):
+    name: str
+    definition: Defined | None
+
+
+class Route(NamedTuple):
+    method: str
+    url: str  # the whole path, with parameters as the framework spells them
+    handler: Defined | None  # None if it lies outside the workspace, or could not be worked out
+    path: str  # of the file that registers it
+    line: int
+    framework: str
+    name: str = ""  # by which code asks for its URL
+    middleware: tuple[Middleware, ...] = ()
+
+    @property
+    def label(self) -> str:
+        return f"{self.method} {self.url}"
+
+    @property
+    def is_resolved(self) -> bool:
+        return UNKNOWN_PART not in self.url
+
+
+def unnamed_symbol(name: str, line: int, end_line: int) -> Symbol:
+    """Return a symbol that stands for some lines which define no name, such as an inline handler."""
+    return Symbol(name, name, "function", "", line, end_line, line, line, 0, -1, "", "")

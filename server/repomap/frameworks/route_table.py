@@ -1,0 +1,102 @@
+"""All routes of a workspace, with their whole paths."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+from repomap.frameworks.evaluation import Evaluator
+from repomap.frameworks.model import ANY_METHOD, METHODS, Defined, Middleware, Project, Route
+from repomap.frameworks.values import Application, Closure, Origin, Registration, Router, Value, spelling
+from repomap.frameworks.web import FRAMEWORKS
+from repomap.languages.model import TYPE_KINDS
+
+_MOST_PLACES = 64  # at which one router is mounted; mounts in mounts can multiply
+_ROLES = ("code", "example", "config")
+
+
+class _Place(NamedTuple):
+    """A router, with what those above it add."""
+
+    router: Router
+    prefix: str
+    name_prefix: str
+    middleware: tuple[Value, ...]
+    above: tuple[Router, ...]
+
+
+def routes_of(project: Project) -> list[Route]:
+    """Return the routes in order of file and line. Those that only tests set up are left out."""
+    evaluator = Evaluator(project, FRAMEWORKS)
+    for path, file in project.files.items():
+        if file.role in _ROLES and evaluator.frameworks_of(path):
+            with suppress(RecursionError):  # its routes up to the expression that nests too deeply are kept
+                evaluator.read(path)
+    routes = [
+        route
+        for place in _places(evaluator)
+        for registration in list(place.router.routes)
+        if _is_live(evaluator, registration.origin)
+        for route in _routes(evaluator, place, registration)
+    ]
+    routes += [route for each in FRAMEWORKS if each.file_routes for route in each.file_routes(project)]
+    unique = {(route.path, route.line, route.method, route.url): route for route in reversed(routes)}
+    return sorted(reversed(unique.values()), key=lambda route: (route.path, route.line))
+
+
+def joined(prefix: str, url: str, *, keeps_trailing_slash: bool = False) -> str:
+    if not url or (url == "/" and not keeps_trailing_slash):
+        return prefix or "/"
+    return f"{prefix.rstrip('/')}/{url.lstrip('/')}"
+
+
+def _is_live(evaluator: Evaluator, origin: Origin) -> bool:
+    return evaluator.called.isdisjoint(origin)
+
+
+def _places(evaluator: Evaluator) -> Iterator[_Place]:
+    routers = list(evaluator.routers)
+    mounts = {router: [each for each in router.mounts if _is_live(evaluator, each.origin)] for router in routers}
+    mounted = {mount.child for router, group in mounts.items() for mount in group if mount.child is not router}
+    roots = [each for each in routers if each not in mounted and not each.needs_mount]
+    ahead = [_Place(each, joined("", each.prefix), each.name_prefix, (), ()) for each in roots]
+    visits = dict.fromkeys(routers, 0)
+    ahead.reverse()
+    while ahead:
+        place = ahead.pop()
+        yield place
+        above = (*place.above, place.router)
+        for mount in reversed(mounts[place.router]):
+            child = mount.child
+            visits[child] += 1
+            if child not in above and visits[child] <= _MOST_PLACES:
+                prefix = joined(joined(place.prefix, mount.prefix), "" if mount.replaces_prefix else child.prefix)
+                middleware = (*place.middleware, *mount.middleware)
+                ahead.append(_Place(child, prefix, place.name_prefix + child.name_prefix, middleware, above))
+
+
+def _routes(evaluator: Evaluator, place: _Place, registration: Registration) -> Iterator[Route]:
+    evaluator.reset_budget()
+    framework, lookup = place.router.framework, evaluator.lookup
+    url = joined(place.prefix, registration.url, keeps_trailing_slash=framework.keeps_trailing_slash)
+    name = registration.name and place.name_prefix + registration.name
+    middleware = tuple(
+        Middleware(spelling(each), lookup.handler(each.callee if isinstance(each, Application) else each))
+        for each in (*place.middleware, *registration.middleware)
+        if spelling(each)
+    )
+    handler = lookup.handler(registration.handler)
+    for method, target in _by_method(evaluator, registration.methods, handler):
+        yield Route(method, url, target, registration.path, registration.line, framework.name, name, middleware)
+
+
+def _by_method(
+    evaluator: Evaluator, methods: Sequence[str], handler: Defined | None
+) -> list[tuple[str, Defined | None]]:
+    """Return the handler of each method. A class serves with its members `get` and `post`, or as a callable."""
+    if handler is None or handler.symbol.kind not in TYPE_KINDS:
+        return [(method, handler) for method in methods]
+    member = evaluator.lookup.member
+    own = {method: member(handler, method.lower()) for method in METHODS}
+    whole = member(handler, "__invoke") or member(handler, "ServeHTTP") or handler
+    listed = [*(method for method in METHODS if own[method]), ANY_METHOD] if methods == [ANY_METHOD] else methods
+    return [(method, own.get(method) or whole) for method in listed]

@@ -1,0 +1,124 @@
+"""The rules that most frameworks' calls follow. A framework fills in where each argument stands."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+from repomap.frameworks.call_site import CallSite, Key
+from repomap.frameworks.framework import Rule
+from repomap.frameworks.model import METHODS
+from repomap.frameworks.values import Closure, Record, Registration, Value
+
+
+@dataclass(frozen=True)
+class Creates:
+    """`Router(prefix="/a")`."""
+
+    prefix: tuple[Key, ...] = ()
+    middleware: tuple[Key, ...] = ()
+
+    def __call__(self, call: CallSite) -> Value:
+        router = call.new_router(call.text(*self.prefix))
+        router.middleware += call.values(*self.middleware)
+        return router
+
+
+@dataclass(frozen=True)
+class Adds:
+    """`router.get("/a", middleware, handler)`, or the same as a decorator of the handler."""
+
+    verbs: tuple[str, ...] = ()  # unless the arguments name some
+    methods: tuple[Key, ...] = ()
+    url: tuple[Key, ...] = (0,)
+    handler: tuple[Key, ...] = (-1,)
+    middleware: tuple[Key, ...] = ()  # besides the other arguments after the path
+    name: tuple[Key, ...] = ()
+
+    def __call__(self, call: CallSite) -> Value:
+        url, handler = call.get(*self.url), call.decorated or call.get(*self.handler)
+        if url is None or handler is None or handler is url or not (router := call.router()):
+            return None
+        after = call.items[call.items.index(url) + 1 :] if url in call.items else []
+        others = [each for each in after if each is not handler and not (isinstance(each, Record) and each.fields)]
+        middleware = [item for each in others for item in call.evaluator.flattened(each) if not isinstance(item, str)]
+        middleware += call.values(*self.middleware)
+        verbs, name = call.methods(*self.methods) or self.verbs, call.text(*self.name)
+        added = [call.add(router, verbs, each, handler, middleware, name) for each in call.texts(*self.url)]
+        return added[-1] if added else None
+
+
+@dataclass(frozen=True)
+class Groups:
+    """`router.group("/a", middleware)`, which may take a function that fills the group."""
+
+    prefix: tuple[Key, ...] = (0,)
+
+    def __call__(self, call: CallSite) -> Value:
+        if not (parent := call.router()):
+            return None
+        given = call.get(*self.prefix)
+        group = call.group(parent, call.text(*self.prefix))
+        for each in call.items:
+            if each is call.block:
+                call.enter(group, each)
+            elif each is not given:
+                group.middleware.append(each)
+        return group
+
+
+@dataclass(frozen=True)
+class Mounts:
+    """`app.include(router, prefix="/a")`."""
+
+    child: tuple[Key, ...]
+    prefix: tuple[Key, ...] = ()
+    middleware: tuple[Key, ...] = ()
+    replaces_prefix: bool = False  # if one is given, the router's own does not count
+
+    def __call__(self, call: CallSite) -> Value:
+        if not (parent := call.router()):
+            return None
+        prefix = call.text(*self.prefix)
+        for child in call.routers_in(call.get(*self.child)):
+            mount = call.mount(parent, child, prefix, call.values(*self.middleware))
+            mount.replaces_prefix = self.replaces_prefix and bool(prefix)
+        return parent
+
+
+def uses_middleware(call: CallSite) -> Value:
+    """`router.use(middleware)` for what is added later, or the same on one route."""
+    target = call.receiver if isinstance(call.receiver, Registration) else call.router()
+    if target:
+        target.middleware += [item for each in call.items for item in call.evaluator.flattened(each)]
+    return target
+
+
+def names_route(call: CallSite) -> Value:
+    """`route.name("a")`."""
+    if not isinstance(call.receiver, Registration):
+        return None
+    call.receiver.name = call.text(0)
+    return call.receiver
+
+
+def same_router(call: CallSite) -> Value:
+    """A method that returns its router, or something that stands for it."""
+    return call.receiver if isinstance(call.receiver, Registration) else call.router()
+
+
+def enters_block(call: CallSite) -> Value:
+    """`authenticated { … }`: the block's routes keep their paths, and get the call as their middleware."""
+    if not isinstance(call.block, Closure) or not (parent := call.router()):
+        return None
+    group = call.group(parent)
+    group.middleware.append(call.name)
+    call.enter(group, call.block)
+    return group
+
+
+def for_verbs(spell: Callable[[str], str], rule: Callable[[str], Rule]) -> dict[str, Rule]:
+    """Return a rule for each HTTP method, under the name that `spell` gives it."""
+    return {spell(verb): rule(verb) for verb in METHODS}
+
+
+def for_names(names: Iterable[str] | str, rule: Rule) -> dict[str, Rule]:
+    return dict.fromkeys(names.split() if isinstance(names, str) else names, rule)

@@ -1,0 +1,162 @@
+"""What an expression can stand for while routes are worked out. No workspace code runs."""
+
+from collections import ChainMap
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+from repomap.frameworks.model import Defined
+from repomap.languages.neutral import nodes
+
+if TYPE_CHECKING:
+    from repomap.frameworks.framework import Framework
+
+# The functions around an effect that were read without a caller. The effect is void once one of them has a caller.
+Origin = tuple[nodes.Function, ...]
+
+
+@dataclass(slots=True)
+class Scope:
+    path: str
+    variables: ChainMap[str, "Value"]
+    origin: Origin
+    router: "Router | None" = None  # to which a call without a receiver adds
+    returned: "Value" = None
+
+    def inner(self, variables: dict[str, "Value"] | None = None) -> "Scope":
+        return Scope(self.path, self.variables.new_child(variables), self.origin, self.router)
+
+
+@dataclass(slots=True, eq=False)
+class Reference:
+    """A name that its file does not assign, to be looked up when its value is needed."""
+
+    path: str
+    name: str
+
+
+@dataclass(slots=True, eq=False)
+class Attribute:
+    owner: "Value"
+    name: str
+    path: str
+
+
+@dataclass(slots=True, eq=False)
+class Application:
+    """A call that no rule knows. Its callee is read only if the result is needed."""
+
+    callee: "Value"
+    arguments: "Record"
+    scope: Scope
+    line: int
+    variable: str = ""  # to which it was first assigned
+    is_read: bool = False
+    result: "Value" = None
+
+
+@dataclass(slots=True, eq=False)
+class Record:
+    """A list, a map, or an instance of `type`."""
+
+    items: list["Value"] = field(default_factory=list)
+    fields: dict[str, "Value"] = field(default_factory=dict)
+    type: "Value" = None
+
+
+@dataclass(slots=True, eq=False)
+class Closure:
+    node: nodes.Function
+    scope: Scope
+
+
+@dataclass(slots=True, eq=False)
+class ClassValue:
+    node: nodes.Class
+    scope: Scope
+    methods: list[Closure] = field(default_factory=list)
+
+    @property
+    def members(self) -> dict[str, "Value"]:
+        return dict(self.scope.variables.maps[0])
+
+
+@dataclass(slots=True, frozen=True)
+class Module:
+    path: str
+
+
+@dataclass(slots=True, eq=False)
+class Registration:
+    """A route as one router knows it. Later calls in a chain may change it."""
+
+    router: "Router"
+    methods: list[str]
+    url: str
+    handler: "Value"
+    path: str
+    line: int
+    origin: Origin
+    middleware: list["Value"] = field(default_factory=list)
+    name: str = ""
+
+
+@dataclass(slots=True, eq=False)
+class Mount:
+    child: "Router"
+    prefix: str
+    origin: Origin
+    middleware: list["Value"]
+    replaces_prefix: bool = False
+
+
+@dataclass(slots=True, eq=False)
+class Router:
+    framework: "Framework"
+    prefix: str = ""
+    name_prefix: str = ""
+    middleware: list["Value"] = field(default_factory=list)  # for what is added from now on
+    routes: list[Registration] = field(default_factory=list)
+    mounts: list[Mount] = field(default_factory=list)
+    needs_mount: bool = False  # it holds handlers that get their path from a mount
+    options: dict[str, Any] = field(default_factory=dict)  # its framework's own; a group inherits them
+
+
+Value = (
+    str
+    | Reference
+    | Attribute
+    | Application
+    | Record
+    | Closure
+    | ClassValue
+    | Module
+    | Defined
+    | Registration
+    | Router
+    | None
+)
+
+
+def spelling(value: Value) -> str:
+    """Return the dotted name by which the code knows a value, or ""."""
+    match value:
+        case str():
+            return value
+        case Reference():
+            return value.name
+        case Attribute():
+            return f"{spelling(value.owner)}.{value.name}".lstrip(".")
+        case Application():
+            callee = spelling(value.callee)
+            return value.variable if callee == "require" else callee
+        case Closure() | ClassValue():
+            return value.node.name
+        case Defined():
+            return value.symbol.qualified_name
+        case Record():
+            return spelling(value.type)
+    return ""
+
+
+def last_name(value: Value) -> str:
+    return spelling(value).rpartition(".")[2]

@@ -1,0 +1,86 @@
+"""Express. Koa's router and Hono spell routes alike."""
+
+import re
+
+from repomap.frameworks.call_site import CallSite
+from repomap.frameworks.framework import JAVASCRIPT, Framework
+from repomap.frameworks.rules import Adds, Creates, Groups, for_names, for_verbs, same_router
+from repomap.frameworks.values import Closure, Record, Value, last_name
+
+
+def _route(call: CallSite, *verbs: str) -> Value:
+    if not call.items or (isinstance(call.items[-1], Record) and call.items[-1].fields):  # a client's options
+        return None
+    if not (router := call.router()):
+        return None
+    if router.options.get("is_one_path"):
+        call.add(router, verbs, "", call.items[-1], call.items[:-1])
+        return router
+    if isinstance(call.items[-1], str):
+        return None
+    is_named = len(call.items) > 2 and isinstance(call.items[1], str)
+    return (Adds(verbs, url=(1,), name=(0,)) if is_named else Adds(verbs))(call) and router
+
+
+def _one_path(call: CallSite) -> Value:
+    """`router.route("/a").get(handler)`, or Hono's `app.route("/a", child)`."""
+    if len(call.items) > 1:
+        return _use(call)
+    router = call.router()
+    return router and call.group(router, call.text(0), is_one_path=True)
+
+
+def _use(call: CallSite) -> Value:
+    if not call.items or not (router := call.router()):
+        return None
+    first = call.values(0)
+    has_prefix = len(call.items) > 1 and all(_is_path(call, each) for each in first)
+    prefixes = call.texts(0) if has_prefix else [""]
+    middleware: list[Value] = []
+    has_mounted = False
+    for each in call.items[has_prefix:]:
+        children = [] if isinstance(each, Closure) else call.routers_in(each)
+        for child in children:
+            has_mounted = True
+            for prefix in prefixes:
+                call.mount(router, child, prefix, middleware)
+        middleware += [] if children else [each]
+    if not has_mounted and not has_prefix:
+        router.middleware += middleware
+    return router
+
+
+def _is_path(call: CallSite, value: Value) -> bool:
+    is_named_so = re.search(r"(?i)(?:path|prefix|url|base|root)$", last_name(value))
+    return bool(is_named_so) or isinstance(call.evaluator.forced(value), str)
+
+
+def _prefix(call: CallSite) -> Value:
+    if router := call.router():
+        router.prefix = call.text(0)
+    return router
+
+
+EXPRESS = Framework(
+    "Express",
+    JAVASCRIPT,
+    marks=(
+        r"express[\"']",
+        r"koa(?:[/-]router)?[\"']",
+        r"hono[\"']",
+        r"outer\.(?:get|post|put|patch|delete|use|route)\(",
+        r"app\.(?:get|post|put|patch|delete|use)\(\s*[\"'`]/",
+    ),
+    calls={
+        **for_names("express Router Koa KoaRouter Hono", Creates(("prefix",))),
+        **for_verbs(str.lower, lambda verb: lambda call: _route(call, verb)),
+        "all": _route,
+        "route": _one_path,
+        "use": _use,
+        "prefix": _prefix,
+        "basePath": Groups(),
+        **for_names("routes middleware", same_router),
+    },
+    router_types={"Express", "Application", "Router", "Hono"},
+    router_names=r"app|server|\w*[rR]outer",
+)
