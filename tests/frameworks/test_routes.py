@@ -14,7 +14,7 @@ def applications():
         yield pytest.param(routes, dict(zip(parts[::2], parts[1::2], strict=True)), id=name)
 
 
-@pytest.mark.parametrize(("routes", "files"), applications())
+@pytest.mark.parametrize(("routes", "files"), list(applications()))
 def test_routes_have_whole_paths_and_handlers(open_repo, routes, files):
     entries = open_repo(files).entries(kind="route").entries
     assert sorted(f"{entry.name} {entry.handler}" for entry in entries) == sorted(routes)
@@ -84,7 +84,7 @@ def test_an_edit_to_a_prefix_changes_the_routes_of_another_file(open_repo):
         "const a = express(); a.get('/x', f);"
         + "".join(f"function g{n}(r) {{ g{n + 1}(r); g{n + 1}(r); g{n + 1}(r); }}" for n in range(40))
         + "g0(a);",
-        "const a = express(); a.get('/x', f); a" + ".use(m)" * 2000,
+        "const a = express(); a.get('/x', f); a" + ".use(m)\n" * 2000,
     ],
     ids=["mounted in itself", "recursive", "doubling string", "tripling calls", "long chain"],
 )

@@ -40,9 +40,11 @@ async def test_a_few_small_tools_give_compact_answers(root):
             "impact",
             "diff",
             "references",
+            "entries",
+            "trace",
         ]
         assert all(tool.annotations.read_only_hint for tool in tools)
-        assert estimate_tokens(json.dumps([[tool.description, tool.input_schema] for tool in tools])) < 850
+        assert estimate_tokens(json.dumps([[tool.description, tool.input_schema] for tool in tools])) < 1050
 
         assert "6 class Session" in await call(client, "outline", focus=["shop/auth"])
         assert (await call(client, "where", query="check_password")).startswith(

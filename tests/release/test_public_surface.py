@@ -23,6 +23,7 @@ FILES = {
     "pay/a.py": "from ship.b import ship\nimport nowhere.x\nfrom . import gone\n\ndef pay():\n    ship()\n",
     "ship/b.py": "from pay.a import pay\n\ndef ship():\n    pay()\n",
     "tests/test_a.py": "from pay.a import pay\n\ndef test_pay():\n    pay()\n",
+    "cli.py": "def main():\n    pass\n",
     "README.md": "# Shop\nSee [`pay`](pay/a.py).\n",
 }
 SEARCH = {"limit": 3, "path": "pay", "language": "python", "wait": True, "wordsOnly": False}
@@ -45,6 +46,8 @@ REQUESTS = [
     ("repomap/context", {"file": "pay/a.py", "tier": "deep"}),
     ("repomap/context", {"module": "pay"}),
     ("repomap/context", {"task": "paying"}),
+    ("repomap/entries", {"query": "", "kind": "main"}),
+    ("repomap/trace", {"from": "pay.a.pay", "to": "ship.b.ship", "callers": False, "depth": 2}),
     ("repomap/reindex", {"uri": "ROOT"}),
 ]
 COUNTS = {"filesByExtension", "symbolsByKind", "skipped", "skippedPaths", "unparsed", "folders", "location"}

@@ -21,11 +21,13 @@ from repomap.base.settings import Settings
 from repomap.context.results import ContextSlice, Explanation, Map, Outline, Tier
 from repomap.context.structure import Structure
 from repomap.graph.diagram import Diagram
+from repomap.graph.entries import ENTRY_KINDS, Entries, list_entries
 from repomap.graph.impact import Impact
 from repomap.graph.listing import Graph, list_graph
 from repomap.graph.names.inference import DEFAULT_SECONDS, MAX_SECONDS
 from repomap.graph.paths import Chain
 from repomap.graph.references import References
+from repomap.graph.trace import Trace
 from repomap.search.results import Answer, SymbolHit
 
 
@@ -261,6 +263,26 @@ class RepoMap:
         names = checked_path("from", from_), checked_path("to", to)
         return self._session.answer(
             lambda snapshot: graph_answers.chain(self._session, snapshot, names), graph_answers.cited_by_chain
+        )
+
+    def entries(self, query: str = "", *, kind: str | None = None) -> Entries:
+        """Return the routes, commands, jobs, tasks, workflows and `main` functions that match `query`."""
+        query = checked_text("query", query)
+        if kind is not None:
+            checked_choice("kind", kind, ENTRY_KINDS)
+        return self._session.answer(
+            lambda snapshot: list_entries(snapshot, query, kind), graph_answers.cited_by_entries
+        )
+
+    def trace(
+        self, from_: PathArgument, to: PathArgument | None = None, *, callers: bool = False, depth: int | None = None
+    ) -> Trace:
+        """Return the calls from a symbol, a request or an entry point as a tree, or the chains that lead to `to`."""
+        names = checked_path("from", from_), None if to is None else checked_path("to", to)
+        callers, depth = checked_flag("callers", callers), _checked_depth(depth)
+        return self._session.answer(
+            lambda snapshot: graph_answers.calls(self._session, snapshot, *names, depth, callers=callers),
+            graph_answers.cited_by_trace,
         )
 
     # Orientation

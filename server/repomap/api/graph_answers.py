@@ -8,6 +8,7 @@ from repomap.base.checks import checked_count, checked_text
 from repomap.base.errors import InvalidRequestError
 from repomap.base.wire import Encoding, code_points
 from repomap.graph.diagram import Diagram
+from repomap.graph.entries import Entries
 from repomap.graph.file_graph import file_graph
 from repomap.graph.impact import Impact
 from repomap.graph.listing import Graph
@@ -15,6 +16,7 @@ from repomap.graph.names.inference import Inference
 from repomap.graph.paths import Chain, shortest_chain
 from repomap.graph.references import References, list_references
 from repomap.graph.targets import Place, Target, module_of, place_under_cursor, places_named, target_of
+from repomap.graph.trace import Trace, places_to_trace, trace
 from repomap.graph.wording import listed
 from repomap.index.lookup import indexed_file
 from repomap.index.snapshot import Snapshot
@@ -81,8 +83,25 @@ def references(session: Session, snapshot: Snapshot, target: str | Cursor, secon
 
 
 def chain(session: Session, snapshot: Snapshot, names: tuple[str, str]) -> Chain:
-    starts, ends = ({place.path for place in places_named(snapshot, name, session.relative)} for name in names)
-    return shortest_chain(snapshot, starts, ends, names)
+    starts, ends = (places_named(snapshot, name, session.relative) for name in names)
+    found = shortest_chain(snapshot, {place.path for place in starts}, {place.path for place in ends}, names)
+    remark = "This is about their files; `trace` follows calls." if starts[0].symbol and ends[0].symbol else ""
+    return dataclasses.replace(found, notice=f"{found.notice} {remark}".strip())
+
+
+def calls(
+    session: Session, snapshot: Snapshot, start: str, end: str | None, depth: int | None, *, callers: bool
+) -> Trace:
+    ends = None if end is None else places_to_trace(snapshot, end, session.relative)
+    return trace(snapshot, places_to_trace(snapshot, start, session.relative), ends, depth, callers=callers)
+
+
+def cited_by_entries(found: Entries) -> list[str]:
+    return [each.path for entry in found.entries for each in (entry, *entry.requested_by, *entry.tested_by)]
+
+
+def cited_by_trace(found: Trace) -> list[str]:
+    return [path for step in found.steps for path in (step.path, step.definition.path)]
 
 
 def cited_by_graph(graph: Graph) -> list[str]:

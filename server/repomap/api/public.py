@@ -10,10 +10,12 @@ from repomap.base.wire import Location
 from repomap.context.results import Citation, ContextSlice, Explanation, Map, Outline
 from repomap.context.structure import Structure
 from repomap.graph.diagram import Diagram
+from repomap.graph.entries import Entries
 from repomap.graph.impact import Impact
 from repomap.graph.listing import Graph
 from repomap.graph.paths import Chain
 from repomap.graph.references import References
+from repomap.graph.trace import Trace
 from repomap.search.results import Answer, Coverage, Governing, Hit, SymbolHit
 
 __all__ = [
@@ -27,6 +29,7 @@ __all__ = [
     "Cursor",
     "Diagram",
     "Endpoint",
+    "Entries",
     "Explanation",
     "Governing",
     "Graph",
@@ -43,6 +46,7 @@ __all__ = [
     "Status",
     "Structure",
     "SymbolHit",
+    "Trace",
     "UnknownTargetError",
     "Usage",
     "WorkspaceError",

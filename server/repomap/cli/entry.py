@@ -15,6 +15,7 @@ from repomap.cli import (
     index_commands,
     search_commands,
     symbol_commands,
+    wiring_commands,
 )
 from repomap.cli.commands import ERROR, Commands, Invocation
 from repomap.cli.terminal import Terminal
@@ -32,7 +33,8 @@ def build_parser() -> argparse.ArgumentParser:
     parser.add_argument("--version", action="version", version=f"repomap {__version__}")
     parser.add_argument("-C", dest="root", metavar="DIR", default=".", help="the workspace (default: this folder)")
     commands = Commands(parser)
-    for module in (search_commands, symbol_commands, graph_commands, context_commands, index_commands, cache_commands):
+    questions = (search_commands, symbol_commands, wiring_commands, graph_commands, context_commands)
+    for module in (*questions, index_commands, cache_commands):
         module.register(commands)
     return parser
 

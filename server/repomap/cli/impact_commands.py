@@ -48,7 +48,7 @@ def _impact(invocation: Invocation) -> int:
     arguments = invocation.arguments
     options = {"depth": arguments.depth, **_time_option(arguments)}
     if arguments.diff is None:
-        impact = invocation.repo.impact(_named(invocation, arguments.target), **options)
+        impact = invocation.repo.impact(target_named(invocation, arguments.target), **options)
     else:
         impact = invocation.repo.impact_of_changes(arguments.diff, **options)
     if not invocation.print_json(impact):
@@ -59,7 +59,7 @@ def _impact(invocation: Invocation) -> int:
 
 def _references(invocation: Invocation) -> int:
     arguments = invocation.arguments
-    found = invocation.repo.references(_named(invocation, arguments.target), **_time_option(arguments))
+    found = invocation.repo.references(target_named(invocation, arguments.target), **_time_option(arguments))
     if not invocation.print_json(found):
         for usage in found.references:
             marks = ["confirmed" if usage.confirmed else "by name"]
@@ -78,7 +78,7 @@ def _references(invocation: Invocation) -> int:
 
 def _path(invocation: Invocation) -> int:
     chain = invocation.repo.path(
-        _named(invocation, invocation.arguments.start), _named(invocation, invocation.arguments.end)
+        target_named(invocation, invocation.arguments.start), target_named(invocation, invocation.arguments.end)
     )
     if not invocation.print_json(chain):
         for hop in chain.hops:
@@ -148,7 +148,7 @@ def _name(invocation: Invocation, subject: "Target | ImpactRow") -> str:
     return "::".join(filter(None, (subject.path and invocation.shown(subject.path), subject.symbol)))
 
 
-def _named(invocation: Invocation, target: str) -> str:
+def target_named(invocation: Invocation, target: str) -> str:
     """Return the target with its file, if it has one, resolved from the working folder."""
     match = _FILE_AND_REST.fullmatch(target)
     return invocation.named(match[1]) + (match[2] or "") if match else target

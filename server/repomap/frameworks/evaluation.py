@@ -284,6 +284,8 @@ class Evaluator:
             name = node.callee.name if isinstance(node.callee, nodes.Name) else ""
         arguments = self.record(node.arguments, scope)
         router = receiver.router if isinstance(receiver, Registration) else receiver
+        if isinstance(callee, Application) and receiver is None and callee.arguments.items:  # require("a")()
+            name = spelling(callee.arguments.items[0]) if spelling(callee.callee) == "require" else ""
         used = self.frameworks_of(scope.path)
         for framework in [router.framework] if isinstance(router, Router) else used:
             if rule := framework.calls.get(name):
@@ -334,7 +336,11 @@ class Evaluator:
             return self.lookup.required(call.scope.path, items[0])
         if name in _WITH_DEFAULT and len(items) == 2 and all(isinstance(item, str) for item in items):
             return items[1]
-        if name in ("concat", "join") and isinstance(owner, Record) and any(isinstance(each, str) for each in owner.items):
+        if (
+            name in ("concat", "join")
+            and isinstance(owner, Record)
+            and any(isinstance(each, str) for each in owner.items)
+        ):
             return "".join(map(self.text, items[:1])).join(map(self.text, owner.items))[:_MAX_LENGTH]
         if name in _FORMATTERS:
             template, *rest = [owner, *items] if isinstance(owner, str) or not items else items
@@ -342,7 +348,9 @@ class Evaluator:
             return _PLACEHOLDER.sub(lambda _: self.text(next(fillers, None)), self.text(template))[:_MAX_LENGTH]
         return None
 
-    def _run(self, closure: Closure, arguments: Record, origin: tuple[nodes.Function, ...], router: Router | None) -> Value:
+    def _run(
+        self, closure: Closure, arguments: Record, origin: tuple[nodes.Function, ...], router: Router | None
+    ) -> Value:
         node, scope = closure.node, closure.scope.inner()
         scope.origin, scope.router = origin, router
         parameters = [each for each in node.parameters if each.name.lstrip("&") not in _SELF_NAMES]

@@ -1,7 +1,7 @@
 """What the rules of the frameworks read, and what they find."""
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple, Protocol
+from typing import Literal, NamedTuple, Protocol
 
 from repomap.languages.model import Link, Symbol
 from repomap.languages.neutral.nodes import Node
@@ -74,3 +74,29 @@ class Route(NamedTuple):
 def unnamed_symbol(name: str, line: int, end_line: int) -> Symbol:
     """Return a symbol that stands for some lines which define no name, such as an inline handler."""
     return Symbol(name, name, "function", "", line, end_line, line, line, 0, -1, "", "")
+
+
+EntryKind = Literal["route", "command", "job", "task", "workflow", "main"]
+
+
+class EntryPoint(NamedTuple):
+    """A way into the system other than a route."""
+
+    kind: EntryKind
+    name: str
+    handler: Defined
+    tool: str = ""  # by which a shell command starts it, given its name
+    commands: tuple[tuple[int, str], ...] = ()  # the lines of shell that it runs, each with its line number
+    needs: tuple[str, ...] = ()  # the names of entry points in the same file that run first, or for a workflow in it
+    triggers: tuple[str, ...] | None = None  # globs of the changes that start it, "!" excluding; None if none does
+
+
+class Wire(NamedTuple):
+    """A use that no import or identifier shows."""
+
+    path: str
+    line: int
+    kind: Literal["request", "name", "file", "runs", "fixture"]
+    target: str
+    symbol: Symbol | None = None  # in `target`; None for the whole file
+    route: Route | None = None

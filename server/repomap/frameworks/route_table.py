@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from repomap.frameworks.evaluation import Evaluator
 from repomap.frameworks.model import ANY_METHOD, METHODS, Defined, Middleware, Project, Route
-from repomap.frameworks.values import Application, Closure, Origin, Registration, Router, Value, spelling
+from repomap.frameworks.values import Application, Origin, Registration, Router, Value, spelling
 from repomap.frameworks.web import FRAMEWORKS
 from repomap.languages.model import TYPE_KINDS
 
@@ -39,8 +39,8 @@ def routes_of(project: Project) -> list[Route]:
         for route in _routes(evaluator, place, registration)
     ]
     routes += [route for each in FRAMEWORKS if each.file_routes for route in each.file_routes(project)]
-    unique = {(route.path, route.line, route.method, route.url): route for route in reversed(routes)}
-    return sorted(reversed(unique.values()), key=lambda route: (route.path, route.line))
+    unique = {(route.path, route.line, route.method, route.url): route for route in routes}
+    return sorted(unique.values(), key=lambda route: (route.path, route.line))
 
 
 def joined(prefix: str, url: str, *, keeps_trailing_slash: bool = False) -> str:

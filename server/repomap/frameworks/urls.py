@@ -58,7 +58,9 @@ class RouteMatcher:
     def __init__(self, routes: Sequence[Route]) -> None:
         self.routes = routes
 
-    def best(self, method: str, url: str, *, has_base: bool = False, is_lenient: bool = False, needs_fixed_step: bool = False) -> list[Route]:
+    def best(
+        self, method: str, url: str, *, has_base: bool = False, is_lenient: bool = False, needs_fixed_step: bool = False
+    ) -> list[Route]:
         """Return the routes that fit a request best; `method` may be "".
 
         With `has_base`, the URL may lack the start of the path. A lenient match lets the URL have a prefix that the
@@ -74,7 +76,9 @@ class RouteMatcher:
         scored = []
         for at, steps in candidates:
             route = self.routes[at]
-            serves = method in ("", route.method) or route.method == ANY_METHOD or (method, route.method) == ("HEAD", "GET")
+            serves = (
+                method in ("", route.method) or route.method == ANY_METHOD or (method, route.method) == ("HEAD", "GET")
+            )
             if not serves and not is_lenient:
                 continue
             fits = [_fit(steps, asked, has_base, is_lenient)]
@@ -86,7 +90,20 @@ class RouteMatcher:
                 is_catch_all = not is_telling and any(step.takes_rest for step in steps)
                 if needs_fixed_step and not (is_telling and asked):
                     continue
-                scored.append(((is_whole and serves and not is_catch_all, is_telling, is_whole, serves, weight, method == route.method, same_slash), at))
+                scored.append(
+                    (
+                        (
+                            is_whole and serves and not is_catch_all,
+                            is_telling,
+                            is_whole,
+                            serves,
+                            weight,
+                            method == route.method,
+                            same_slash,
+                        ),
+                        at,
+                    )
+                )
         top = max((score for score, _ in scored), default=None)
         return [self.routes[at] for at in dict.fromkeys(at for score, at in scored if score == top)]
 

@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from repomap.graph.file_graph import Edge, ImportCoverage, Unresolved, file_graph
+from repomap.graph.file_graph import Edge, ImportCoverage, Unresolved
+from repomap.graph.wiring import wired_graph
 from repomap.index.snapshot import Snapshot
 
 
@@ -14,5 +15,5 @@ class Graph:
 
 
 def list_graph(snapshot: Snapshot, *, unresolved: bool) -> Graph:
-    graph = file_graph(snapshot)
+    graph = wired_graph(snapshot)
     return Graph(graph.edges, graph.coverage, graph.unresolved if unresolved else None)

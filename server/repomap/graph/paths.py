@@ -5,7 +5,8 @@ from collections.abc import Sequence, Set
 from dataclasses import dataclass
 
 from repomap.base.wire import Location
-from repomap.graph.file_graph import TYPE_IMPORT, Edge, FileGraph, ImportCoverage, file_graph
+from repomap.graph.file_graph import TYPE_IMPORT, Edge, FileGraph, ImportCoverage
+from repomap.graph.wiring import wired_graph
 from repomap.graph.wording import counted, excerpt
 from repomap.index.snapshot import Snapshot
 
@@ -33,7 +34,7 @@ def shortest_chain(snapshot: Snapshot, starts: Set[str], ends: Set[str], names: 
 
     `names` are what the user called the two.
     """
-    graph = file_graph(snapshot)
+    graph = wired_graph(snapshot)
     # Of a folder and something inside it, the chain leads from or to the rest of the folder.
     starts, ends = (starts - ends or starts), (ends - starts or ends)
     edges = _search(graph, starts, ends)

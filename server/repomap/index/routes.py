@@ -11,7 +11,7 @@ def route_table(snapshot: Snapshot) -> RouteMatcher:
     from repomap.frameworks.route_table import routes_of
     from repomap.index.project import SnapshotProject
 
-    routes = routes_of(SnapshotProject(snapshot))
+    routes = routes_of(snapshot.memo(SnapshotProject))
     known = {(route.handler.path, route.handler.symbol.name_line) for route in routes if route.handler}
     for path, symbol in snapshot.routes():  # in tests, and in frameworks that have no rules, as the annotation says
         if symbol.kind in CALLABLE_KINDS and (path, symbol.name_line) not in known:
@@ -34,3 +34,18 @@ def routes_by_handler(snapshot: Snapshot) -> dict[tuple[str, int], list[Route]]:
         path, symbol = handler_of(route)
         by_handler.setdefault((path, symbol.name_line), []).append(route)
     return by_handler
+
+
+def inline_handler_at(snapshot: Snapshot, path: str, line: int) -> Defined | None:
+    """Return the handler without a name that holds a line."""
+    handlers = _inline_handlers(snapshot).get(path, ())
+    return next((each for each in handlers if each.symbol.start_line <= line <= each.symbol.end_line), None)
+
+
+@per_snapshot
+def _inline_handlers(snapshot: Snapshot) -> dict[str, list[Defined]]:
+    by_path: dict[str, list[Defined]] = {}
+    for route in route_table(snapshot).routes:
+        if route.handler and not route.handler.symbol.signature:
+            by_path.setdefault(route.handler.path, []).append(route.handler)
+    return by_path

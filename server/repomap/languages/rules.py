@@ -64,6 +64,7 @@ class Rules:
 
     # Files.
     package_files: tuple[str, ...] = ()  # names of the files that stand for their folder
+    package_initializer: str = ""  # the name of the file that runs before any other below its folder
     declaration_files: tuple[str, ...] = ()  # endings of the files that declare what others define
     imports_run_code: bool = True  # so that an import matters even if no name of it is used
     nested_imports_wait: bool = False  # an import inside a function happens only when that runs

@@ -6,10 +6,12 @@ from repomap.api.facade import RepoMap
 from repomap.api.graph_answers import Cursor
 from repomap.base.errors import InvalidRequestError
 from repomap.graph.diagram import Diagram
+from repomap.graph.entries import Entries
 from repomap.graph.impact import Impact
 from repomap.graph.listing import Graph
 from repomap.graph.paths import Chain
 from repomap.graph.references import References
+from repomap.graph.trace import Trace
 from repomap.lsp.params import Handler, Params
 
 
@@ -38,6 +40,14 @@ def references(repo: RepoMap, params: Params) -> References:
     return repo.references(_target(params), **params.options("seconds"))
 
 
+def entries(repo: RepoMap, params: Params) -> Entries:
+    return repo.entries(**params.options("query", "kind"))
+
+
+def trace(repo: RepoMap, params: Params) -> Trace:
+    return repo.trace(params.required("from"), **params.options("to", "callers", "depth"))
+
+
 def _target(params: Params) -> Any:
     if "target" in params.values or params.file is None:
         return params.required("target")
@@ -46,6 +56,8 @@ def _target(params: Params) -> Any:
 
 
 REQUESTS: dict[str, Handler] = {
+    "repomap/entries": entries,
+    "repomap/trace": trace,
     "repomap/graph": graph,
     "repomap/impact": impact,
     "repomap/path": path,

@@ -4,8 +4,10 @@ from collections.abc import Sequence
 
 from repomap.base.usage import Usage
 from repomap.context.wording import clipped, one_line
+from repomap.graph.entries import Entries
 from repomap.graph.impact import Impact, ImpactRow
 from repomap.graph.references import References
+from repomap.graph.trace import Trace
 from repomap.graph.wording import listed
 from repomap.search.results import Answer, Hit, SymbolHit
 
@@ -62,6 +64,19 @@ def references_text(found: References) -> str:
     rest = len(found.references) - _MOST_DEPENDENTS
     lines = [*map(use_text, found.references[:_MOST_DEPENDENTS])] or ["No use is in the index."]
     return "\n".join(filter(None, [*lines, f"and {rest} more" if rest > 0 else "", found.notice]))
+
+
+def entries_text(found: Entries) -> str:
+    rows = (f"{each.path}:{each.line} {each.kind} {each.name} {each.handler}" for each in found.entries)
+    return "\n".join([*map(one_line, rows), found.notice]).strip()
+
+
+def trace_text(found: Trace) -> str:
+    rows = (
+        " " * each.depth + one_line(f"{each.symbol} {each.path}:{each.line}") + " …" * bool(each.folded)
+        for each in found.steps
+    )
+    return "\n".join([*rows, found.notice]).strip()
 
 
 def _symbol_text(hit: SymbolHit) -> str:

@@ -12,7 +12,7 @@ from repomap.api.facade import RepoMap
 from repomap.base.settings import Settings
 from repomap.base.version import __version__
 from repomap.context.results import Tier
-from repomap.mcp.answers import impact_text, references_text, symbols_text, where_text
+from repomap.mcp.answers import entries_text, impact_text, references_text, symbols_text, trace_text, where_text
 from repomap.mcp.tool_server import ToolServer
 from repomap.mcp.workspace import WorkspaceChooser
 
@@ -86,5 +86,15 @@ def _server_for(chooser: WorkspaceChooser) -> ToolServer:
     def references(repo: Repo, target: str) -> str:
         """Every use of a symbol, given as Class.member, file::name or file:line."""
         return references_text(repo.references(target))
+
+    @tool
+    def entries(repo: Repo, query: str = "", kind: str = "") -> str:
+        """Entry points with their handlers. Kinds: route, command, job, task, workflow, main."""
+        return entries_text(repo.entries(query, kind=kind or None))
+
+    @tool
+    def trace(repo: Repo, start: str, end: str = "", callers: bool = False) -> str:
+        """The tree of calls from a symbol or `POST /path`, or the chains to `end`."""
+        return trace_text(repo.trace(start, end or None, callers=callers))
 
     return server

@@ -8,6 +8,7 @@ from repomap.search.candidates import Candidate
 from repomap.search.evidence import Evidence
 from repomap.search.messages import Source
 from repomap.search.places import Place
+from repomap.search.routes import matching_routes
 from repomap.search.scope import Scope
 
 _PINNED_SCORE = 2_000.0
@@ -22,7 +23,10 @@ def with_pins(snapshot: Snapshot, evidence: Evidence, scope: Scope, ranked: Sequ
     paste = evidence.question.paste
     pinned = places[: len(evidence.frames)]
     pinned += [place for source in quoted if not paste or source.line in paste.output for place in source.places]
-    if paste and paste.is_prose:
+    if paste and not paste.is_prose:
+        handlers = matching_routes(snapshot, "\n".join(paste.lines))
+        pinned += [Place(path, symbol.name_line, f"serves {symbol.route}") for path, symbol in handlers]
+    elif paste:
         pinned = []
     landed = (dataclasses.replace(each, place=_place_in(each, places)) for each in ranked) if places else ranked
     return [*_pinned(snapshot, [place for place in pinned if place.path in scope]), *landed]

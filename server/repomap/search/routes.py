@@ -8,7 +8,9 @@ from repomap.index.snapshot import Snapshot
 from repomap.languages.model import Symbol
 
 _URL = r"(?P<url>(?:https?://[^\s/\"'`]+|localhost:\d+)(?:/[^\s\"'`,]*)?|/[^\s\"'`,]*)"
-_WITH_METHOD = re.compile(rf"\b(?P<method>{'|'.join(METHODS)})\"?[ \t|,]+(?:(?:path|uri|url)=)?[\"']?{_URL}", re.IGNORECASE)
+_WITH_METHOD = re.compile(
+    rf"\b(?P<method>{'|'.join(METHODS)})\"?[ \t|,]+(?:(?:path|uri|url)=)?[\"']?{_URL}", re.IGNORECASE
+)
 _BARE = re.compile(rf"(?<![^\s\"'`(]){_URL}")
 _MOST_REQUESTS = 20
 

@@ -11,7 +11,8 @@ from repomap.graph.diagram.drawing import is_from_a_test
 from repomap.graph.diagram.folders import Folders
 from repomap.graph.diagram.grouping import Node
 from repomap.graph.diagram.layers import layered
-from repomap.graph.file_graph import DOCUMENT_LINK, MODULE_DECLARATION, TYPE_IMPORT, Edge, file_graph
+from repomap.graph.file_graph import DOCUMENT_LINK, MODULE_DECLARATION, TYPE_IMPORT, Edge
+from repomap.graph.wiring import WIRE_KINDS, wired_graph
 from repomap.index.routes import handler_of, route_table
 from repomap.index.snapshot import Snapshot
 from repomap.languages.workspace import folder_of, name_of
@@ -25,7 +26,7 @@ def structure_of(snapshot: Snapshot, name: str) -> Structure:
     folders = snapshot.memo(Folders)
     edges = [
         edge
-        for edge in file_graph(snapshot).edges
+        for edge in wired_graph(snapshot).edges
         if edge.kind not in (DOCUMENT_LINK, MODULE_DECLARATION) and {edge.from_, edge.to} <= folders.files.keys()
     ]
     linked = {path for edge in edges for path in (edge.from_, edge.to)}
@@ -86,7 +87,9 @@ class _Builder:
         weights: Counter[tuple[Entry, Entry]] = Counter()
         for edge in edges if owners else ():
             if (pair := (owners[edge.from_], owners[edge.to]))[0] is not pair[1]:
-                weights[pair] += 1 if edge.kind == TYPE_IMPORT or edge in self.from_tests else _RUN_TIME_WEIGHT
+                weights[pair] += (
+                    1 if edge.kind in (TYPE_IMPORT, *WIRE_KINDS) or edge in self.from_tests else _RUN_TIME_WEIGHT
+                )
         return weights
 
     def _box(self, entry: Entry, parent: int, incoming: Sequence[Edge], level: int) -> Box:

@@ -43,7 +43,11 @@ def _path(call: CallSite) -> Value:
             call.mount(router, child, url)
     elif last_name(view) == "urls":  # of an application outside the workspace, such as the admin
         call.add(router, [], f"{url}<path:rest>", None)
-    elif isinstance(view, Application) and is_view and isinstance(actions := next(iter(view.arguments.items), None), Record):
+    elif (
+        isinstance(view, Application)
+        and is_view
+        and isinstance(actions := next(iter(view.arguments.items), None), Record)
+    ):
         owner = call.evaluator.lookup.handler(view)
         for method, action in actions.fields.items():
             member = owner and call.evaluator.lookup.member(owner, call.evaluator.text(action))
@@ -85,7 +89,9 @@ def _register(call: CallSite) -> Value:
         return None
     if not (viewset := lookup.handler(call.get(1, "viewset"))):
         return router
-    classes = [each for base in lookup.with_bases(viewset) if isinstance(each := call.evaluator.evaluated(base), ClassValue)]
+    classes = [
+        each for base in lookup.with_bases(viewset) if isinstance(each := call.evaluator.evaluated(base), ClassValue)
+    ]
     members = {name: value for each in reversed(classes) for name, value in each.members.items()}
     key = members.get("lookup_url_kwarg") or members.get("lookup_field")
     prefix, slash = _from_regex(call.text(0, "prefix")), router.options.get("slash", "/")

@@ -59,7 +59,9 @@ class _Folders:
     layouts: dict[str, Handlers]  # by a pattern for the path below that file; the first that matches counts
 
     def __call__(self, project: Project) -> Iterator[Route]:
-        homes = {folder_of(path): f'"{self.package}"' in project.text(path) for path in project.ending_with("package.json")}
+        homes = {
+            folder_of(path): f'"{self.package}"' in project.text(path) for path in project.ending_with("package.json")
+        }
         for path, file in project.files.items() if any(homes.values()) else ():
             home = next((folder for folder in folders_above(path) if folder in homes), None)
             if home is None or not homes[home] or re.search(r"\.(?:test|spec|d)\.\w+$", path) or not file.language:

@@ -80,7 +80,10 @@ def _resource(call: CallSite, parent: Router, word: str) -> None:
     nested = call.group(top, f"{url}/:{singular(word)}_{key}" if is_many else url, **shared, suffix="")
     nested.options |= {"name": names[True], "top": parent.options.get("top", parent)}
     nested.options["places"] = {"member": member, "collection": collection}
-    for block in (*(call.evaluator.module(call.scope.path).variables.get(f":{c}") for c in call.texts("concerns")), call.block):
+    for block in (
+        *(call.evaluator.module(call.scope.path).variables.get(f":{c}") for c in call.texts("concerns")),
+        call.block,
+    ):
         call.enter(nested, block)
 
 

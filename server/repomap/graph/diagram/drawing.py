@@ -13,8 +13,9 @@ from repomap.graph.diagram.labels import is_framed, labels_of, shortened
 from repomap.graph.diagram.notice import notice_of
 from repomap.graph.diagram.results import Cycle, Diagram, Import, Module, ModuleEdge
 from repomap.graph.diagram.sketch import MOST_CYCLES, Sketch
-from repomap.graph.file_graph import DOCUMENT_LINK, MODULE_DECLARATION, TYPE_IMPORT, Edge, file_graph
+from repomap.graph.file_graph import DOCUMENT_LINK, MODULE_DECLARATION, TYPE_IMPORT, Edge
 from repomap.graph.names.definitions import outline_of, rules_for
+from repomap.graph.wiring import wired_graph
 from repomap.index.lookup import indexed_file, nearest, suggestion
 from repomap.index.snapshot import Snapshot
 from repomap.languages.model import CALLABLE_KINDS
@@ -33,7 +34,7 @@ def draw(
     type_only: bool = True,
 ) -> Diagram:
     """Return the diagram. `focus` is the workspace path of a folder or a file; "." opens the top folder."""
-    folders, graph = snapshot.memo(Folders), file_graph(snapshot)
+    folders, graph = snapshot.memo(Folders), wired_graph(snapshot)
     subject = None if focus is None else _checked_focus(snapshot, folders, focus)
     shown = {path: None for path, file in folders.files.items() if tests or file.role != "test"}
     kinds = (DOCUMENT_LINK, MODULE_DECLARATION, *(() if type_only else (TYPE_IMPORT,)))

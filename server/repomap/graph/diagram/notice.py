@@ -7,6 +7,7 @@ from repomap.graph.diagram.grouping import Node
 from repomap.graph.diagram.selection import MAX_EDGES
 from repomap.graph.diagram.sketch import MOST_CYCLES, Sketch
 from repomap.graph.file_graph import DOCUMENT_LINK, MODULE_DECLARATION, TYPE_IMPORT, FileGraph
+from repomap.graph.wiring import WIRE_KINDS
 from repomap.graph.wording import counted, listed
 
 
@@ -33,7 +34,7 @@ def _on_cycles(sketch: Sketch, graph: FileGraph) -> Iterator[str]:
     if len(sketch.cycles) > MOST_CYCLES:
         yield f"Only {MOST_CYCLES} cycles are listed."
     if sketch.cycles:
-        idle = (DOCUMENT_LINK, MODULE_DECLARATION, TYPE_IMPORT)
+        idle = (DOCUMENT_LINK, MODULE_DECLARATION, TYPE_IMPORT, *WIRE_KINDS)
         circular = edges_in_cycles((edge.from_, edge.to) for edge in graph.edges if edge.kind not in idle)
         if not any((edge.from_, edge.to) in circular for pair in sketch.cyclic for edge in sketch.run_time[pair]):
             yield "The cycles are between folders: no chain of files closes one."

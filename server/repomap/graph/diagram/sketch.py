@@ -10,8 +10,10 @@ from repomap.graph.diagram.grouping import Node, View
 from repomap.graph.diagram.layers import Pair, in_drawing_order, layered
 from repomap.graph.diagram.selection import MAX_EDGES, chosen_edges
 from repomap.graph.file_graph import TYPE_IMPORT, Edge
+from repomap.graph.wiring import WIRE_KINDS
 from repomap.languages.workspace import is_within
 
+_NO_CYCLE = WIRE_KINDS | {TYPE_IMPORT}
 MOST_CYCLES = 20
 _MOST_UNCONNECTED = 8
 _MOST_RED_EDGES = 8
@@ -22,11 +24,11 @@ class Sketch:
         self.view, self._folders = view, view.folders
         self._file_edges = [edge for edge in edges if self._is_subject(edge.from_) or self._is_subject(edge.to)]
         self._group(paths)
-        # Tests and type-only imports make no cycle.
+        # Tests, type-only imports and edges from strings make no cycle.
         self.run_time = {
             pair: found
             for pair, bundle in self.bundles.items()
-            if (found := [edge for edge in bundle if edge.kind != TYPE_IMPORT and edge not in from_tests])
+            if (found := [edge for edge in bundle if edge.kind not in _NO_CYCLE and edge not in from_tests])
         }
         self._find_cycles()
         self._choose()

@@ -5,14 +5,16 @@ from collections.abc import Iterable, Iterator, Set
 from typing import NamedTuple
 
 from repomap.base.cancellation import check_cancelled
-from repomap.graph.file_graph import DOCUMENT_LINK, MODULE_DECLARATION, Edge, file_graph
+from repomap.graph.file_graph import DOCUMENT_LINK, MODULE_DECLARATION, Edge
 from repomap.graph.impact.hubs import built_on, is_hub, members_used, names_behind, offered_names
 from repomap.graph.impact.walks import Reach
 from repomap.graph.names.definitions import outline_of, rules_for
 from repomap.graph.names.imports import Imported, imports_by_target, renamed_exports
 from repomap.graph.names.resolver import UseResolver
+from repomap.graph.wiring import wired_graph
 from repomap.index.snapshot import Snapshot
 from repomap.languages.model import WHOLE
+from repomap.languages.workspace import folder_of, is_within, name_of
 
 
 class _Part(NamedTuple):
@@ -24,7 +26,7 @@ class _FileWalk:
     """A re-export adds no distance: whoever takes a name from a barrel is as near as if it took it directly."""
 
     def __init__(self, snapshot: Snapshot, starts: Iterable[str]) -> None:
-        self._snapshot, self._graph = snapshot, file_graph(snapshot)
+        self._snapshot, self._graph = snapshot, wired_graph(snapshot)
         self._starts = frozenset(starts)
         self._now: deque[_Part] = deque()
         self._next = [_Part(path) for path in sorted(self._starts)]
@@ -80,6 +82,17 @@ class FileDependents(_FileWalk):
                 else:
                     self._next.append(_Part(edge.from_))
                 yield Reach(edge.from_, "", part.path, line)
+        if part.names is None and part.path in self._starts and self._is_run_for_its_folder(part.path):
+            folder = folder_of(part.path)
+            for edge in self._graph.edges:
+                is_from_outside = is_within(edge.to, folder) and not is_within(edge.from_, folder)
+                if is_from_outside and edge.kind == "import":
+                    self._next.append(_Part(edge.from_))
+                    yield Reach(edge.from_, "", part.path, edge.line)
+
+    def _is_run_for_its_folder(self, path: str) -> bool:
+        """Return whether importing any file below its folder runs this one first."""
+        return path in self._snapshot.files and name_of(path) == rules_for(self._snapshot, path).package_initializer
 
     def _line_of_use(self, edge: Edge, names: Set[str] | None) -> int:
         """Return the line on which the importer takes one of `names`, or 0 if it takes none."""

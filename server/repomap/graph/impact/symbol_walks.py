@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from repomap.base.cancellation import check_cancelled
+from repomap.frameworks.model import Defined
 from repomap.graph.impact.walks import Reach
 from repomap.graph.names.definitions import Definition, SymbolKey, is_test, outline_of, rules_for
 from repomap.graph.names.file_users import READING_BUDGET, affordable, definitions_in
@@ -12,11 +13,13 @@ from repomap.graph.names.guesses import Confidence, is_common
 from repomap.graph.names.inference import Inference
 from repomap.graph.names.referents import referents, uses_between
 from repomap.graph.names.referrers import Referrer, candidate_files, dispatched, overridden, referrers
+from repomap.graph.wiring import wiring
 from repomap.graph.wording import counted, listed
+from repomap.index.routes import inline_handler_at
 from repomap.index.snapshot import Snapshot
 from repomap.languages.model import TYPE_KINDS
 from repomap.languages.testing import is_test_case
-from repomap.languages.uses.facts import Use
+from repomap.languages.uses.facts import UNKNOWN, Use
 
 _MOST_DOUBTFUL = 10
 _PREPARED_AT_ONCE = 60  # definitions whose files are parsed in one go, on all cores; fewer at each further distance
@@ -40,6 +43,7 @@ class SymbolDependents:
         self._listed = {start.key for start in self._frontier}
         self._listed_paths = {path for path, _ in self._listed}
         self._followed = set(self._listed)
+        self._followed_inline: set[Defined] = set()
         self._read: set[str] = set()
         self._lines_left = READING_BUDGET
         self._distance = 0
@@ -111,6 +115,9 @@ class SymbolDependents:
             if unit and is_new and not is_test_case(self._snapshot.files[path].role, unit):
                 self._followed.add(key)
                 self._frontier[outline.definition(unit)] = confidence
+            if (inline := inline_handler_at(self._snapshot, path, use.line)) and inline not in self._followed_inline:
+                self._followed_inline.add(inline)
+                self._frontier[Definition(*inline, "")] = confidence
             if key not in self._listed:
                 self._listed.add(key)
                 self._listed_paths.add(path)
@@ -123,10 +130,14 @@ class SymbolDependents:
         sought = self._stand_in(definition) or definition
         found = self._without_a_flood(referrers(snapshot, sought, inference, least), sought)
         steps = [_Step(each, definition, min(confidence, each.confidence)) for each in found]
+        wired = _wired_to(snapshot, definition)
+        steps += [_Step(each, definition, min(confidence, each.confidence)) for each in wired]
         indirect: list[Referrer] = []  # which method a call runs is decided at run time
-        if is_start and not found and (holder := self._holder(sought)):  # a framework may be what calls it
-            self._uncalled.append(sought.symbol.qualified_name)
-            indirect += referrers(snapshot, holder, inference)
+        if not found and not wired and (holder := self._holder(sought)):  # a framework may be what calls it
+            indirect += _wired_to(snapshot, holder, with_members=True)
+            if is_start:
+                self._uncalled.append(sought.symbol.qualified_name)
+                indirect += referrers(snapshot, holder, inference)
         for base, calls in dispatched(snapshot, definition, inference, least):
             if (calls := self._without_a_flood(calls, base)) and is_start:
                 self._overridden.append(base.symbol.qualified_name)
@@ -200,6 +211,16 @@ class SymbolDependencies:
                     if not is_field and found.symbol.kind not in TYPE_KINDS:
                         self._frontier[found] = min(confidence, so_far)
                     yield _reach(key, path, use, min(confidence, so_far))
+
+
+def _wired_to(snapshot: Snapshot, definition: Definition, *, with_members: bool = False) -> list[Referrer]:
+    """Return the requests, strings and tests that lead to a definition, as uses of it."""
+    incoming, (path, symbol, _) = wiring(snapshot).incoming, definition
+    wires = [wire for wire in incoming.get(definition.key, ()) if symbol.signature or wire.symbol == symbol]
+    for member in outline_of(snapshot, path).symbols if with_members else ():
+        if member.qualified_name.rpartition(".")[0] == symbol.qualified_name:
+            wires += [wire for wire in incoming.get((path, member.qualified_name), ()) if wire.route]
+    return [Referrer(wire.path, Use("", wire.line, 0, True, False, UNKNOWN), Confidence.LIKELY) for wire in wires]
 
 
 def _reach(key: SymbolKey, via: str, use: Use, confidence: Confidence) -> Reach:

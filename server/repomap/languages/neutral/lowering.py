@@ -11,7 +11,7 @@ from repomap.languages.neutral.nodes import NOTHING, Node
 from repomap.languages.source import Source, child_of_type, last_line_of, line_of
 from repomap.languages.trees import Deadline, parse_tree
 
-_MAX_DEPTH = 150  # a chain of calls takes two levels for each link
+_MAX_DEPTH = 360  # a chain of calls takes two levels for each link
 _ANNOTATIONS = frozenset({"decorator", "annotation", "marker_annotation", "attribute_item"})
 _ANNOTATION_LISTS = frozenset({"modifiers", "attribute_list", "attribute_group"})
 _ARGUMENT_LISTS = ("arguments", "argument_list", "value_arguments", "attribute_argument_list", "token_tree")
@@ -30,7 +30,7 @@ def lower(grammar: Grammar, text: str) -> Node:
     """Return the neutral tree of `text`. Raises CutShortError as a parse does."""
     grammar = grammar.for_text(text)
     source = Source(text, grammar.mask_for_uses or grammar.mask)
-    return _Lowering(source).node(parse_tree(grammar.language, source.masked, Deadline()))
+    return _Lowering(grammar, source).node(parse_tree(grammar.language, source.masked, Deadline()))
 
 
 def dotted(name: str) -> Node:
@@ -55,8 +55,8 @@ def _first(syntax: Syntax) -> Syntax | None:
 
 
 class _Lowering:
-    def __init__(self, source: Source) -> None:
-        self._text, self._head, self._depth = source.text, source.head, 0
+    def __init__(self, grammar: Grammar, source: Source) -> None:
+        self._grammar, self._text, self._head, self._depth = grammar, source.text, source.head, 0
 
     def node(self, syntax: Syntax | None) -> Node:
         if syntax is None or self._depth > _MAX_DEPTH:
@@ -215,14 +215,16 @@ class _Lowering:
     def _annotations(self, children: Iterable[Syntax]) -> list[nodes.Call]:
         found: list[nodes.Call] = []
         for child in children:
-            if child.type in _ANNOTATION_LISTS:
-                found += self._annotations(child.named_children)
-            elif child.type == "attribute_item":
+            if child.type in _ANNOTATION_LISTS or child.type == "attribute_item":
                 found += self._annotations(child.named_children)
             elif child.type in _ANNOTATIONS or child.type == "attribute":
                 is_call = child.type == "attribute" or _field(child, "name")
                 node = self.call(child) if is_call else self.block(child)
-                found.append(node if isinstance(node, nodes.Call) else nodes.Call(node, nodes.Collection(), line_of(child)))
+                if isinstance(node, nodes.Name | nodes.Member) and "(" in self._text(child):  # masked as one name
+                    node = lower(self._grammar, self._text(child).lstrip("@"))
+                found.append(
+                    node if isinstance(node, nodes.Call) else nodes.Call(node, nodes.Collection(), line_of(child))
+                )
         return found
 
     def class_(self, syntax: Syntax) -> Node:

@@ -142,7 +142,7 @@ function reachability(pairs) {
 
 /** @type {(each: Import) => boolean} */
 function isAtRunTime({ kind, fromTest }) {
-  return kind !== "type-import" && !fromTest;
+  return !["type-import", "request", "name", "file", "runs", "fixture"].includes(kind) && !fromTest;
 }
 
 /**

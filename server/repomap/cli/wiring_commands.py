@@ -1,0 +1,62 @@
+"""entries and trace."""
+
+from repomap.cli.commands import FINE, NOT_FOUND, Commands, Invocation
+from repomap.cli.impact_commands import target_named
+
+_MOST_REQUESTERS = 3
+
+
+def register(commands: Commands) -> None:
+    entries = commands.add("entries", _entries, "list routes, commands, jobs, tasks, workflows and main functions")
+    entries.add_argument("query", nargs="?", default="", help="words of a name, handler or path, or a request")
+    entries.add_argument("--kind", metavar="K", help="route, command, job, task, workflow or main")
+    trace = commands.add("trace", _trace, "show the calls from a symbol or entry point, or the chains to another")
+    trace.add_argument("start", metavar="FROM", help="a symbol, a file, 'POST /orders' or an entry point's name")
+    trace.add_argument("end", nargs="?", metavar="TO")
+    trace.add_argument("--callers", action="store_true", help="follow the calls backwards")
+    trace.add_argument("--depth", type=int, metavar="N", help="at most N steps (default: as many as fit a screen)")
+    trace.add_argument("--mermaid", action="store_true", help="print a flowchart")
+
+
+def _entries(invocation: Invocation) -> int:
+    found = invocation.repo.entries(invocation.arguments.query, kind=invocation.arguments.kind)
+    if not invocation.print_json(found):
+        for entry in found.entries:
+            notes = [f"through {', '.join(entry.middleware)}"] * bool(entry.middleware and invocation.arguments.query)
+            for title, places in (("requested by", entry.requested_by), ("tested by", entry.tested_by)):
+                shown = [f"{invocation.shown(each.path)}:{each.line}" for each in places[:_MOST_REQUESTERS]]
+                more = f" and {len(places) - len(shown)} more" * (len(places) > len(shown))
+                notes += [f"{title} {', '.join(shown)}{more}"] * bool(places)
+            invocation.terminal.line(
+                (invocation.shown(entry.path), "magenta"),
+                (f":{entry.line}: ", "green"),
+                (f"{entry.kind} ", "dim"),
+                (entry.name, "bold"),
+                (f"  {entry.handler or '(handler not known)'}" * (entry.handler != entry.name), "cyan"),
+                (f"  {'; '.join(notes)}".rstrip(), "dim"),
+                wrap=False,
+            )
+        if found.notice:
+            invocation.terminal.note(found.notice)
+    return FINE if found.entries else NOT_FOUND
+
+
+def _trace(invocation: Invocation) -> int:
+    arguments = invocation.arguments
+    start, end = target_named(invocation, arguments.start), arguments.end and target_named(invocation, arguments.end)
+    found = invocation.repo.trace(start, end, callers=arguments.callers, depth=arguments.depth)
+    if not invocation.print_json(found):
+        if arguments.mermaid:
+            invocation.terminal.write(found.mermaid.rstrip("\n"))
+        for step in () if arguments.mermaid else found.steps:
+            invocation.terminal.line(
+                "  " * step.depth,
+                (f"{step.kind} " * (step.kind not in ("start", "call")), "dim"),
+                (step.symbol, "bold"),
+                (f"  {invocation.shown(step.path)}:{step.line}", "magenta"),
+                (f"  +{step.folded} folded" * bool(step.folded), "dim"),
+                wrap=False,
+            )
+        if found.notice:
+            invocation.terminal.note(found.notice)
+    return FINE if found.found else NOT_FOUND

@@ -1,0 +1,25 @@
+"""What a dotted name in a string stands for, as in `"shop.auth.Backend"` or `"shop.cli:main"`."""
+
+from repomap.frameworks.model import Project
+from repomap.languages.model import Symbol
+from repomap.languages.workspace import folder_of, join, only_closest
+
+_MODULE_ENDINGS = (".py", "/__init__.py", ".java", ".kt")
+_MOST_MEMBERS = 2
+
+
+def definition_named(project: Project, name: str, near: str) -> tuple[str, Symbol | None] | None:
+    """Return the file, and the symbol in it unless the name ends with the file. The file must define that symbol."""
+    parts = name.replace(":", ".").split(".")
+    for count in range(len(parts), max(0, len(parts) - _MOST_MEMBERS - 1), -1):
+        stem, member = "/".join(parts[:count]), ".".join(parts[count:])
+        found = [
+            path
+            for ending in _MODULE_ENDINGS
+            for path in project.ending_with(stem + ending)
+            if join(folder_of(path.removesuffix(stem + ending) + "_"), "__init__.py") not in project.files
+        ]
+        if path := found and only_closest(near, found):
+            symbol = next((each for each in project.symbols(path) if each.qualified_name == member), None)
+            return (path, symbol) if symbol or not member else None
+    return None

@@ -1,0 +1,58 @@
+"""What a test runner calls before a test: pytest's fixtures, and set-up methods."""
+
+import re
+from collections.abc import Iterator
+
+from repomap.frameworks.model import Project, Wire
+from repomap.languages.model import Symbol
+from repomap.languages.testing import is_test_case
+from repomap.languages.workspace import folders_above, join
+
+_SET_UP = re.compile(
+    r"(?i)(?:async)?(?:set_?up|tear_?down)(?:_?(?:class|method|testdata|test|suite))?|before_?(?:each|all)"
+)
+_FIXTURE = re.compile(r"@[\w.]*fixture\b")
+_OWN_NAME = re.compile(r"""\bname\s*=\s*["'](\w+)""")
+_HEADER_LINES = 30
+
+_Fixtures = dict[str, tuple[str, Symbol, bool]]  # by name: its file, its symbol, and whether every test gets it
+
+
+def fixture_wires(project: Project) -> Iterator[Wire]:
+    by_file: dict[str, _Fixtures] = {}
+    for path, file in project.files.items():
+        if file.role != "test":
+            continue
+        symbols = project.symbols(path)
+        set_ups = [each for each in symbols if _SET_UP.fullmatch(each.name)]
+        tests = [each for each in symbols if is_test_case("test", each)]
+        for set_up in set_ups:
+            same_class = (each for each in tests if each.parent == set_up.parent)
+            yield from (Wire(path, test.name_line, "fixture", path, set_up) for test in same_class)
+        if file.language != "python":
+            continue
+        visible: _Fixtures = {}
+        for holder in reversed([path, *(join(folder, "conftest.py") for folder in folders_above(path))]):
+            if holder in project.files:
+                if holder not in by_file:
+                    by_file[holder] = _fixtures(project, holder)
+                visible |= by_file[holder]
+        lines = project.text(path).split("\n") if visible else []
+        automatic = {name for name, (_, _, is_automatic) in visible.items() if is_automatic}
+        for user in [*tests, *(symbol for _, symbol, _ in by_file[path].values())] if visible else ():
+            header = "\n".join(lines[user.start_line - 1 : min(user.end_line, user.name_line + _HEADER_LINES)])
+            asked = set(re.findall(r"\w+", re.split(r":[ \t]*(?:#.*)?\n", header, maxsplit=1)[0]))
+            for name in sorted((asked & visible.keys()) | (automatic if user.test else set())):
+                if visible[name][1] != user:
+                    yield Wire(path, user.name_line, "fixture", *visible[name][:2])
+
+
+def _fixtures(project: Project, path: str) -> _Fixtures:
+    text, found = project.text(path), {}
+    lines = text.split("\n") if "fixture" in text else []
+    for symbol in project.symbols(path) if lines else ():
+        decorators = "\n".join(lines[symbol.start_line - 1 : symbol.name_line - 1])
+        if _FIXTURE.search(decorators):
+            name = named[1] if (named := _OWN_NAME.search(decorators)) else symbol.name
+            found[name] = (path, symbol, "autouse=True" in decorators.replace(" ", ""))
+    return found

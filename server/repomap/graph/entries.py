@@ -1,0 +1,86 @@
+"""Where the system starts, as an answer."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from typing import get_args
+
+from repomap.base.wire import Location
+from repomap.frameworks.model import Defined, EntryKind, Route
+from repomap.graph.wiring import entry_points, wiring
+from repomap.graph.wording import counted
+from repomap.index.routes import handler_of, route_table
+from repomap.index.snapshot import Snapshot
+
+ENTRY_KINDS: tuple[str, ...] = get_args(EntryKind)
+
+
+@dataclass(frozen=True, slots=True)
+class Requester:
+    path: str
+    line: int
+    location: Location
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    kind: str
+    name: str  # for a route, "METHOD /whole/path"
+    handler: str  # its qualified name; "" if it is not known, and then the place is that of the registration
+    path: str
+    line: int
+    location: Location
+    framework: str = ""
+    middleware: tuple[str, ...] = ()
+    requested_by: tuple[Requester, ...] = ()
+    tested_by: tuple[Requester, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Entries:
+    entries: tuple[Entry, ...]
+    unresolved: int  # of these, the routes whose handler or whole path is not known
+    notice: str
+
+
+def list_entries(snapshot: Snapshot, query: str, kind: str | None) -> Entries:
+    """Return the entry points that hold all words of `query`, or else the routes that serve it as a request."""
+    routes = route_table(snapshot).routes if kind in (None, "route") else []
+    requesters: defaultdict[Route, dict[Requester, None]] = defaultdict(dict)
+    for wires in wiring(snapshot).outgoing.values() if routes else ():
+        for wire in wires:
+            if wire.route:
+                requesters[wire.route][Requester(wire.path, wire.line, Location(wire.path, wire.line))] = None
+
+    def of_route(route: Route) -> Entry:
+        tests = tuple(each for each in requesters[route] if snapshot.files[each.path].role == "test")
+        others = tuple(each for each in requesters[route] if snapshot.files[each.path].role != "test")
+        handler = route.handler.symbol.qualified_name if route.handler else ""
+        middleware = tuple(each.name for each in route.middleware)
+        place = _place(snapshot, handler_of(route))
+        return Entry("route", route.label, handler, *place, route.framework, middleware, others, tests)
+
+    found = {of_route(route): route.is_resolved and bool(route.handler) for route in routes}
+    for each in sorted(entry_points(snapshot), key=lambda each: ENTRY_KINDS.index(each.kind)):
+        if kind in (None, each.kind):
+            found[Entry(each.kind, each.name, each.handler.symbol.qualified_name, *_place(snapshot, each.handler))] = (
+                True
+            )
+    words = query.lower().split()
+    entries = [each for each in found if all(w in f"{each.name} {each.handler} {each.path}".lower() for w in words)]
+    if not entries and routes:
+        entries = list(map(of_route, routes_serving(snapshot, query)))
+    unresolved = sum(not found[each] for each in entries)
+    notice = f"Of {counted(unresolved, 'route')}, the handler or a part of the path (…) is not known." * bool(
+        unresolved
+    )
+    return Entries(tuple(entries), unresolved, notice if entries else "No entry point in the index matches.")
+
+
+def routes_serving(snapshot: Snapshot, request: str) -> list[Route]:
+    """Return the routes for "METHOD /path", a path or a URL."""
+    method, _, url = request.strip().rpartition(" ")
+    return route_table(snapshot).best(method.strip().upper(), url) if url.startswith(("/", "http")) else []
+
+
+def _place(snapshot: Snapshot, definition: Defined) -> tuple[str, int, Location]:
+    return definition.path, definition.symbol.name_line, snapshot.symbol_location(*definition)

@@ -1,0 +1,76 @@
+"""The entry points of a snapshot, and the uses that strings, shell commands and test runners make."""
+
+import dataclasses
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from repomap.base.cancellation import check_cancelled
+from repomap.frameworks.fixtures import fixture_wires
+from repomap.frameworks.model import EntryPoint, Wire
+from repomap.frameworks.wires import Strings, WireResolver, strings_in
+from repomap.graph.file_graph import Edge, FileGraph, file_graph
+from repomap.graph.names.definitions import SymbolKey
+from repomap.index.project import SnapshotProject
+from repomap.index.routes import route_table
+from repomap.index.snapshot import Snapshot, per_file, per_snapshot
+
+WIRE_KINDS = frozenset({"request", "name", "file", "runs", "fixture"})
+
+
+class Wiring(NamedTuple):
+    outgoing: Mapping[str, Sequence[Wire]]  # by path, in order of line
+    incoming: Mapping[SymbolKey, Sequence[Wire]]  # by target; the name is "" for a whole file
+    unresolved: Sequence[tuple[str, int]]  # the places of requests that no route is known to serve
+
+
+@per_snapshot
+def entry_points(snapshot: Snapshot) -> list[EntryPoint]:
+    from repomap.frameworks.programs import program_entries
+    from repomap.frameworks.workflows import workflow_entries
+
+    project = snapshot.memo(SnapshotProject)
+    return [*program_entries(project), *workflow_entries(project)]
+
+
+@per_snapshot
+def wiring(snapshot: Snapshot) -> Wiring:
+    project, entries = snapshot.memo(SnapshotProject), entry_points(snapshot)
+    resolver = WireResolver(project, route_table(snapshot), entries)
+    wires = list(fixture_wires(project))
+    for path, file in snapshot.files.items():
+        check_cancelled()
+        if file.role in ("code", "test", "example") or (file.role == "config" and path.endswith((".toml", ".xml"))):
+            wires += resolver.of_strings(path, _strings(snapshot, path))
+    for entry in entries:
+        wires += resolver.of_commands(entry.handler.path, entry.commands)
+    outgoing, incoming = defaultdict(list), defaultdict(list)
+    for wire in sorted(dict.fromkeys(wires), key=lambda wire: (wire.path, wire.line)):
+        outgoing[wire.path].append(wire)
+        incoming[wire.target, wire.symbol.qualified_name if wire.symbol else ""].append(wire)
+        for _, guard in wire.route.middleware if wire.route else ():
+            if guard:
+                incoming[guard.path, guard.symbol.qualified_name].append(wire)
+    return Wiring(dict(outgoing), dict(incoming), resolver.unresolved)
+
+
+@per_snapshot
+def wired_graph(snapshot: Snapshot) -> FileGraph:
+    """Return the file graph with an edge for the first wire between any two files that no import joins."""
+    graph = file_graph(snapshot)
+    by_pair = {(edge.from_, edge.to): edge for edge in graph.edges}
+    for wire in (wire for wires in wiring(snapshot).outgoing.values() for wire in wires if wire.path != wire.target):
+        by_pair.setdefault((wire.path, wire.target), Edge(wire.path, wire.target, wire.kind, wire.line, (), False))
+    if len(by_pair) == len(graph.edges):
+        return graph
+    edges = tuple(by_pair[pair] for pair in sorted(by_pair))
+    outgoing, incoming = defaultdict(list), defaultdict(list)
+    for edge in edges:
+        outgoing[edge.from_].append(edge)
+        incoming[edge.to].append(edge)
+    return dataclasses.replace(graph, edges=edges, outgoing=dict(outgoing), incoming=dict(incoming))
+
+
+@per_file
+def _strings(snapshot: Snapshot, path: str) -> Strings:
+    return strings_in(path, snapshot.text(path))
