@@ -3,6 +3,7 @@
 import contextlib
 import dataclasses
 import sqlite3
+import time
 
 from repomap.api.embeddings import Embeddings, embedded_count
 from repomap.api.session import Session
@@ -16,6 +17,7 @@ from repomap.semantic import Progress
 
 EMPTY = "The index is empty: this folder has no file that can be indexed."
 _SAVE_SECONDS = 0.2  # a saved file is indexed within this, so the state need not flicker
+_SIZE_SECONDS = 10
 _COUNT_DELAY_SECONDS = 0.5  # lets a server's first answer, or a burst of saves, go first
 
 _IdCount = tuple[dict[str, int], tuple[str, ...]]
@@ -27,6 +29,7 @@ class StatusMonitor:
         self._embeddings = embeddings
         self._id_count: _IdCount = ({}, ())
         self._counted_generation = ""
+        self._size: tuple[object, int] = (None, 0)
         self._id_counter = Debouncer(_COUNT_DELAY_SECONDS, self._count_ids)
 
     def close(self) -> None:
@@ -57,7 +60,7 @@ class StatusMonitor:
             version=__version__,
             schema_version=SCHEMA_VERSION,
             cache_dir=str(session.index.folder),
-            cache_bytes=folder_bytes(session.index.folder),
+            cache_bytes=self._cache_bytes(activity),
             model=settings.embedding.model if settings.embedding else settings.model,
             backend=vectors.backend if vectors else "",
             files=sum(inventory.files_by_extension.values()),
@@ -90,6 +93,13 @@ class StatusMonitor:
         while (activity := self.activity(self._embeddings.progress())).state in ("indexing", "embedding"):
             self._session.on_progress(activity)
             self._embeddings.wait()
+
+    def _cache_bytes(self, activity: Activity) -> int:
+        """Return the size of the workspace's cache. An idle server measures it only now and then."""
+        key = activity, time.monotonic() // _SIZE_SECONDS
+        if self._session.updater is None or self._size[0] != key:
+            self._size = key, folder_bytes(self._session.index.folder)
+        return self._size[1]
 
     def _inventory_so_far(self, updater: IndexUpdater) -> Inventory:
         """Return what is indexed now, and wake the updater if the index is damaged or being rebuilt elsewhere."""

@@ -45,8 +45,8 @@ class _Name(NamedTuple):
 
 def mentions_in(snapshot: Snapshot, document: str) -> list[Mention]:
     reader = snapshot.memo(_Readers)[document]
-    words = dict.fromkeys(name.parts[-1] for number in reader.prose for name in reader.names_on(number))
-    found = [mention for number in reader.prose for mention in reader.paths_on(number)]
+    words = dict.fromkeys(name.parts[-1] for number in reader.names.prose for name in reader.names.on_line(number))
+    found = [mention for number in reader.names.prose for mention in reader.paths_on(number)]
     found += [mention for word in words for mention in reader.symbols_called(word)]
     return sorted(found, key=lambda mention: mention.line)
 
@@ -68,7 +68,7 @@ def mentions_of_path(snapshot: Snapshot, path: str) -> list[Mention]:
 def _readers_with(snapshot: Snapshot, name: str) -> Iterator["_Reader"]:
     readers, known = snapshot.memo(_Readers), documents(snapshot)
     for document in snapshot.files_mentioning(name) if known else ():
-        if document in known and name in readers[document].text:
+        if document in known and name in readers[document].names.text:
             yield readers[document]
 
 
@@ -81,41 +81,69 @@ class _Readers(dict[str, "_Reader"]):
         return reader
 
 
+class _Names:
+    """The names in one document, found only as far as they are asked about. It is kept until the file changes."""
+
+    def __init__(self, snapshot: Snapshot, document: str) -> None:
+        self.text = "" if is_map(snapshot, document) else snapshot.text(document)
+        self.prose: Mapping[int, str] = prose_lines(snapshot, document) if self.text else {}
+        self._sections = list(snapshot.symbols(document))
+        self.headings = {section.name_line for section in self._sections}
+        self._by_line: dict[int, list[_Name]] = {}
+        self._by_ending: dict[str, list[_Name]] = {"": []}
+
+    def on_line(self, number: int) -> list[_Name]:
+        if number not in self._by_line:
+            self._by_line[number] = list(_names_in(self.prose.get(number, ""), number, number in self.headings))
+        return self._by_line[number]
+
+    def ending(self, word: str) -> list[_Name]:
+        if word not in self._by_ending:
+            names = (name for number in self.lines_with(word) for name in self.on_line(number))
+            self._by_ending[word] = [name for name in names if name.parts[-1] == word]
+        return self._by_ending[word]
+
+    def lines_with(self, word: str) -> Iterable[int]:
+        found = re.finditer(rf"{re.escape(word)}(?!\w)", self.text)
+        return dict.fromkeys(bisect.bisect(self._line_starts, match.start()) for match in found)
+
+    def section_at(self, line: int) -> Symbol | None:
+        return next((section for section in reversed(self._sections) if section.start_line <= line), None)
+
+    @cached_property
+    def types(self) -> list[_Name]:
+        numbers = (number for number, line in self.prose.items() if number in self.headings or "::" in line)
+        return [name for n in numbers for name in self.on_line(n) if name.emphasis and name.parts[-1][0].isupper()]
+
+    @cached_property
+    def _line_starts(self) -> list[int]:
+        return list(itertools.accumulate((len(line) + 1 for line in self.text.split("\n")), initial=0))
+
+
 class _Reader:
-    """One document, read only as far as it is asked about."""
+    """What one document's names mean in one snapshot."""
 
     def __init__(self, snapshot: Snapshot, document: str) -> None:
         self._snapshot = snapshot
         self._document = document
-        self.text = "" if is_map(snapshot, document) else snapshot.text(document)
-        self._names: dict[int, list[_Name]] = {}
-        self._endings: dict[str, list[_Name]] = {"": []}
-
-    def names_on(self, number: int) -> list[_Name]:
-        if number not in self._names:
-            self._names[number] = list(_names_in(self.prose.get(number, ""), number, number in self._headings))
-        return self._names[number]
-
-    def names_ending(self, word: str) -> list[_Name]:
-        if word not in self._endings:
-            names = (name for number in self._lines_with(word) for name in self.names_on(number))
-            self._endings[word] = [name for name in names if name.parts[-1] == word]
-        return self._endings[word]
+        self.names = snapshot.of_file(_Names, document)
 
     def paths_on(self, number: int) -> Iterator[Mention]:
-        words = _PATH.findall(_URL.sub("", self.prose.get(number, "")))
+        words = _PATH.findall(_URL.sub("", self.names.prose.get(number, "")))
         paths = (self._path_meant(word.rstrip(".")) for word in words if "." in word.rstrip(".") or "/" in word)
         for path in dict.fromkeys(filter(None, paths)):
-            yield Mention(self._document, number, self._section_at(number), path, None, int(number in self._headings))
+            yield Mention(
+                self._document, number, self.names.section_at(number), path, None, int(number in self.names.headings)
+            )
 
     def naming(self, path: str) -> list[Mention]:
-        numbers = self._lines_with(posixpath.basename(path.rstrip("/")))
+        numbers = self.names.lines_with(posixpath.basename(path.rstrip("/")))
         return [mention for number in numbers for mention in self.paths_on(number) if mention.path == path]
 
     def symbols_called(self, word: str) -> Iterator[Mention]:
-        for name in self.names_ending(word):
+        for name in self.names.ending(word):
             for path, symbol in self._meant(name, self._snapshot.memo(_Definitions)[word]):
-                yield Mention(self._document, name.line, self._section_at(name.line), path, symbol, name.emphasis)
+                yield Mention(self._document, name.line, self.names.section_at(name.line), path, symbol, name.emphasis)
 
     def _meant(self, name: _Name, definitions: list[tuple[str, Symbol]]) -> list[tuple[str, Symbol]]:
         *owners, word = name.parts
@@ -128,12 +156,12 @@ class _Reader:
             fitting = [
                 (path, symbol)
                 for path, symbol in definitions
-                if not (owner := self._owner(path, symbol)) or is_telling or self.names_ending(owner)
+                if not (owner := self._owner(path, symbol)) or is_telling or self.names.ending(owner)
             ]
         narrowings: tuple[Callable[[str, Symbol], bool], ...] = (
             lambda path, symbol: self._owner(path, symbol) in (owners[-1:] or self._subject_before(name.line)),
             lambda path, symbol: not self._owner(path, symbol),
-            lambda path, symbol: bool(self.names_ending(self._owner(path, symbol))),
+            lambda path, symbol: bool(self.names.ending(self._owner(path, symbol))),
             lambda path, symbol: bool(self.naming(path)),
         )
         for keeps in narrowings:
@@ -149,7 +177,7 @@ class _Reader:
 
     def _subject_before(self, line: int) -> tuple[str, ...]:
         """Return the type that the text around `line` describes."""
-        return next((name.parts[-1:] for name in reversed(self._types) if name.line <= line), ())
+        return next((name.parts[-1:] for name in reversed(self.names.types) if name.line <= line), ())
 
     def _path_meant(self, word: str) -> str:
         places = self._snapshot.memo(_Places)
@@ -162,34 +190,6 @@ class _Reader:
                 return f"{path}/"
         endings = [path for path in places.by_name.get(posixpath.basename(word), ()) if f"/{path}".endswith(f"/{word}")]
         return endings[0] if len(endings) == 1 and self._snapshot.files[endings[0]].role == "code" else ""
-
-    def _lines_with(self, word: str) -> Iterable[int]:
-        found = re.finditer(rf"{re.escape(word)}(?!\w)", self.text)
-        return dict.fromkeys(bisect.bisect(self._line_starts, match.start()) for match in found)
-
-    def _section_at(self, line: int) -> Symbol | None:
-        return next((section for section in reversed(self._sections) if section.start_line <= line), None)
-
-    @cached_property
-    def _types(self) -> list[_Name]:
-        numbers = (number for number, line in self.prose.items() if number in self._headings or "::" in line)
-        return [name for n in numbers for name in self.names_on(n) if name.emphasis and name.parts[-1][0].isupper()]
-
-    @cached_property
-    def _headings(self) -> set[int]:
-        return {section.name_line for section in self._sections}
-
-    @cached_property
-    def _line_starts(self) -> list[int]:
-        return list(itertools.accumulate((len(line) + 1 for line in self.text.split("\n")), initial=0))
-
-    @cached_property
-    def _sections(self) -> list[Symbol]:
-        return list(self._snapshot.symbols(self._document))
-
-    @cached_property
-    def prose(self) -> Mapping[int, str]:
-        return prose_lines(self._snapshot, self._document) if self.text else {}
 
 
 class _Places:
