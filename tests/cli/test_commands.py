@@ -116,3 +116,10 @@ def test_with_every_vector_there_a_question_is_judged_as_if_it_had_waited(root, 
 def test_a_preview_indented_with_tabs_is_shown_whole(root, settings):
     write_files(root, {"a.go": b"package a\n\nfunc Ring() {\n\tif on {\n\t\t\tsound(loudly, last)\n\t}\n}\n"})
     assert "sound(loudly, last)" in re.sub(r"\x1b\[[\d;?]*[mlhKA]", "", on_a_terminal(root, "where", "Ring"))
+
+
+def test_an_empty_answer_names_what_was_not_searched(root):
+    write_files(root, {"a.py": "x = 1\n", "huge.py": "def vast(): ...\n" * 80_000})
+    for command in (["symbols", "vast"], ["where", "vast", "--words-only"]):
+        assert "huge.py is skipped (" in run(root, *command, "-p", "huge.py").stderr
+    assert "Skipped files were not searched" in run(root, "where", "vast()", "--words-only").stderr

@@ -16,7 +16,7 @@ from repomap.base.limits import MAX_HINTS, MAX_HITS, MAX_QUESTION_CHARS
 from repomap.base.settings import Endpoint
 from repomap.graph.users import main_users
 from repomap.history import History
-from repomap.index.lookup import indexed_file
+from repomap.index.lookup import indexed_file, skipped_entry
 from repomap.index.snapshot import Snapshot
 from repomap.search import glossary
 from repomap.search.question import Question, read_question
@@ -84,8 +84,6 @@ class Search:
         options = dataclasses.replace(options, paths=paths, languages=languages)
 
         def find(snapshot: Snapshot, scope: Scope, client: SemanticClient | None, vectors: Progress | None) -> Findings:
-            if question.paste:  # only reports are matched against commits
-                self.history.refresh()
             model = vectors.model if vectors and vectors.embedded >= _NEARLY_ALL * vectors.total > 0 else ""
             history = self.history.files_changed_for
             return search(
@@ -150,7 +148,7 @@ class Search:
                 _with_users(snapshot, hit) if rank < _HITS_WITH_USERS and not findings.absence else hit
                 for rank, hit in enumerate(findings.hits)
             )
-            absence = "No indexed file passes the filters." if scope.paths == frozenset() else findings.absence
+            absence = _nothing_in_scope(snapshot, options) if scope.paths == frozenset() else findings.absence
             notice = f"{findings.remark} {_notice(absence, activity, coverage, words_only)}".strip()
             return Answer(not findings.absence, hits, coverage, activity.state, notice)
 
@@ -167,6 +165,12 @@ class Search:
             prepare(self._session.index.snapshot())
         glossary.prepare()
         self.history.refresh()
+
+
+def _nothing_in_scope(snapshot: Snapshot, options: SearchOptions) -> str:
+    skipped = filter(None, (skipped_entry(snapshot, path) for path in options.paths))
+    causes = [f"{entry} is skipped ({snapshot.skipped[entry]})." for entry in skipped]
+    return " ".join(["No indexed file passes the filters.", *causes])
 
 
 def _with_users(snapshot: Snapshot, hit: Hit) -> Hit:

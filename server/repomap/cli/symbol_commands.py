@@ -31,5 +31,17 @@ def _symbols(invocation: Invocation) -> int:
             if about and invocation.terminal.is_interactive:
                 invocation.terminal.line((about, "cyan"), wrap=False)
         if not hits:
-            invocation.terminal.note("No symbol in the index matches.")
+            invocation.terminal.note(f"No symbol in the index matches.{_skipped_among(invocation)}")
     return FINE if hits else NOT_FOUND
+
+
+def _skipped_among(invocation: Invocation) -> str:
+    """Return a sentence for each skipped file or folder that a path filter names."""
+    named = [f"{path.rstrip('/')}/" for path in invocation.arguments.path or ()]
+    skipped = invocation.repo.status().skipped_paths if named else {}
+    return "".join(
+        f" {path} is skipped ({reason})."
+        for reason, paths in skipped.items()
+        for path in paths
+        if any(each.startswith(f"{path.rstrip('/')}/") for each in named)
+    )

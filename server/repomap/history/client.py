@@ -43,8 +43,10 @@ class History:
 
     def files_changed_for(self, terms: Sequence[str]) -> dict[str, float]:
         """Return the files of the commits that best match `terms`, with scores. Only ancestors of `HEAD` count."""
-        held = store.stored_head(self._file)
-        if not held or not self._head() or not Git(self._root).is_ancestor(held, "HEAD"):
+        held, head = store.stored_head(self._file), self._head()
+        if held != head:
+            self.refresh()
+        if not (held and head and (held == head or Git(self._root).is_ancestor(held, head))):
             return {}
         return store.files_of_similar_commits(self._file, held, terms)
 

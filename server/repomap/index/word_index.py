@@ -4,7 +4,7 @@ import json
 import math
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from repomap.index.analysis import Chunk
 from repomap.index.database import FIRST_OTHER_CHUNK
@@ -48,14 +48,23 @@ class WordIndex:
         self.highest_rarity = math.log(2 * self.chunks + 2)  # of a term that no chunk holds
         self.mean_file_chunks = max(1.0, self.chunks / max(1, len(self.sizes)))
 
+    def load(self, terms: Iterable[str], *, with_postings: bool = False) -> None:
+        """Look many terms up in one statement. Each statement lets a busy thread take the GIL for a while."""
+        for cache in (self._frequencies, self._postings):
+            if len(cache) > _CACHED_TERMS:
+                cache.clear()
+        wanted = set(terms)
+        if missing := wanted - self._frequencies.keys():
+            self._frequencies.update(self._for_each(missing, "SELECT doc FROM vocabulary WHERE term = value"))
+        if with_postings and (missing := wanted - self._postings.keys()):
+            holders = f"words WHERE words MATCH '\"' || value || '\"' AND rowid < {FIRST_OTHER_CHUNK}"
+            for term, ids in self._for_each(missing, f"SELECT json_group_array(rowid) FROM {holders}").items():
+                self._postings[term] = Postings(ids, Counter(map(self.path_of_code_chunk.__getitem__, ids)))
+
     def frequency(self, term: str) -> int:
         """Return how many chunks hold `term`."""
-        count = self._frequencies.get(term)
-        if count is None:
-            if len(self._frequencies) > _CACHED_TERMS:
-                self._frequencies.clear()
-            ((total,),) = self._stored.rows("SELECT total(doc) FROM vocabulary WHERE term = ?", term)
-            count = self._frequencies[term] = int(total)
+        while (count := self._frequencies.get(term, -1)) == -1:  # again, if another thread has emptied the cache
+            self.load([term])
         return count or sum(f" {term} " in chunk.body_terms for chunk in self._unsaved)
 
     def rarity(self, term: str) -> float:
@@ -64,13 +73,8 @@ class WordIndex:
         return math.log(1 + (max(0, self.chunks - count) + 0.5) / (count + 0.5))
 
     def postings(self, term: str) -> Postings:
-        found = self._postings.get(term)
-        if found is None:
-            if len(self._postings) > _CACHED_TERMS:
-                self._postings.clear()
-            sql = "SELECT json_group_array(rowid) FROM words WHERE words MATCH ? AND rowid < ?"
-            ids = json.loads(self._stored.rows(sql, f'"{term}"', FIRST_OTHER_CHUNK)[0][0])
-            found = self._postings[term] = Postings(ids, Counter(map(self.path_of_code_chunk.__getitem__, ids)))
+        while (found := self._postings.get(term)) is None:
+            self.load([term], with_postings=True)
         return found
 
     def best_chunks(
@@ -103,6 +107,11 @@ class WordIndex:
         rows = self._stored.rows(_IN_PATHS.format("key"), json.dumps(list(paths)))
         return sorted({key for (key,) in rows if key})
 
+    def _for_each(self, terms: Iterable[str], query: str) -> dict[str, Any]:
+        """Return the result of `query`, a number or JSON, with each term as `value`."""
+        sql = f"SELECT json_group_object(value, json(({query}))) FROM json_each(?)"
+        return dict(json.loads(self._stored.rows(sql, json.dumps(list(terms)))[0][0]))
+
 
 def _layout(stored: Stored) -> _Layout:
     layout = _Layout({}, {})
@@ -113,7 +122,7 @@ def _layout(stored: Stored) -> _Layout:
     return layout
 
 
-def _new_frequencies(_: Stored) -> dict[str, int]:
+def _new_frequencies(_: Stored) -> dict[str, int | None]:
     return {}
 
 

@@ -38,12 +38,15 @@ class Vocabulary(NamedTuple):
 
 def vocabulary_of(question: Question, words: WordIndex) -> Vocabulary:
     def bag(terms: Iterable[str], stress: Mapping[str, float], most: int = _MOST_TERMS) -> Bag:
+        words.load(terms := list(terms))
         weights = {term: words.rarity(term) * stress.get(term, 1.0) for term in terms if words.frequency(term)}
         kept = set(heapq.nlargest(most, weights, key=weights.__getitem__))
+        words.load(kept, with_postings=True)
         return {term: weight for term, weight in weights.items() if term in kept}
 
     def bridging(bridges: Mapping[str, glossary.Bridge]) -> Bag:
         new = [term for term, bridge in bridges.items() if term not in question.words and telling_words(bridge.word)]
+        words.load(new[:_MOST_BRIDGES], with_postings=True)
         held = [term for term in new[:_MOST_BRIDGES] if words.postings(term).chunks]
         return bag(held, {term: bridges[term].weight for term in held})
 

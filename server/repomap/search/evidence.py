@@ -127,7 +127,7 @@ def cosines_of(reply: Future[list[tuple[str, float]]] | Future[dict[str, float]]
 
 def _messages(snapshot: Snapshot, words: WordIndex, question: Question) -> list[Source]:
     paste = question.paste
-    sources = sources_in(snapshot, paste.lines if paste else [question.text])
+    sources = sources_in(snapshot, paste.lines, 2) if paste else sources_in(snapshot, [question.text], 1)
     explained = {source.line for source in sources if source.words >= FEWEST_WORDS}
     lines = paste.output if paste else [] if question.quoted else [question.text]
     verbatim = verbatim_sources(snapshot, words, [line for line in lines if line not in explained])

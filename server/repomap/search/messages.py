@@ -20,6 +20,7 @@ _LONGEST_VALUE_CHARS = 300
 _MOST_STARTS = 20
 _MOST_PREFIXES = 6
 _MOST_MESSAGES = 12
+_MOST_FOLLOWED = 3  # from a translation to the code
 _MOST_SOURCES = 5
 _MOST_USES = 5
 _MOST_CHECKED = 150
@@ -87,14 +88,15 @@ class _Text:
         return bisect.bisect_right(self._starts, offset) - 1
 
 
-def sources_in(snapshot: Snapshot, lines: Sequence[str]) -> list[Source]:
+def sources_in(snapshot: Snapshot, lines: Sequence[str], fewest_words: int) -> list[Source]:
     """Return the workspace's messages that the lines hold, the longest first, less those inside a longer one."""
     text = _Text(lines)
     by_spans: dict[tuple[tuple[int, int], ...], list[_Match]] = {}
     for path, message in snapshot.messages_anchored(anchors_in(text.words.split())):
         runs = fixed_runs(message.text)
-        if spans := text.spans_of([f" {' '.join(run)} " for run in runs]):
-            by_spans.setdefault(spans, []).append(_Match(path, message, spans, sum(map(len, runs))))
+        words = sum(map(len, runs))
+        if words >= fewest_words and (spans := text.spans_of([f" {' '.join(run)} " for run in runs])):
+            by_spans.setdefault(spans, []).append(_Match(path, message, spans, words))
 
     sources: list[Source] = []
     taken: set[int] = set()
@@ -108,11 +110,12 @@ def sources_in(snapshot: Snapshot, lines: Sequence[str]) -> list[Source]:
             if share >= _LEAST_SHARE.get(words, 0.0):
                 taken |= covered
                 line = text.lines[text.row(spans[0][0])]
-                sources.append(Source(tuple(_places(snapshot, matches)), words, share, is_translation, line))
+                places = tuple(_places(snapshot, matches, with_uses=len(sources) < _MOST_FOLLOWED))
+                sources.append(Source(places, words, share, is_translation, line))
     return sources
 
 
-def _places(snapshot: Snapshot, matches: Sequence[_Match]) -> Iterator[Place]:
+def _places(snapshot: Snapshot, matches: Sequence[_Match], *, with_uses: bool) -> Iterator[Place]:
     written = [match for match in matches if not match.message.key]
     written.sort(key=lambda match: snapshot.files[match.path].role != "code")
     translated = list({match.message.key: match for match in reversed(matches) if match.message.key}.values())[::-1]
@@ -122,7 +125,7 @@ def _places(snapshot: Snapshot, matches: Sequence[_Match]) -> Iterator[Place]:
     for match in translated[: 0 if written else _MOST_SOURCES]:
         key = match.message.key
         yield Place(match.path, match.message.line, f'translates "{key}"', strength)
-        for path, line in _uses(snapshot, key):
+        for path, line in _uses(snapshot, key) if with_uses else ():
             yield Place(path, line, f'uses the key "{key}"', strength)
 
 

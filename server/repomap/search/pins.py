@@ -36,7 +36,7 @@ def _is_quoted(source: Source, evidence: Evidence) -> bool:
     """Return whether the text quotes the message. A short question in the code's words equals some label by chance."""
     question = evidence.question
     if question.paste:
-        return source.words > 1
+        return True
     if question.is_quotation or (question.quoted and evidence.missing):
         return bool(evidence.missing)
     if question.quoted and source.is_translation:
