@@ -86,9 +86,7 @@ class Search:
         def find(snapshot: Snapshot, scope: Scope, client: SemanticClient | None, vectors: Progress | None) -> Findings:
             model = vectors.model if vectors and vectors.embedded >= _NEARLY_ALL * vectors.total > 0 else ""
             history = self.history.files_changed_for
-            return search(
-                snapshot, question, options.limit, scope, meaning=client, model=model, history=history, is_task=is_task
-            )
+            return search(snapshot, client, question, options.limit, scope, model, history=history, is_task=is_task)
 
         return dataclasses.replace(self._answer(find, options), hints=question.hints)
 

@@ -21,7 +21,7 @@ _SETTLING_NS = 2_000_000_000
 _OPEN_FLAGS = os.O_RDONLY | sum(getattr(os, flag, 0) for flag in ("O_NOFOLLOW", "O_NONBLOCK", "O_BINARY"))
 
 
-class Candidate(NamedTuple):
+class ListedFile(NamedTuple):
     """A file that its name and place do not rule out."""
 
     path: str
@@ -37,7 +37,7 @@ class Candidate(NamedTuple):
         return self.included + 2 * self.not_secret + 4 * (None, *ROLES).index(self.role)
 
     @classmethod
-    def with_treatment(cls, path: str, treatment: int) -> "Candidate":
+    def with_treatment(cls, path: str, treatment: int) -> "ListedFile":
         return cls(path, "", 0, bool(treatment & 1), bool(treatment & 2), (None, *ROLES)[treatment >> 2])
 
 
@@ -72,7 +72,7 @@ def digest_of(text: str) -> str:
     return hashlib.blake2b(text.encode(), digest_size=16).hexdigest()
 
 
-def read(root: Path, candidate: Candidate) -> Content:
+def read(root: Path, candidate: ListedFile) -> Content:
     file = os.path.join(root, candidate.path)
     try:
         # The file, or a folder above it, may have become a link or a pipe since it was listed.
@@ -89,7 +89,7 @@ def read(root: Path, candidate: Candidate) -> Content:
     return content_of(candidate, data)._replace(stamp=stamp)
 
 
-def content_of(candidate: Candidate, data: bytes) -> Content:
+def content_of(candidate: ListedFile, data: bytes) -> Content:
     """Return what the index would hold of a file with these bytes."""
     if len(data) > size_limit(candidate.path):
         return Content("", "", "", skips.TOO_LARGE)
@@ -105,7 +105,7 @@ def _leads_through_link(root: Path, path: str) -> bool:
     return any(is_link(os.lstat(folder := f"{folder}/{name}")) for name in path.split("/")[:-1])
 
 
-def judge(candidate: Candidate, text: str) -> Content:
+def judge(candidate: ListedFile, text: str) -> Content:
     """Apply the rules on content, to a file's text or an editor's buffer."""
     name, warning = candidate.path.rpartition("/")[2], ""
     if is_notebook(name):

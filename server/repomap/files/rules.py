@@ -7,7 +7,7 @@ from repomap.base.settings import Role, Settings, WorkspaceSettings
 from repomap.files import skips
 from repomap.files.ignores import Ignores, is_linked_worktree
 from repomap.files.patterns import Patterns
-from repomap.files.reading import Candidate
+from repomap.files.reading import ListedFile
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,7 @@ class Rules:
             return skips.WORKTREE
         return rules._unless_included(folder, self.skipped or skips.listing_reason(folder, names))
 
-    def admit(self, path: str) -> Candidate | str:
+    def admit(self, path: str) -> ListedFile | str:
         """The file, still without stamp and size, or the reason to leave it out."""
         name = path.rpartition("/")[2]
         not_secret = bool(self.not_secrets) and self.not_secrets.covers(path)
@@ -64,7 +64,7 @@ class Rules:
         verdict = self.include.verdict(path, False) if self.include else None
         included = self.included if verdict is None else verdict
         reason = "" if included else self.skipped or self.ignores.reason(path, False) or skips.name_reason(name)
-        return reason or Candidate(path, "", 0, included, not_secret, self._role(path))
+        return reason or ListedFile(path, "", 0, included, not_secret, self._role(path))
 
     def _role(self, path: str) -> Role | None:
         """Return the role that the settings give the file, or else the nearest folder above it."""

@@ -11,7 +11,7 @@ from repomap.base.limits import MAX_FILES
 from repomap.base.settings import WORKSPACE_FILE, Settings, WorkspaceSettings
 from repomap.files import skips
 from repomap.files.ignores import IGNORE_FILE
-from repomap.files.reading import Candidate, is_link, size_limit, stamp_of
+from repomap.files.reading import ListedFile, is_link, size_limit, stamp_of
 from repomap.files.rules import Rules
 
 _RULE_FILES = frozenset({IGNORE_FILE, WORKSPACE_FILE})
@@ -21,7 +21,7 @@ _RULE_FILES = frozenset({IGNORE_FILE, WORKSPACE_FILE})
 class Listing:
     """What a walk found. A skipped folder's path ends with "/"."""
 
-    candidates: list[Candidate] = field(default_factory=list)
+    candidates: list[ListedFile] = field(default_factory=list)
     skipped: dict[str, str] = field(default_factory=dict)
     scope: set[str] | None = None  # the folders that it speaks for; None for all
 
@@ -106,7 +106,7 @@ class Tree:
         known = {folder for folder in self._entered if folder and parent_of(folder) in folders}
         return listing if known <= found.keys() and not newly_entered and self._entered else self.walk()
 
-    def admit(self, path: str) -> Candidate | None:
+    def admit(self, path: str) -> ListedFile | None:
         """Judge a path that may not be on disk yet, such as an editor's new buffer."""
         entered = self._entered
         names = path.split("/")
@@ -117,7 +117,7 @@ class Tree:
                 return None
             rules = entered.get(folder) or rules.inside(folder)
         verdict = rules.admit(path) if isinstance(rules, Rules) else None
-        return verdict if isinstance(verdict, Candidate) else None
+        return verdict if isinstance(verdict, ListedFile) else None
 
     def _entries(self, folder: str) -> list[os.DirEntry[str]]:
         with os.scandir(os.path.join(self.root, folder)) as entries:
@@ -162,7 +162,7 @@ class Tree:
         return subfolders
 
 
-def _judge_file(entry: os.DirEntry[str], path: str, rules: Rules) -> Candidate | str:
+def _judge_file(entry: os.DirEntry[str], path: str, rules: Rules) -> ListedFile | str:
     verdict = rules.admit(path)
     if isinstance(verdict, str):
         return verdict

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from repomap import languages
 from repomap.base.limits import MAX_LINE_CHARS
-from repomap.files.reading import Candidate, Content, digest_of
+from repomap.files.reading import Content, ListedFile, digest_of
 from repomap.files.roles import Role, role_of
 from repomap.files.text import split_lines
 from repomap.index import chunking
@@ -58,7 +58,7 @@ class Analysis:
 class Outcome(NamedTuple):
     """What reading a candidate came to. No analysis: it is skipped, or its content is what the index holds."""
 
-    candidate: Candidate
+    candidate: ListedFile
     stamp: str
     skip: str
     analysis: Analysis | None

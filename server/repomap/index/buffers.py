@@ -4,7 +4,7 @@ import os
 from collections.abc import Mapping
 from pathlib import Path
 
-from repomap.files.reading import Candidate, Content, judge, read
+from repomap.files.reading import Content, ListedFile, judge, read
 from repomap.files.text import normalize, without_surrogates
 from repomap.files.tree import Tree
 from repomap.index.analysis import Analysis, analyse
@@ -14,7 +14,7 @@ from repomap.index.stored import Stored
 def is_saved(file: Path, text: str) -> bool:
     """Return whether an editor's `text` is what `file` holds, but for the encoding and line endings."""
     real = Path(os.path.realpath(file))
-    candidate = Candidate(real.name, "", 0, included=True, not_secret=True)
+    candidate = ListedFile(real.name, "", 0, included=True, not_secret=True)
     on_disk = read(real.parent, candidate)
     return not on_disk.skip and on_disk.text == judge(candidate, normalize(without_surrogates(text))).text
 

@@ -14,7 +14,7 @@ from repomap.index.analysis import Outcome, analyse
 
 
 class ParseJob(NamedTuple):
-    candidate: reading.Candidate
+    candidate: reading.ListedFile
     known_digest: str
     parse: bool = True
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from repomap.base.cancellation import check_cancelled
 from repomap.base.memo import Memoizing
-from repomap.files.reading import Candidate
+from repomap.files.reading import ListedFile
 from repomap.index import database
 from repomap.index.analysis import Chunk, File
 from repomap.languages.model import Symbol
@@ -69,10 +69,10 @@ class Stored(Memoizing):
         ((chunks, passages, terms),) = self.rows("SELECT total(chunks), total(passages), total(terms) FROM files")
         return int(chunks), int(passages), int(terms)
 
-    def candidate(self, path: str) -> Candidate:
+    def candidate(self, path: str) -> ListedFile:
         """Return a path with the treatment that the settings gave it, to read it again in the same way."""
         rows = self.rows("SELECT treatment FROM entries WHERE path = ?", path)
-        return Candidate.with_treatment(path, rows[0][0] if rows else 0)
+        return ListedFile.with_treatment(path, rows[0][0] if rows else 0)
 
     def unparsed(self) -> dict[str, str]:
         """Return the files that could not be parsed, each with the reason."""

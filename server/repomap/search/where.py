@@ -8,7 +8,7 @@ from repomap.search.evidence import FilesChangedFor, Meaning, gather
 from repomap.search.hits import hits_for
 from repomap.search.measures import Measures
 from repomap.search.pins import with_pins
-from repomap.search.question import Question
+from repomap.search.question import Question, read_question
 from repomap.search.ranking import rank
 from repomap.search.results import Hit
 from repomap.search.scope import Scope
@@ -24,12 +24,12 @@ class Findings:
 
 def search(
     snapshot: Snapshot,
-    question: Question,
+    meaning: Meaning | None,
+    text: str | Question,
     limit: int,
     scope: Scope,
-    *,
-    meaning: Meaning | None = None,
     model: str = "",
+    *,
     history: FilesChangedFor | None = None,
     is_task: bool = False,
 ) -> Findings:
@@ -37,6 +37,7 @@ def search(
 
     `model` names the model once the vectors are there, to judge absence by. A task may name what does not exist yet.
     """
+    question = read_question(text) if isinstance(text, str) else text
     evidence = gather(snapshot, question, scope, limit, meaning, history)
     measures = Measures(evidence)
     measures.mark_close()

@@ -17,7 +17,6 @@ from repomap.index.snapshot import Snapshot
 from repomap.languages.model import Symbol
 from repomap.languages.visibility import is_local
 from repomap.languages.workspace import folder_of, folders_above, is_within
-from repomap.search.question import read_question
 from repomap.search.results import Hit
 from repomap.search.scope import Scope
 from repomap.search.where import search
@@ -73,8 +72,7 @@ def of_task(snapshot: Snapshot, task: str) -> Subject | None:
     rules = cited_in(snapshot, task)
     places = [(c.path, c.line) for rule in rules for c in citations(snapshot).get(key_of(rule.id), ())]
     places = [place for place in places if place[0] in source_files(snapshot)]
-    question = read_question(_REQUEST.sub("", task) or task)
-    findings = search(snapshot, question, 3 * _TASK_HITS, Scope(), is_task=True)
+    findings = search(snapshot, None, _REQUEST.sub("", task) or task, 3 * _TASK_HITS, Scope(), is_task=True)
     hits = [] if findings.absence else list(findings.hits)
     hits = ([hit for hit in hits if hit.path in source_files(snapshot)] or hits)[:_TASK_HITS]
     places += [(hit.path, hit.location.line) for hit in hits]
