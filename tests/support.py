@@ -54,6 +54,11 @@ def git(root, *arguments):
     return subprocess.run(command, cwd=root, check=True, capture_output=True, text=True).stdout
 
 
+def commit_all(root, message="Change"):
+    git(root, "add", "-A")
+    git(root, "commit", "-m", message)
+
+
 def eventually(condition):
     """Poll until `condition()` is truthy, and return its value."""
     deadline = time.monotonic() + PATIENCE_SECONDS

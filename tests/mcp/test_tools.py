@@ -40,6 +40,7 @@ async def test_a_few_small_tools_give_compact_answers(root):
             "impact",
             "diff",
             "references",
+            "history",
             "entries",
             "trace",
         ]

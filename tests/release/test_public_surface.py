@@ -15,7 +15,7 @@ import repomap
 from mcp import ClientSession, StdioServerParameters, stdio_client
 from repomap import Settings
 from repomap.cli.entry import build_parser
-from support import REPOMAP, run_json, write_files
+from support import REPOMAP, commit_all, git, run_json, write_files
 
 PINNED = Path(__file__).with_name("surface.txt")
 CHECKOUT = Path(__file__).parents[2]
@@ -48,6 +48,7 @@ REQUESTS = [
     ("repomap/context", {"task": "paying"}),
     ("repomap/entries", {"query": "", "kind": "main"}),
     ("repomap/trace", {"from": "pay.a.pay", "to": "ship.b.ship", "callers": False, "depth": 2}),
+    ("repomap/history", {"target": "pay/a.py", "limit": 5}),
     ("repomap/reindex", {"uri": "ROOT"}),
 ]
 COUNTS = {"filesByExtension", "symbolsByKind", "skipped", "skippedPaths", "unparsed", "folders", "location"}
@@ -117,6 +118,9 @@ def test_the_command_line(root):
 
 
 async def test_the_protocol(start_editor, root):
+    git(root, "init")
+    for ending in ("#", "##", ""):
+        commit_all(write_files(root, {path: text + ending for path, text in FILES.items()}))
     editor = await start_editor(FILES)
 
     async def send(method, params):

@@ -16,12 +16,13 @@ from repomap.api.session import PathArgument, Session, checked_path
 from repomap.api.status import Activity, Status
 from repomap.base.checks import checked_choice, checked_count, checked_flag, checked_text
 from repomap.base.errors import InvalidRequestError, RepoMapError
-from repomap.base.limits import MAX_DEPTH
+from repomap.base.limits import MAX_DEPTH, MAX_HITS
 from repomap.base.settings import Settings
 from repomap.context.results import ContextSlice, Explanation, Map, Outline, Tier
 from repomap.context.structure import Structure
 from repomap.graph.diagram import Diagram
 from repomap.graph.entries import ENTRY_KINDS, Entries, list_entries
+from repomap.graph.history import History
 from repomap.graph.impact import Impact
 from repomap.graph.listing import Graph, list_graph
 from repomap.graph.names.inference import DEFAULT_SECONDS, MAX_SECONDS
@@ -248,6 +249,14 @@ class RepoMap:
         return self._session.answer(
             lambda snapshot: graph_answers.impact_of_changes(self._session, snapshot, revision, depth, seconds),
             graph_answers.cited_by_impact,
+        )
+
+    def history(self, target: PathArgument | Cursor, *, limit: int = 20) -> History:
+        """Return the latest commits that changed a file, folder or symbol, and the files that change with it."""
+        limit = checked_count("limit", limit, MAX_HITS)
+        return self._session.answer(
+            lambda snapshot: graph_answers.history(self._session, snapshot, target, limit),
+            graph_answers.cited_by_history,
         )
 
     def references(self, target: str | Cursor, *, seconds: int = DEFAULT_SECONDS) -> References:

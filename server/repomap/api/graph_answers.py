@@ -10,6 +10,7 @@ from repomap.base.wire import Encoding, code_points
 from repomap.graph.diagram import Diagram
 from repomap.graph.entries import Entries
 from repomap.graph.file_graph import file_graph
+from repomap.graph.history import History, history_of, recently_changed_with
 from repomap.graph.impact import Impact
 from repomap.graph.listing import Graph
 from repomap.graph.names.inference import Inference
@@ -43,6 +44,8 @@ def impact(
             return impact_of_rule(snapshot, rule, depth, inference)
         found, places = _find(session, snapshot, target, inference)
         result = with_documents(snapshot, impact_of(snapshot, found, places, depth, inference))
+    if found.path in snapshot.files:
+        result = dataclasses.replace(result, changed_with=recently_changed_with(snapshot, session.root, [found.path]))
     if isinstance(target, Cursor) and not found.symbol:
         remark = f"The cursor is on no symbol of this project, so this is the impact of all of {found.path}."
         return dataclasses.replace(result, notice=f"{remark} {result.notice}".strip())
@@ -68,7 +71,15 @@ def impact_of_changes(session: Session, snapshot: Snapshot, revision: str, depth
     if skipped := [f"{path} ({reason})" for path, reason in changes.skipped.items()]:
         notice = f"{notice} Modified, but not indexed and so not followed: {listed(skipped)}.".lstrip()
     result = dataclasses.replace(result, changes=targets, notice=notice, coverage=file_graph(snapshot).coverage)
+    paths = list(dict.fromkeys(place.path for place in changes.places if place.path in snapshot.files))
+    result = dataclasses.replace(result, changed_with=recently_changed_with(snapshot, session.root, paths))
     return with_documents(snapshot, result)
+
+
+def history(session: Session, snapshot: Snapshot, target: PathArgument | Cursor, limit: int) -> History:
+    with _inference(session, snapshot, 0) as inference:
+        found, _ = _find(session, snapshot, target, inference)
+    return history_of(snapshot, session.root, found, limit)
 
 
 def references(session: Session, snapshot: Snapshot, target: str | Cursor, seconds: int) -> References:
@@ -117,6 +128,10 @@ def cited_by_impact(impact: Impact) -> Iterable[str]:
     rows = (*impact.dependents, *impact.dependencies, *impact.tests, *impact.documents)
     locations = [*(row.location for row in rows), *(each.location for each in (impact.target, *impact.changes))]
     return (location.path for location in locations if location)
+
+
+def cited_by_history(found: History) -> list[str]:
+    return [found.target.location.path] if found.target.location else []
 
 
 def cited_by_references(found: References) -> list[str]:

@@ -11,6 +11,7 @@ from repomap.context.results import Citation, ContextSlice, Explanation, Map, Ou
 from repomap.context.structure import Structure
 from repomap.graph.diagram import Diagram
 from repomap.graph.entries import Entries
+from repomap.graph.history import History
 from repomap.graph.impact import Impact
 from repomap.graph.listing import Graph
 from repomap.graph.paths import Chain
@@ -33,6 +34,7 @@ __all__ = [
     "Explanation",
     "Governing",
     "Graph",
+    "History",
     "Hit",
     "Impact",
     "InvalidRequestError",

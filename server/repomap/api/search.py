@@ -15,7 +15,7 @@ from repomap.base.errors import InvalidRequestError
 from repomap.base.limits import MAX_HINTS, MAX_HITS, MAX_QUESTION_CHARS
 from repomap.base.settings import Endpoint
 from repomap.graph.users import main_users
-from repomap.history import History
+from repomap.history import CommitSearch
 from repomap.index.lookup import indexed_file, skipped_entry
 from repomap.index.snapshot import Snapshot
 from repomap.search import glossary
@@ -71,7 +71,7 @@ class Search:
         self._embeddings = embeddings
         self._monitor = monitor
         self._warm_up = Debouncer(_QUIET_SECONDS, self._prepare)
-        self.history = History(session.root, session.index.folder)
+        self.history = CommitSearch(session.root, session.index.folder)
 
     def index_changed(self) -> None:
         self._warm_up.schedule()

@@ -1,4 +1,4 @@
-"""impact, references and path."""
+"""impact, references, path and history."""
 
 import argparse
 import itertools
@@ -10,7 +10,9 @@ from repomap.cli.commands import FINE, NOT_FOUND, Commands, Invocation
 
 if TYPE_CHECKING:
     from repomap.graph.file_graph import ImportCoverage
+    from repomap.graph.history import Commit
     from repomap.graph.impact import Impact, ImpactRow
+    from repomap.graph.impact.results import CoChange
     from repomap.graph.targets import Target
 
 _ROWS_PER_DISTANCE = 25  # on a terminal; a pipe gets them all
@@ -32,6 +34,9 @@ def register(commands: Commands) -> None:
     path = commands.add("path", _path, "show the shortest chain of imports from A to B")
     path.add_argument("start", metavar="A", help=_TARGET_HELP)
     path.add_argument("end", metavar="B")
+    history = commands.add("history", _history, "list the commits that shaped it, and the files that change with it")
+    history.add_argument("target", metavar="FILE|SYMBOL", help=_TARGET_HELP)
+    history.add_argument("-n", "--limit", type=int, default=20, metavar="N", help="at most N commits (default: 20)")
 
 
 def note_coverage(invocation: Invocation, notice: str, coverage: "ImportCoverage") -> None:
@@ -88,6 +93,43 @@ def _path(invocation: Invocation) -> int:
     return FINE if chain.found else NOT_FOUND
 
 
+def _history(invocation: Invocation) -> int:
+    found = invocation.repo.history(
+        target_named(invocation, invocation.arguments.target), limit=invocation.arguments.limit
+    )
+    if not invocation.print_json(found):
+        for commit, older in itertools.zip_longest(found.commits, found.commits[1:]):
+            origin = f" from {_name(invocation, older)}" if older and commit.change == "renamed" else ""
+            invocation.terminal.line(
+                (f"{commit.id[:8]} ", "yellow"),
+                (f"{commit.date} ", "green"),
+                (f"{commit.author}: ", "cyan"),
+                commit.subject,
+                (f" ({commit.change}{origin})" * (commit.change != "modified"), "dim"),
+                wrap=False,
+            )
+        _print_co_changes(invocation, found.changed_with)
+        if found.notice:
+            invocation.terminal.note(found.notice)
+    return FINE if found.commits else NOT_FOUND
+
+
+def _print_co_changes(invocation: Invocation, files: Sequence["CoChange"]) -> None:
+    terminal = invocation.terminal
+    if files and terminal.is_interactive:
+        terminal.line()
+        terminal.line(("Often in the same commits", "bold"))
+    for file in files:
+        path, share = (
+            invocation.shown(file.path),
+            f"{file.commits} of {file.of} commits to {invocation.shown(file.via)}",
+        )
+        if terminal.is_interactive:
+            terminal.line((f"    {path}  ", "magenta"), (share, "dim"), wrap=False)
+        else:
+            terminal.line(f"changed with: {path} ({share})")
+
+
 def _pipe_impact(invocation: Invocation, impact: "Impact") -> None:
     for change in impact.changes:
         line, verb = (change.location.line, "changed") if change.location else (1, "deleted")
@@ -100,6 +142,7 @@ def _pipe_impact(invocation: Invocation, impact: "Impact") -> None:
             invocation.terminal.line(*_place(invocation, row.location.path, row.line), f"{label}: {row.text}")
     for case in impact.test_cases:
         invocation.terminal.line(f"test case: {case}")
+    _print_co_changes(invocation, impact.changed_with)
 
 
 def _print_impact(invocation: Invocation, impact: "Impact") -> None:
@@ -117,6 +160,7 @@ def _print_impact(invocation: Invocation, impact: "Impact") -> None:
     if impact.documents:
         _print_rows(invocation, "Documents", impact.documents)
     _print_rows(invocation, "Depends on", impact.dependencies)
+    _print_co_changes(invocation, impact.changed_with)
     terminal.line()
 
 
@@ -144,7 +188,7 @@ def _place(invocation: Invocation, path: str, position: object) -> list[tuple[st
     return [(invocation.shown(path), "magenta"), (f":{position}: ", "green")]
 
 
-def _name(invocation: Invocation, subject: "Target | ImpactRow") -> str:
+def _name(invocation: Invocation, subject: "Target | ImpactRow | Commit") -> str:
     return "::".join(filter(None, (subject.path and invocation.shown(subject.path), subject.symbol)))
 
 

@@ -20,6 +20,8 @@ _SAFE_OPTIONS = ("--no-pager", "-c", "core.fsmonitor=false", "-c", f"core.hooksP
 _SAFE_VARIABLES = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "", "GIT_OPTIONAL_LOCKS": "0", "LC_ALL": "C"}
 _OTHER_REPOSITORY = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX")
 _INDEX_ENTRY = re.compile(rb"\d+ (\w+) \d\t([^\0]*)\0(?:[^\0]*?mtime: (\d+):(\d+)\n[^\0]*?size: (\d+)[^\n]*\n)?")
+_RAW_CHANGE = re.compile(rb":\d+ \d+ (\w+) (\w+) (?:R\d+\0([^\0]+)|\w+)\0([^\0]+)")
+_RENAME_OPTIONS = ("-r", "-z", "--raw", "--no-abbrev", "-M", "-l2000")
 
 
 class Staged(NamedTuple):
@@ -36,6 +38,23 @@ class Staged(NamedTuple):
             return False
         precision = 1 if self.mtime_ns % 10**9 else 10**9  # some builds of git keep whole seconds
         return (status.st_mtime_ns // precision * precision, status.st_size % 2**32) == (self.mtime_ns, self.size)
+
+
+class FileChange(NamedTuple):
+    """What a commit did to a file. A blob is "" on the side where there is no file."""
+
+    old_path: str
+    path: str
+    old_blob: str
+    blob: str
+
+
+class Logged(NamedTuple):
+    id: str
+    date: str
+    author: str
+    subject: str
+    changes: list[FileChange]  # to the path that was asked about
 
 
 class GitError(RepoMapError):
@@ -67,6 +86,43 @@ class Git:
         """Return the current commit; "" in a shallow clone, whose oldest commit seems to add every file."""
         is_shallow, commit = self._run("rev-parse", "--is-shallow-repository", "HEAD^{commit}").decode().split()
         return "" if is_shallow == "true" else commit
+
+    def at_top(self) -> "Git":
+        """Return git for the top folder of the repository that holds this folder."""
+        try:
+            steps_up = self._run("rev-parse", "--show-cdup").count(b"../")
+        except GitError as error:
+            if "not a git repository" not in str(error):
+                raise
+            raise GitError(f"{self.folder} is in no git repository, so it has no history.") from None
+        return Git([self.folder, *self.folder.parents][steps_up])
+
+    def tip(self) -> tuple[str, int, bool]:
+        """Return the current commit, its time, and whether the clone is shallow."""
+        found = self._run("rev-list", "--timestamp", "--max-count=1", "--ignore-missing", "HEAD", "--").split()
+        if not found:
+            raise GitError(f"The repository in {self.folder} has no commit yet.")
+        return found[1].decode(), int(found[0]), self._run("rev-parse", "--is-shallow-repository").startswith(b"true")
+
+    def log(self, start: str, path: str, most: int, since: int, *, with_roots: bool) -> Iterator[Logged]:
+        """Yield the latest ancestors of `start` that changed a file or folder, less the merges."""
+        only = ("--", f":(literal){path}")
+        commits = self._run(
+            "rev-list", "--no-merges", f"--max-count={most}", f"--max-age={max(since, 0)}", start, *only
+        )
+        options = ("--stdin", "-r", "-z", "--raw", "--no-abbrev", "--format=%x00%x00%H%n%as%n%an%n%s")
+        output = self._run("diff-tree", *options, "--encoding=UTF-8", *["--root"] * with_roots, *only, stdin=commits)
+        for record in filter(None, re.split(b"\0{2,}", output)):
+            header, _, listed = record.partition(b"\0")
+            name, date, author, subject = header.decode(errors="replace").split("\n", 3)
+            yield Logged(name, date, author, subject, _file_changes(listed))
+
+    def renames(self, commit: str) -> list[FileChange]:
+        """Return all that a commit changed, with a renamed file as one change."""
+        return _file_changes(self._run("diff-tree", "--no-commit-id", *_RENAME_OPTIONS, commit, "--"))
+
+    def staged_renames(self) -> list[FileChange]:
+        return _file_changes(self._run("diff-index", "--cached", "--diff-filter=R", *_RENAME_OPTIONS, "HEAD", "--"))
 
     def is_ancestor(self, commit: str, of: str) -> bool:
         try:
@@ -145,3 +201,10 @@ class Git:
             reason = done.stderr.decode(errors="replace").strip().removeprefix("fatal: ").partition("\n")[0]
             raise GitError(f"git {arguments[0]} failed in {self.folder}: {reason or 'it found nothing'}")
         return done.stdout
+
+
+def _file_changes(raw: bytes) -> list[FileChange]:
+    return [
+        FileChange(os.fsdecode(old or path), os.fsdecode(path), *(b.decode() if b.strip(b"0") else "" for b in blobs))
+        for *blobs, old, path in _RAW_CHANGE.findall(raw)
+    ]

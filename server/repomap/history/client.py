@@ -11,7 +11,7 @@ from repomap.files.git import Git, GitError
 from repomap.history import store
 
 
-class History:
+class CommitSearch:
     """Without git, outside a repository and in a shallow clone, it knows of no commits."""
 
     def __init__(self, root: Path, folder: Path) -> None:

@@ -12,9 +12,9 @@ from repomap.files.git import Git
 from repomap.index.terms import terms_of
 
 HISTORY_FILE = "history-v1.sqlite"
+MOST_FILES_OF_A_COMMIT = 30  # a larger one is a sweep, and says nothing about any one file
 
 _MOST_COMMITS = 10_000
-_MOST_FILES = 30  # a larger commit is a sweep, and says nothing about any one file
 _MESSAGE_CHARS = 500
 _SIMILAR_COMMITS = 30
 _SCHEMA = """
@@ -38,7 +38,7 @@ def update(file: Path, git: Git, head: str) -> None:
             database.executemany("DELETE FROM commits WHERE id = ?", gone)
             database.executemany("DELETE FROM messages WHERE rowid = ?", gone)
             for name, message, paths in new:
-                is_telling = 0 < len(paths) <= _MOST_FILES
+                is_telling = 0 < len(paths) <= MOST_FILES_OF_A_COMMIT
                 row = database.execute(
                     "INSERT INTO commits VALUES (NULL, ?, ?)", (name, json.dumps(paths * is_telling))
                 )

@@ -7,6 +7,7 @@ from repomap.api.graph_answers import Cursor
 from repomap.base.errors import InvalidRequestError
 from repomap.graph.diagram import Diagram
 from repomap.graph.entries import Entries
+from repomap.graph.history import History
 from repomap.graph.impact import Impact
 from repomap.graph.listing import Graph
 from repomap.graph.paths import Chain
@@ -30,6 +31,10 @@ def impact(repo: RepoMap, params: Params) -> Impact:
     if "target" in params.values:
         raise InvalidRequestError("Give `target` or `diff`, not both.")
     return repo.impact_of_changes(params.values["diff"], **options)
+
+
+def history(repo: RepoMap, params: Params) -> History:
+    return repo.history(_target(params), **params.options("limit"))
 
 
 def path(repo: RepoMap, params: Params) -> Chain:
@@ -59,6 +64,7 @@ REQUESTS: dict[str, Handler] = {
     "repomap/entries": entries,
     "repomap/trace": trace,
     "repomap/graph": graph,
+    "repomap/history": history,
     "repomap/impact": impact,
     "repomap/path": path,
     "repomap/references": references,

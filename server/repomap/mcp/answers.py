@@ -5,7 +5,9 @@ from collections.abc import Sequence
 from repomap.base.usage import Usage
 from repomap.context.wording import clipped, one_line
 from repomap.graph.entries import Entries
+from repomap.graph.history import History
 from repomap.graph.impact import Impact, ImpactRow
+from repomap.graph.impact.results import CoChange
 from repomap.graph.references import References
 from repomap.graph.trace import Trace
 from repomap.graph.wording import listed
@@ -14,6 +16,7 @@ from repomap.search.results import Answer, Hit, SymbolHit
 _LINE_CHARS = 120
 _MOST_DEPENDENTS = 40
 _MOST_ROWS = 10
+_CHANGED_WITH = "Often in the same commits"
 
 
 def where_text(answer: Answer) -> str:
@@ -43,6 +46,7 @@ def impact_text(impact: Impact) -> str:
         "Tests": [*impact.test_cases, *(row_text(row) for row in impact.tests if row.path not in named)],
         "Documents": [row_text(row) for row in impact.documents],
         "Depends on": [row_text(row) for row in impact.dependencies],
+        _CHANGED_WITH: [*map(_co_change_text, impact.changed_with)],
     }
     subjects = [f"{each.path} {each.symbol}".rstrip() for each in impact.changes or [impact.target]]
     lines = [f"Impact of {listed(subjects, _MOST_ROWS) or 'no change'}"]
@@ -54,6 +58,16 @@ def impact_text(impact: Impact) -> str:
     lines.append(f"{impact.notice} {coverage.unresolved} of {coverage.total} imports are unresolved.".lstrip())
     lines += (f"Imports may be missed: {manifest}." for manifest in coverage.malformed_manifests)
     return "\n".join(map(one_line, lines))
+
+
+def history_text(found: History) -> str:
+    lines = [
+        f"{each.id[:8]} {each.date} {each.author}: {clipped(each.subject, _LINE_CHARS)}"
+        + f" ({each.change})" * (each.change != "modified")
+        for each in found.commits
+    ]
+    lines += [f"{_CHANGED_WITH}:", *map(_co_change_text, found.changed_with)] if found.changed_with else []
+    return "\n".join([*map(one_line, lines), found.notice]).strip()
 
 
 def references_text(found: References) -> str:
@@ -77,6 +91,10 @@ def trace_text(found: Trace) -> str:
         for each in found.steps
     )
     return "\n".join([*rows, found.notice]).strip()
+
+
+def _co_change_text(each: CoChange) -> str:
+    return f"{each.path} ({each.commits} of {each.of})"
 
 
 def _symbol_text(hit: SymbolHit) -> str:

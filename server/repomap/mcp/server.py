@@ -12,7 +12,15 @@ from repomap.api.facade import RepoMap
 from repomap.base.settings import Settings
 from repomap.base.version import __version__
 from repomap.context.results import Tier
-from repomap.mcp.answers import entries_text, impact_text, references_text, symbols_text, trace_text, where_text
+from repomap.mcp.answers import (
+    entries_text,
+    history_text,
+    impact_text,
+    references_text,
+    symbols_text,
+    trace_text,
+    where_text,
+)
 from repomap.mcp.tool_server import ToolServer
 from repomap.mcp.workspace import WorkspaceChooser
 
@@ -86,6 +94,11 @@ def _server_for(chooser: WorkspaceChooser) -> ToolServer:
     def references(repo: Repo, target: str) -> str:
         """Every use of a symbol, given as Class.member, file::name or file:line."""
         return references_text(repo.references(target))
+
+    @tool
+    def history(repo: Repo, target: str) -> str:
+        """The commits that shaped a file or symbol, and the files that change with it."""
+        return history_text(repo.history(target))
 
     @tool
     def entries(repo: Repo, query: str = "", kind: str = "") -> str:

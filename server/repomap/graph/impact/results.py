@@ -23,6 +23,48 @@ class ImpactRow:
 
 
 @dataclass(frozen=True, slots=True)
+class CoChange:
+    """A file that `commits` of the latest `of` commits to `via` changed too."""
+
+    path: str
+    location: Location
+    via: str
+    commits: int
+    of: int
+
+
+@dataclass(frozen=True, slots=True)
+class RunCommand:
+    """A command that runs some test files."""
+
+    runner: str
+    folder: str  # where `arguments` are run; "" for the top of the workspace
+    arguments: tuple[str, ...]
+    command: str  # for a POSIX shell at the top of the workspace
+    paths: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class StartedWorkflow:
+    name: str
+    path: str
+    line: int
+    location: Location
+    reason: str
+
+
+@dataclass(frozen=True, slots=True)
+class Gap:
+    """A reason why more may be reached than is listed."""
+
+    kind: str
+    message: str
+    path: str
+    line: int
+    location: Location
+
+
+@dataclass(frozen=True, slots=True)
 class Impact:
     target: Target
     dependents: tuple[ImpactRow, ...]  # without tests
@@ -34,3 +76,8 @@ class Impact:
     changes: tuple[Target, ...] = ()  # for a diff: the changed symbols, and the files that changed as a whole
     documents: tuple[ImpactRow, ...] = ()
     test_cases: tuple[str, ...] = ()  # as path::Class::test
+    changed_with: tuple[CoChange, ...] = ()  # by the commits alone: these are no edges
+    gaps: tuple[Gap, ...] = ()
+    commands: tuple[RunCommand, ...] = ()  # this and the rest only when the tests are asked for
+    untested: tuple[Target, ...] = ()
+    workflows: tuple[StartedWorkflow, ...] = ()
