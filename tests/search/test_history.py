@@ -2,7 +2,7 @@
 
 import pytest
 
-from repomap.history import History
+from repomap.history import CommitSearch
 from repomap.history.store import HISTORY_FILE
 from support import git, write_files
 
@@ -27,7 +27,7 @@ def commit(root, message, *changed):
 
 def known(root, folder, *terms):
     folder.mkdir(exist_ok=True)
-    history = History(root, folder)
+    history = CommitSearch(root, folder)
     history.refresh(wait=True)
     return set(history.files_changed_for(terms))
 
