@@ -16,6 +16,7 @@ class Embeddings:
     def __init__(self, session: Session, *, finish: bool) -> None:
         """Start nothing yet. With `finish`, the worker goes on with what was asked of it after `close`."""
         self._session = session
+        self._finish = finish
         self._client = SemanticClient(session.settings, session.root, finish=finish)
         self._lock = threading.Lock()
         self._generation = ""  # of the index, when the worker was last told to sync
@@ -64,6 +65,12 @@ class Embeddings:
 
     def push(self) -> int:
         return self._client.push()
+
+    def disconnect(self) -> None:
+        """Leave the worker as `close` does. The next question comes to it as a new client."""
+        self._client.close()
+        self._client = SemanticClient(self._session.settings, self._session.root, finish=self._finish)
+        self._generation = ""
 
     def close(self) -> None:
         self._client.close()

@@ -33,7 +33,7 @@ class Session:
         self.updater: IndexUpdater | None = None  # set by `watch`
         self.indexing = Activity("indexing", "Reading the files")  # the progress of the latest sync
         self.on_progress = on_progress
-        self.index.on_uses_progress = lambda *done: on_progress(
+        self.index.on_uses_progress = lambda *done: self.on_progress(
             Activity("indexing", "Reading what the code uses", *done)
         )
         self._prefetch = UsesPrefetch(self.index)

@@ -39,3 +39,22 @@ def start_python(module: str, *args: str, cwd: Path, **options: Any) -> "subproc
     environment.update(options.pop("env", {}))
     command = [sys.executable, "-I", "-X", "utf8", "-c", _BOOTSTRAP, _PACKAGE_PARENT, user_site, module, *args]
     return subprocess.Popen(command, cwd=cwd, env=environment, **options)
+
+
+def detached() -> dict[str, int]:
+    """Return the options of `start_python` for a process that outlives its starter."""
+    if sys.platform == "win32":
+        return {"creationflags": subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP}
+    # Not a new session: Linux shares the CPU between sessions first, which would cancel our low priority.
+    return {"process_group": 0}
+
+
+def idle_seconds(default: float) -> float:
+    """Return how long a background process waits for more work before it exits."""
+    try:
+        return float(os.environ.get("REPOMAP_IDLE_SECONDS") or default)
+    except ValueError:
+        import logging
+
+        logging.warning("REPOMAP_IDLE_SECONDS must be a number. It is ignored.")
+        return default

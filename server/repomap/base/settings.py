@@ -15,7 +15,18 @@ Role = Literal["code", "config", "example", "test", "doc", "data"]
 ROLES: tuple[Role, ...] = get_args(Role)
 DEFAULT_MODEL = "ibm-granite/granite-embedding-small-english-r2"
 WORKSPACE_FILE = ".repomap.toml"
-_USER_ONLY_KEYS = ("model", "words_only", "threads", "cache_dir", "secrets", "not_secrets", "embedding", "chat", "team")
+_USER_ONLY_KEYS = (
+    "model",
+    "words_only",
+    "resident",
+    "threads",
+    "cache_dir",
+    "secrets",
+    "not_secrets",
+    "embedding",
+    "chat",
+    "team",
+)
 _FLAGS = {"1": True, "true": True, "0": False, "false": False}
 
 
@@ -55,6 +66,7 @@ class Settings:
     problems: tuple[str, ...] = ()
     words_only: bool = False
     failure: str = ""  # why `secrets` may be incomplete, in which case no workspace is opened
+    resident: bool | None = None  # whether commands keep a workspace open in a process; None for large ones only
 
     @classmethod
     def load(cls) -> "Settings":
@@ -67,7 +79,7 @@ class Settings:
             table.problems.append(f"REPOMAP_CONFIG names {path}, which is not a file. Defaults are used.")
         model, cache_dir = table.text("model"), table.text("cache_dir")
         threads = table.count("threads") or _default_threads()
-        words_only = _words_only(table)
+        words_only, resident = bool(_flag(table, "words_only")), _flag(table, "resident")
         earlier_problems = len(table.problems)
         secrets = table.texts("secrets")
         if len(table.problems) > earlier_problems:
@@ -88,7 +100,9 @@ class Settings:
         if model.startswith("."):
             model = os.path.abspath(model)
         problems = tuple(table.problems)
-        return cls(model, threads, cache, secrets, not_secrets, embedding, chat, team, problems, words_only, failure)
+        return cls(
+            model, threads, cache, secrets, not_secrets, embedding, chat, team, problems, words_only, failure, resident
+        )
 
 
 @dataclass(frozen=True)
@@ -124,10 +138,12 @@ def user_settings_path() -> Path:
     return platformdirs.user_config_path("repomap", appauthor=False) / "config.toml"
 
 
-def _words_only(table: Table) -> bool:
-    from_file, variable = bool(table.flag("words_only")), os.environ.get("REPOMAP_WORDS_ONLY", "")
+def _flag(table: Table, key: str) -> bool | None:
+    """Return a flag from its environment variable, or else from the file."""
+    name = f"REPOMAP_{key.upper()}"
+    from_file, variable = table.flag(key), os.environ.get(name, "")
     if variable and variable.lower() not in _FLAGS:
-        table.problems.append(f"REPOMAP_WORDS_ONLY must be 1 or 0, not {variable!r}. It is ignored.")
+        table.problems.append(f"{name} must be 1 or 0, not {variable!r}. It is ignored.")
     return _FLAGS.get(variable.lower(), from_file)
 
 

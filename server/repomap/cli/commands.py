@@ -6,7 +6,7 @@ import os
 from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Self, cast
 
 from repomap.base.errors import RepoMapError
 from repomap.base.settings import Settings
@@ -47,13 +47,13 @@ class Invocation:
 
     @cached_property
     def repo(self) -> "RepoMap":
-        from repomap.api.facade import RepoMap  # --help and --version need none of it
+        from repomap.api.resident.client import ResidentRepoMap  # --help and --version need none of it
         from repomap.base.settings import WorkspaceSettings
 
-        repo = RepoMap(self.arguments.root, settings=self.settings, on_progress=self.terminal.show_progress)
+        repo = ResidentRepoMap(self.arguments.root, self.settings, self.terminal.show_progress)
         for problem in WorkspaceSettings.load(repo.root).problems:
             self.terminal.note(problem)
-        return repo
+        return cast("RepoMap", repo)
 
     def print_json(self, result: Any) -> bool:
         """Print `result` as the protocol would return it, if --json was given."""

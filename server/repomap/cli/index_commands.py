@@ -19,7 +19,7 @@ def register(commands: Commands) -> None:
     index.add_argument("--force", action="store_true", help="start from nothing; vectors are still reused")
     index.add_argument("--push", action="store_true", help="then upload the vectors to the team's store")
     commands.add("status", _status, "show what is indexed, what is skipped and why")
-    commands.add("stop", _stop, "stop the background worker")
+    commands.add("stop", _stop, "stop the background processes")
     lsp = commands.add("lsp", _lsp, "run the language server on standard input and output", reports=False)
     lsp.add_argument("--stdio", action="store_true", help="accepted for clients that pass it")
 
@@ -80,9 +80,10 @@ def _status(invocation: Invocation) -> int:
 
 
 def _stop(invocation: Invocation) -> int:
+    from repomap.api.resident.client import stop_residents
     from repomap.semantic import stop_worker
 
-    stopped = stop_worker(invocation.settings)
+    stopped = stop_residents(invocation.settings) | stop_worker(invocation.settings)
     if not invocation.print_json({"stopped": stopped}):
         invocation.terminal.line("The worker has stopped." if stopped else "No worker is running.")
     return FINE

@@ -9,7 +9,6 @@ from repomap.index.snapshot import Snapshot, per_file
 from repomap.languages.model import Link, Symbol
 from repomap.languages.neutral.nodes import Node
 from repomap.languages.parsing import neutral_tree
-from repomap.languages.workspace import name_of
 
 
 class SnapshotProject:
@@ -27,14 +26,18 @@ class SnapshotProject:
         return _tree(self._snapshot, path)
 
     def ending_with(self, tail: str) -> Sequence[str]:
-        return [path for path in self._by_name.get(name_of(tail), ()) if f"/{path}".endswith(f"/{tail}")]
+        paths = self._by_last_parts.get(tuple(tail.split("/")[-2:]), ())
+        return [path for path in paths if f"/{path}".endswith(f"/{tail}")]
 
     @cached_property
-    def _by_name(self) -> dict[str, list[str]]:
-        by_name = defaultdict(list)
+    def _by_last_parts(self) -> dict[tuple[str, ...], list[str]]:
+        """The paths by their name, and by their folder's with it: hundreds of files may have one name."""
+        by_parts = defaultdict(list)
         for path in self.files:
-            by_name[name_of(path)].append(path)
-        return by_name
+            parts = tuple(path.split("/")[-2:])
+            for key in {parts, parts[-1:]}:
+                by_parts[key].append(path)
+        return by_parts
 
 
 @per_file

@@ -13,7 +13,8 @@ from repomap.base.errors import RepoMapError
 from repomap.base.folders import INDEX_FILE, ROOT_FILE, make_private, workspace_folder
 from repomap.base.settings import Settings
 from repomap.files import reading, skips
-from repomap.files.tree import Tree, checked_root, shapes_rules
+from repomap.files.root import checked_root
+from repomap.files.tree import Tree, shapes_rules
 from repomap.index import database, seal
 from repomap.index.analysis import Analysis
 from repomap.index.buffers import Buffers
@@ -128,6 +129,13 @@ class WorkspaceIndex:
             return skipped[f"{path}/"] != skips.UNREADABLE and os.path.isdir(self.root / path)
         is_ruled_out = path in skipped and not shapes_rules(path) and self.tree.admit(path) is None
         return is_ruled_out and os.path.isfile(self.root / path)
+
+    def release_old_snapshot(self) -> None:
+        """End our read transaction if another process has written since, so that it can recycle the log."""
+        try:
+            self._release_unless_at(self.generation())
+        except sqlite3.Error:
+            self._disconnect()
 
     def close(self) -> None:
         self._closed = True

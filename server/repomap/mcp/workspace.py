@@ -10,7 +10,7 @@ from urllib.request import url2pathname
 from repomap.api.facade import RepoMap
 from repomap.base.errors import WorkspaceError
 from repomap.base.settings import Settings
-from repomap.files.tree import checked_root
+from repomap.files.root import checked_root
 
 
 class WorkspaceChooser:

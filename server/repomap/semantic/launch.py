@@ -3,14 +3,13 @@
 import json
 import os
 import subprocess
-import sys
 import threading
 import time
 from contextlib import suppress
 from pathlib import Path
 
 from repomap.base.folders import make_private
-from repomap.base.processes import start_python
+from repomap.base.processes import detached, start_python
 from repomap.base.settings import Settings
 from repomap.semantic.job import EmbeddingJob
 from repomap.semantic.records import read_record, unwritable, write_record
@@ -49,7 +48,7 @@ def launch_worker(settings: Settings, job: EmbeddingJob) -> "subprocess.Popen[by
                 stdin=subprocess.PIPE,
                 stdout=log,
                 stderr=log,
-                **_detached(),
+                **detached(),
             )
     except OSError as error:
         raise unwritable(folder, error.strerror or error) from error
@@ -73,10 +72,3 @@ def launched_worker_runs(cache_dir: Path) -> bool:
         return {_MODULE, str(cache_dir.resolve())} <= set(psutil.Process(launched["pid"]).cmdline())
     except psutil.Error:
         return False
-
-
-def _detached() -> dict[str, int]:
-    if sys.platform == "win32":
-        return {"creationflags": subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP}
-    # Not a new session: Linux shares the CPU between sessions first, which would cancel our low priority.
-    return {"process_group": 0}

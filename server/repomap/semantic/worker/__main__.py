@@ -12,6 +12,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
+from repomap.base.processes import idle_seconds
 from repomap.semantic.job import EmbeddingJob
 from repomap.semantic.wire import CACHE_UNUSABLE, ask, is_outdated, worker_folder
 from repomap.semantic.worker.listener import Listener
@@ -36,7 +37,7 @@ def main() -> int:
             logging.error("Another worker holds %s and does not answer", lock.lock_file)
             return 1
         time.sleep(0.05)
-    server = WorkerServer(cache_dir, threads, Listener(cache_dir, Path(lock.lock_file)), _idle_seconds())
+    server = WorkerServer(cache_dir, threads, Listener(cache_dir, Path(lock.lock_file)), idle_seconds(_IDLE_SECONDS))
     for number in (signal.SIGTERM, signal.SIGINT):
         signal.signal(number, lambda *_: server.exit_soon())
     server.run(job if job.finish else None)
@@ -70,14 +71,6 @@ def _hand_over(cache_dir: Path, job: EmbeddingJob) -> bool:
         reply = ask(cache_dir, "sync" if job.finish else "peek", _REPLY_SECONDS, order=job.to_json())
         return reply is not None and "result" in reply
     return False
-
-
-def _idle_seconds() -> float:
-    try:
-        return float(os.environ.get("REPOMAP_IDLE_SECONDS") or _IDLE_SECONDS)
-    except ValueError:
-        logging.warning("REPOMAP_IDLE_SECONDS must be a number. It is ignored.")
-        return _IDLE_SECONDS
 
 
 if __name__ == "__main__":
