@@ -108,7 +108,8 @@ def calls(
 
 
 def cited_by_entries(found: Entries) -> list[str]:
-    return [each.path for entry in found.entries for each in (entry, *entry.requested_by, *entry.tested_by)]
+    senders = (each.path for entry in found.entries for each in (*entry.requested_by, *entry.tested_by))
+    return [*(entry.path for entry in found.entries), *senders]
 
 
 def cited_by_trace(found: Trace) -> list[str]:

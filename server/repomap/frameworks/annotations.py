@@ -1,17 +1,20 @@
 """Routes that annotations declare on a class and its methods."""
 
-from collections.abc import Callable, Iterable, Mapping, Set
+import dataclasses
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass, field
 
-from repomap.frameworks.call_site import CallSite, Key
+from repomap.frameworks.call_site import CallSite, Key, annotation_call
 from repomap.frameworks.evaluation import Evaluator
 from repomap.frameworks.framework import Framework
 from repomap.frameworks.model import Defined
-from repomap.frameworks.values import ClassValue, Closure, Router, Scope, Value, last_name
-from repomap.languages.neutral import nodes
+from repomap.frameworks.values import ClassValue, Closure, Record, Router, Value
 from repomap.languages.workspace import folders_above, join
 
 _MANIFESTS = ("package.json", "pom.xml", "build.gradle", "build.gradle.kts", "composer.json")
+
+_Marked = tuple[Closure, list[CallSite]]  # a method with its annotations
 
 
 def application_router(evaluator: Evaluator, framework: Framework, path: str) -> Router:
@@ -32,39 +35,73 @@ class Controllers:
     middleware: Set[str] = frozenset()
     clients: Set[str] = frozenset()  # the annotations of a class whose methods send requests, and serve none
     needs_prefix: bool = False  # a class without one serves nothing
+    has_locators: bool = False  # a method with a path and no HTTP method returns the class that serves below it
     absolute: tuple[str, ...] = ()  # a method's path that starts with one of these ignores the class's
-    spell: Callable[[str, str, str], str] = field(default=lambda url, controller, action: url)
+    spell: Callable[[str, str, str], list[str]] = field(default=lambda url, controller, action: [url])
+    serving: Set[str] = frozenset()  # besides the prefixes, the annotations of a class that serves what it inherits
+    version: Callable[[Sequence[CallSite]], str] = field(default=lambda marks: "")  # what stands before the prefix
+    # Returns the HTTP methods and the path of a method that no annotation makes a route, if it is one.
+    unmarked: Callable[[Evaluator, ClassValue, Closure], tuple[list[str], str] | None] | None = None
 
-    def __call__(self, evaluator: Evaluator, framework: Framework, controller: ClassValue) -> None:
-        def calls(annotations: Iterable[nodes.Call], scope: Scope = controller.scope) -> list[CallSite]:
-            named = ((last_name(evaluator.value(each.callee, scope)), each) for each in annotations)
-            return [
-                CallSite(evaluator, framework, scope, name, None, evaluator.record(each.arguments, scope), each.line)
-                for name, each in named
-            ]
+    def __call__(
+        self, evaluator: Evaluator, framework: Framework, controller: ClassValue, above: str | None = None
+    ) -> None:
+        """Add a class's routes. `above` is the path that leads to it, if it is a sub-resource."""
 
-        own = calls(controller.node.annotations)
+        def calls(holder: ClassValue | Closure) -> list[CallSite]:
+            return [annotation_call(evaluator, framework, each, holder.scope) for each in holder.node.annotations]
+
+        own = calls(controller)
         if any(each.name in self.clients for each in own):
             return
-        router = application_router(evaluator, framework, controller.scope.path)
-        declared = [(method, calls(method.node.annotations)) for method in controller.methods]
-        declared = [(method, marks) for method, marks in declared if any(map(self._is_route, marks))]
-        if declared and not any(each.name in self.prefixes for each in own):
-            own += [each for base in _bases(evaluator, controller) for each in calls(base.node.annotations, base.scope)]
-        prefix_marks = [each for each in own if each.name in self.prefixes]
-        if self.needs_prefix and not prefix_marks:
+        declared = [(method, calls(method)) for method in controller.methods]
+        is_marked = any(each.name in self.prefixes | self.serving for each in own)
+        has_routes = any(self._is_route(each) for _, marks in declared for each in marks)
+        if not (is_marked or has_routes or controller.node.name.endswith("Controller")):
             return
+        for base in _bases(evaluator, controller):
+            inherited = calls(base)
+            has_prefix = any(each.name in self.prefixes for each in own)
+            if not has_prefix or not any(each.name in self.prefixes for each in inherited):
+                evaluator.called.add(base.node)  # it serves only through its subclasses
+            own += [each for each in inherited if not (has_prefix and each.name in self.prefixes)]
+            declared = self._with_inherited(declared, [(method, calls(method)) for method in base.methods])
+        prefix_marks = [each for each in own if each.name in self.prefixes]
+        if self.needs_prefix and not prefix_marks and above is None:
+            return
+        router = application_router(evaluator, framework, controller.scope.path)
         prefixes = [url for each in prefix_marks for url in each.texts(*self.url)] or [""]
+        prefixes = prefixes if above is None else [above]
         name_prefix = "".join(each.text(*self.name) for each in prefix_marks[:1])
         for method, marks in declared:
             middleware = [item for each in (*own, *marks) if each.name in self.middleware for item in _guards(each)]
-            for call, verbs, url in self._routes(marks):
-                is_absolute = url.startswith(self.absolute)
-                for prefix in [""] if is_absolute else prefixes:
-                    whole = "/".join(filter(None, (prefix.strip("/"), url.lstrip("~/"))))
-                    whole = self.spell(whole, controller.node.name, method.node.name)
-                    name = call.text(*self.name)
-                    call.add(router, verbs, whole, method, middleware, name and name_prefix + name)
+            routes = list(self._routes(marks))
+            if not routes and self.unmarked and (found := self.unmarked(evaluator, controller, method)):
+                call = CallSite(evaluator, framework, method.scope, "", None, Record(), method.node.line)
+                routes = [
+                    (call, found[0] or [v for each in prefix_marks for v in each.methods(*self.methods)], found[1])
+                ]
+            for call, verbs, url in routes:
+                call.scope, name = dataclasses.replace(call.scope, origin=(controller.node,)), call.text(*self.name)
+                for prefix in [""] if url.startswith(self.absolute) else prefixes:
+                    parts = self.version([*marks, *own]), prefix.strip("/"), url.lstrip("~/")
+                    for whole in self.spell("/".join(filter(None, parts)), controller.node.name, method.node.name):
+                        if self.has_locators and not verbs and (inner := _returned(evaluator, method)):
+                            with evaluator.nested(inner) as may_enter:
+                                if may_enter:
+                                    self(evaluator, framework, inner, whole)
+                        else:
+                            call.add(router, verbs, whole, method, middleware, name and name_prefix + name)
+
+    def _with_inherited(self, own: list[_Marked], inherited: list[_Marked]) -> list[_Marked]:
+        """Return a class's methods and its base's routes. An override without a route has that of the base."""
+        routes = {method.node.name: marks for method, marks in inherited if any(map(self._is_route, marks))}
+        names = {method.node.name for method, _ in own}
+        merged = [
+            (method, marks if any(map(self._is_route, marks)) else [*marks, *routes.get(method.node.name, ())])
+            for method, marks in own
+        ]
+        return merged + [each for each in inherited if each[0].node.name in routes.keys() - names]
 
     def _is_route(self, call: CallSite) -> bool:
         return call.name in self.verbs or call.name in self.paths
@@ -83,6 +120,14 @@ class Controllers:
 
 def _guards(call: CallSite) -> list[Value]:
     return [each for each in call.items if not isinstance(each, str | Closure)] or [call.name]
+
+
+def _returned(evaluator: Evaluator, method: Closure) -> ClassValue | None:
+    """Return the class that a method's signature names as its result."""
+    definition = evaluator.lookup.handler(method)
+    named = definition and re.search(rf"(\w+)>? {re.escape(method.node.name)}\(|\): (\w+)", definition.symbol.signature)
+    found = evaluator.lookup.type_named([named[1] or named[2]], method.scope.path) if named else None
+    return value if found and isinstance(value := evaluator.evaluated(found), ClassValue) else None
 
 
 def _bases(evaluator: Evaluator, controller: ClassValue) -> list[ClassValue]:

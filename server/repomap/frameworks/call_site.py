@@ -19,6 +19,7 @@ from repomap.frameworks.values import (
     last_name,
     spelling,
 )
+from repomap.languages.neutral import nodes
 
 if TYPE_CHECKING:
     from repomap.frameworks.evaluation import Evaluator
@@ -100,14 +101,14 @@ class CallSite:
         middleware: Iterable[Value] = (),
         name: str = "",
     ) -> Registration:
-        verbs, before = list(methods) or [ANY_METHOD], [*router.middleware, *middleware]
+        verbs, before = list(methods) or [ANY_METHOD], [*router.middleware_for(url), *middleware]
         route = Registration(router, verbs, url, handler, self.scope.path, self.line, self.scope.origin, before, name)
         router.routes.append(route)
         self.evaluator.note_handler(handler)
         return route
 
     def mount(self, parent: Router, child: Router, prefix: str = "", middleware: Iterable[Value] = ()) -> Mount:
-        parent.mounts.append(Mount(child, prefix, self.scope.origin, [*parent.middleware, *middleware]))
+        parent.mounts.append(Mount(child, prefix, self.scope.origin, [*parent.middleware_for(prefix), *middleware]))
         return parent.mounts[-1]
 
     def group(self, parent: Router, prefix: str = "", **options: object) -> Router:
@@ -129,5 +130,14 @@ class CallSite:
         inner = known.items if isinstance(known, Record) else []
         if isinstance(known, Application):
             inner = [each for each in known.arguments.items if isinstance(each, Router | Application)]
+            inner.append(known.result)  # what a function returns may be wrapped too
         with self.evaluator.nested(known) as may_enter:
             return [router for each in inner if may_enter for router in self.routers_in(each)]
+
+
+def annotation_call(evaluator: "Evaluator", framework: Framework, annotation: nodes.Call, scope: Scope) -> CallSite:
+    name, arguments = (
+        last_name(evaluator.value(annotation.callee, scope)),
+        evaluator.record(annotation.arguments, scope),
+    )
+    return CallSite(evaluator, framework, scope, name, None, arguments, annotation.line)

@@ -6,8 +6,9 @@ its result is needed. Functions that nothing is seen to call are read on their o
 
 import re
 from collections import ChainMap, deque
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
+from typing import TypeVar, cast
 
 from repomap.base.cancellation import check_cancelled
 from repomap.frameworks.call_site import CallSite
@@ -20,6 +21,7 @@ from repomap.frameworks.values import (
     ClassValue,
     Closure,
     Module,
+    Origin,
     Record,
     Reference,
     Registration,
@@ -31,6 +33,8 @@ from repomap.frameworks.values import (
 )
 from repomap.languages.neutral import nodes
 from repomap.languages.neutral.lowering import dotted
+
+_T = TypeVar("_T")
 
 _MAX_NESTING = 24  # of calls, imports and look-ups in each other
 _MAX_STEPS_OF_A_FILE = 200_000  # calls can multiply, as can loops
@@ -48,7 +52,7 @@ class Evaluator:
         self.project, self._frameworks = project, frameworks
         self.lookup = Lookup(self)
         self.routers: list[Router] = []
-        self.called: set[nodes.Function] = set()
+        self.called: set[nodes.Function | nodes.Class] = set()
         self._modules: dict[str, Scope] = {}
         self._used: dict[str, list[Framework]] = {}
         self._shared: dict[Hashable, Router] = {}
@@ -57,6 +61,7 @@ class Evaluator:
         self._uncalled: deque[Closure] = deque()
         self._handlers: set[nodes.Function] = set()
         self._running: list[object] = []
+        self._read_once: dict[object, object] = {}
         self._steps = 0
 
     def read(self, path: str) -> None:
@@ -75,6 +80,12 @@ class Evaluator:
             text = self.project.text(path) if able else ""
             self._used[path] = [each for each in able if each.is_used_in(text)]
         return self._used[path]
+
+    def once(self, read: Callable[[Project], _T]) -> _T:
+        """Return what `read` finds in the workspace, which it reads for the first caller only."""
+        if read not in self._read_once:
+            self._read_once[read] = read(self.project)
+        return cast(_T, self._read_once[read])
 
     def module(self, path: str) -> Scope:
         if path not in self._modules:
@@ -159,6 +170,8 @@ class Evaluator:
             function = self.lookup.only_method(function)
         function = self.evaluated(function) if isinstance(function, Defined) else function
         if isinstance(function, ClassValue):
+            if derived := self._derived_router(function, arguments, caller):
+                return derived
             instance = self._instance(function.scope.path, function.node.name, function)
             if isinstance(constructor := function.members.get("constructor"), Closure):
                 self.invoke(constructor, arguments, caller)
@@ -167,6 +180,16 @@ class Evaluator:
             return None
         self.called.add(function.node)
         return self._run(function, arguments, caller.origin, router)
+
+    def _derived_router(self, subclass: ClassValue, arguments: Record, caller: Scope) -> Value:
+        """Return a new router, if the class derives from one of a framework."""
+        own = self.lookup.handler(subclass) if subclass.node.bases else None
+        for each in self.lookup.with_bases(own) if own else ():
+            for base in (base for base in self.lookup.bases(each) if isinstance(base, str)):
+                for framework in self.frameworks_of(each.path):
+                    if base in framework.router_types and (rule := framework.calls.get(base)):
+                        return rule(CallSite(self, framework, caller, base, None, arguments, subclass.node.line))
+        return None
 
     def value(self, node: nodes.Node, scope: Scope) -> Value:
         self._steps += 1
@@ -183,6 +206,11 @@ class Evaluator:
                 return self._call(node, scope)
             case nodes.Block():
                 return [None, *(self.value(part, scope) for part in node.parts)][-1]
+            case nodes.Conditional():
+                before, scope.is_conditional = scope.is_conditional, True
+                result = self.value(node.body, scope)
+                scope.is_conditional = before
+                return result
             case nodes.Concatenation():
                 return self._joined([self.value(part, scope) for part in node.parts], scope)
             case nodes.Collection():
@@ -208,7 +236,7 @@ class Evaluator:
     def record(self, node: nodes.Collection, scope: Scope) -> Record:
         items = [self.value(item, scope) for item in node.items]
         fields = {key: self.value(value, scope) for key, value in node.pairs}
-        return Record(items, fields, node.type and self.value(node.type, scope))
+        return Record(items, fields, self.value(node.type, scope) if node.type else None)
 
     def _known_items(self, value: Value) -> list[Value]:
         is_affordable = self._steps < _MAX_STEPS_OF_A_FILE
@@ -224,11 +252,12 @@ class Evaluator:
         return Application(None, Record(parts), scope, 0)
 
     def _assign(self, target: nodes.Node, value: Value, scope: Scope) -> Value:
+        if isinstance(value, Application) and isinstance(target, nodes.Name | nodes.Member):
+            value.variable = value.variable or target.name
         match target:
             case nodes.Name():
-                scope.variables[target.name] = value
-                if isinstance(value, Application):
-                    value.variable = value.variable or target.name
+                if not (scope.is_conditional and self._says_less(value, scope.variables.get(target.name))):
+                    scope.variables[target.name] = value
             case nodes.Member(nodes.Name("module"), "exports"):
                 self._modules[scope.path].variables[nodes.DEFAULT_EXPORT] = value
             case nodes.Member(nodes.Name("exports") | nodes.Member(nodes.Name("module"), "exports")):
@@ -242,6 +271,12 @@ class Evaluator:
                 for key, part in target.pairs:
                     self._assign(part, Attribute(value, key, scope.path), scope)
         return value
+
+    def _says_less(self, value: Value, default: Value) -> bool:
+        """Return whether a branch would replace a known string or router with something unknown."""
+        if isinstance(default, str):
+            return UNKNOWN_PART in self.text(value)
+        return isinstance(default, Router) and not isinstance(self.forced(value), Router)
 
     def _function(self, node: nodes.Function, scope: Scope) -> Closure:
         closure = Closure(node, scope)
@@ -284,17 +319,21 @@ class Evaluator:
             name = node.callee.name if isinstance(node.callee, nodes.Name) else ""
         arguments = self.record(node.arguments, scope)
         router = receiver.router if isinstance(receiver, Registration) else receiver
-        if isinstance(callee, Application) and receiver is None and callee.arguments.items:  # require("a")()
-            name = spelling(callee.arguments.items[0]) if spelling(callee.callee) == "require" else ""
+        names = [name]
+        if isinstance(callee, Application) and receiver is None and spelling(callee.callee) == "require":
+            names += map(spelling, callee.arguments.items[:1])  # require("express")()
         used = self.frameworks_of(scope.path)
+        is_ruled = any(name in each.calls for each in used)
+        if is_ruled and isinstance(known := self.forced(receiver), Router):  # of which the file may show no sign
+            router = receiver = known
         for framework in [router.framework] if isinstance(router, Router) else used:
-            if rule := framework.calls.get(name):
+            if rule := next((framework.calls[each] for each in names if each in framework.calls), None):
                 result = rule(CallSite(self, framework, scope, name, receiver, arguments, node.line, decorated))
                 if result is not None:
                     return result
         if isinstance(receiver, Record) and self._changes_list(receiver, name, arguments, scope):
             return receiver
-        if name in _LIST_MAKERS and arguments.items:
+        if (name in _LIST_MAKERS and arguments.items) or spelling(callee) == "Vec.new":
             return Record(arguments.items)
         application = Application(callee, arguments, scope, node.line)
         if isinstance(router, Router):  # an extension method, or else one that configures the router
@@ -348,15 +387,14 @@ class Evaluator:
             return _PLACEHOLDER.sub(lambda _: self.text(next(fillers, None)), self.text(template))[:_MAX_LENGTH]
         return None
 
-    def _run(
-        self, closure: Closure, arguments: Record, origin: tuple[nodes.Function, ...], router: Router | None
-    ) -> Value:
+    def _run(self, closure: Closure, arguments: Record, origin: Origin, router: Router | None) -> Value:
         node, scope = closure.node, closure.scope.inner()
         scope.origin, scope.router = origin, router
         parameters = [each for each in node.parameters if each.name.lstrip("&") not in _SELF_NAMES]
         for at, parameter in enumerate(parameters):
             given = arguments.items[at] if at < len(arguments.items) else arguments.fields.get(parameter.name)
-
+            if given is None and parameter.default and isinstance(default := self.value(parameter.default, scope), str):
+                given = default
             scope.variables[parameter.name] = self._declared(parameter, scope) if given is None else given
         if node.receiver:
             declared = Reference(scope.path, node.receiver.type)
@@ -372,8 +410,9 @@ class Evaluator:
             return unknown
         declared = self.value(dotted(parameter.type), scope)
         for framework in self.frameworks_of(scope.path):
-            if not framework.router_types.isdisjoint({spelling(declared), last_name(declared)}):
-                return self.new_router(framework)
+            names = {spelling(declared), last_name(declared)}
+            if not names.isdisjoint(framework.router_types | framework.group_types):
+                return self.new_router(framework, "" if names.isdisjoint(framework.group_types) else UNKNOWN_PART)
         return Record(type=declared) if last_name(declared).lower() not in ("string", "str") else unknown
 
     @contextmanager

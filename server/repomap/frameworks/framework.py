@@ -1,12 +1,12 @@
 """What a module of `web/` says about its framework."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping, Set
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from repomap.frameworks.model import Project, Route
+from repomap.frameworks.model import Defined, Project, Route
 from repomap.frameworks.values import ClassValue, Value
 
 if TYPE_CHECKING:
@@ -25,11 +25,14 @@ class Framework:
     calls: Mapping[str, Rule] = field(default_factory=dict)  # by the name of the function, method or decorator
     classes: Callable[["Evaluator", "Framework", ClassValue], None] | None = None  # for routes in annotations
     router_types: Set[str] = frozenset()  # a parameter of one of these types is a router
+    group_types: Set[str] = frozenset()  # the same, but with a prefix that only a caller can tell
     router_names: str = ""  # a pattern for the receivers of unknown origin that are routers
     router_attributes: Set[str] = frozenset()  # those of a router that stand for it
     implicit_router: bool = False  # calls without a receiver add to the enclosing block's router
     file_prefix: Callable[[str], str] = lambda path: ""  # of a file's implicit router
     file_routes: Callable[[Project], Iterable[Route]] | None = None  # for routes that folders declare
+    # Returns what a handler's own definition puts before it, and the methods that it allows if it names any.
+    guards: Callable[["Evaluator", "Framework", Defined], tuple[Sequence[Value], Sequence[str]]] | None = None
     keeps_trailing_slash: bool = False  # so that "/" under the prefix "/a" is "/a/"
 
     def is_used_in(self, text: str) -> bool:

@@ -1,6 +1,7 @@
 """Find the definition or the value behind a name, through the resolved imports and the symbols of the index."""
 
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from repomap.frameworks.model import Defined, unnamed_symbol
@@ -29,6 +30,8 @@ if TYPE_CHECKING:
 _MOST_WRAPPERS = 6
 _MOST_BASES = 20
 INLINE = "(inline)"
+_TAKES_HANDLER = re.compile(r"(?i)handl|func|view|next|callback|controller|action|endpoint|\b(?:f|h|fn|cb)\b")
+_MIDDLEWARE = re.compile(r"(?i)middleware|(?:\b|_)mws?\b|(?-i:M[wW]s?\b)|guard|interceptor")
 
 
 class Lookup:
@@ -56,10 +59,12 @@ class Lookup:
             return None
         if isinstance(value, Application):
             owner = value.callee.owner if isinstance(value.callee, Attribute) else None
-            inner = [each for each in reversed(value.arguments.items) if not isinstance(each, str | Record)]
-            wrapped = (self.handler(each, depth + 1) for each in inner)
-            found = next((each for each in wrapped if each and each.symbol.kind in CALLABLE_KINDS | {"class"}), None)
-            return found or self.handler(value.callee, depth + 1) or self.handler(owner, depth + 1)
+            found = self._wrapped(value, depth)[1] or self.handler(value.callee, depth + 1)
+            if found and found.symbol.name == INLINE:  # const show = guarded(() => {})
+                named = (each for each in self._project.symbols(found.path) if each.name == value.variable)
+                line = found.symbol.start_line
+                return next((Defined(found.path, s) for s in named if s.start_line <= line <= s.end_line), found)
+            return found or self.handler(owner, depth + 1)
         known = self._evaluator.forced(value)
         match known:
             case Defined():
@@ -73,6 +78,41 @@ class Lookup:
             case Record():
                 return self.handler(known.type, depth + 1)
         return None
+
+    def wrappers(self, value: Value) -> Iterator[Application]:
+        """Yield the calls around a handler, outermost first."""
+        for _ in range(_MOST_WRAPPERS):
+            if not isinstance(value, Application) or (inner := self._wrapped(value, 0)[0]) is None:
+                return
+            yield value
+            value = inner
+
+    def _wrapped(self, call: Application, depth: int) -> tuple[Value, Defined | None]:
+        """Return the argument that is the handler, and its definition. The callee's parameters tell, or else names."""
+        items = call.arguments.items
+        callee = self.handler(call.callee, depth + 1) if any(not isinstance(each, str) for each in items) else None
+        function = callee and self._evaluator.evaluated(callee)
+        parameters = (
+            [each for each in function.node.parameters if each.name not in ("self", "cls")]
+            if isinstance(function, Closure)
+            else []
+        )
+        declared = (f"{each.name} {each.type.removeprefix('func')}" for each in parameters)
+        asked = [
+            item
+            for item, text in zip(items, declared, strict=False)
+            if _TAKES_HANDLER.search(text) and not _MIDDLEWARE.search(text)
+        ]
+        unlikely = (str, Record, Closure) if parameters else (str, Record)  # a factory's options and callbacks
+        others = [each for each in reversed(items) if not isinstance(each, unlikely)]
+        for each in (*asked, *sorted(others, key=lambda each: bool(_MIDDLEWARE.search(_variable_or_name(each))))):
+            found = self.handler(each, depth + 1)
+            is_class = found and found.symbol.kind == "class" and last_name(each) in ("as_view", found.symbol.name)
+            is_function = found and (found.symbol.kind in CALLABLE_KINDS or found.symbol.name == last_name(each))
+            # `newHandler(newStore())` makes a handler, and wraps none.
+            if is_class or (is_function and (each in asked or not parameters or not isinstance(each, Application))):
+                return each, found
+        return None, None
 
     def only_method(self, value: Attribute) -> Defined | None:
         """Return the method for a receiver of unknown type, if only one has the name, or the receiver's name too."""
@@ -169,6 +209,13 @@ class Lookup:
     def _qualified(self, value: Attribute) -> Value:
         """Return the only constant of this name, or what a path such as `handlers::users::list` spells out."""
         found, owner = self.named(value.name, value.path), last_name(value.owner)
+        rules = rules_of(self._project.files[value.path].language)
+        if (rules.shared_namespace or rules.global_functions) and value.name[:1].isupper():
+            linked = {link.target for link in self._project.links(value.path)}  # the owner may be an alias
+            types = [each for each in found if each.symbol.kind in TYPE_KINDS]
+            types = [each for each in types if each.path in linked] or types
+            if spelt := self.type_named(spelling(value).split("."), value.path) or (len(types) == 1 and types[0]):
+                return spelt
         if not value.name.isupper():
             found = [each for each in found if owner in each.path.partition(".")[0].split("/")[-2:]]
             found = [each for each in found if each.symbol.kind != "method" and self._is_ours(value.owner)]
@@ -237,9 +284,9 @@ class Lookup:
             if symbol.start_line <= node.line <= symbol.end_line:
                 return Defined(path, symbol)
         by_name = (each for each in self._project.symbols(path) if each.name == node.name)
-        symbol = next((each for each in by_name if each.start_line <= node.line <= each.end_line), None)
+        own = next((each for each in by_name if each.start_line <= node.line <= each.end_line), None)
         end_line = value.node.end_line if isinstance(value, Closure) else node.line
-        return Defined(path, symbol or unnamed_symbol(INLINE, node.line, end_line))
+        return Defined(path, own or unnamed_symbol(INLINE, node.line, end_line))
 
     def _symbols_of(self, path: str) -> dict[str, list[Symbol]]:
         """Return a file's symbols by qualified name, and those in a namespace also by their own."""
@@ -265,6 +312,10 @@ def _nearest(found: Sequence[Defined], near: str) -> Defined | None:
     """Return the definition that lies nearest to a file, or None on a tie."""
     paths = closest(near, dict.fromkeys(each.path for each in found))
     return next(each for each in found if each.path == paths[0]) if len(paths) == 1 else None
+
+
+def _variable_or_name(value: Value) -> str:
+    return f"{value.variable} {spelling(value)}" if isinstance(value, Application) else spelling(value)
 
 
 def _folded(name: str) -> str:

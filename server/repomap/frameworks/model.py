@@ -61,6 +61,7 @@ class Route(NamedTuple):
     framework: str
     name: str = ""  # by which code asks for its URL
     middleware: tuple[Middleware, ...] = ()
+    written_as: str = ""  # the name that the registration gives for a handler that was not found
 
     @property
     def label(self) -> str:

@@ -1,16 +1,19 @@
 """All routes of a workspace, with their whole paths."""
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
 from repomap.frameworks.evaluation import Evaluator
 from repomap.frameworks.model import ANY_METHOD, METHODS, Defined, Middleware, Project, Route
-from repomap.frameworks.values import Application, Origin, Registration, Router, Value, spelling
+from repomap.frameworks.values import Application, Attribute, Origin, Registration, Router, Value, spelling
 from repomap.frameworks.web import FRAMEWORKS
 from repomap.languages.model import TYPE_KINDS
 
 _MOST_PLACES = 64  # at which one router is mounted; mounts in mounts can multiply
+_BARE_VIEWS = frozenset({"View", "APIView", "GenericAPIView", "MethodView", "Resource", "HTTPEndpoint", "object"})
+_CONVERSION = re.compile(r"(?:HandlerFunc|WrapF|WrapH|WrapHandler)$")
 _ROLES = ("code", "example", "config")
 
 
@@ -39,8 +42,17 @@ def routes_of(project: Project) -> list[Route]:
         for route in _routes(evaluator, place, registration)
     ]
     routes += [route for each in FRAMEWORKS if each.file_routes for route in each.file_routes(project)]
-    unique = {(route.path, route.line, route.method, route.url): route for route in routes}
+    resolved = {(route.path, route.line, route.handler) for route in routes if route.is_resolved}
+    # A router that is mounted both with and without a prefix from the settings is listed without.
+    routes = [each for each in routes if each.is_resolved or (each.path, each.line, each.handler) not in resolved]
+    unique = {(route.path, route.line, route.method, route.url, route.handler): route for route in routes}
     return sorted(unique.values(), key=lambda route: (route.path, route.line))
+
+
+def has_controller_rules(project: Project, path: str) -> bool:
+    """Return whether a framework's rules have read the annotations of a file's classes."""
+    able = (each for each in FRAMEWORKS if each.classes and project.files[path].language in each.languages)
+    return any(each.is_used_in(project.text(path)) for each in able)
 
 
 def joined(prefix: str, url: str, *, keeps_trailing_slash: bool = False) -> str:
@@ -79,14 +91,27 @@ def _routes(evaluator: Evaluator, place: _Place, registration: Registration) -> 
     framework, lookup = place.router.framework, evaluator.lookup
     url = joined(place.prefix, registration.url, keeps_trailing_slash=framework.keeps_trailing_slash)
     name = registration.name and place.name_prefix + registration.name
-    middleware = tuple(
-        Middleware(spelling(each), lookup.handler(each.callee if isinstance(each, Application) else each))
-        for each in (*place.middleware, *registration.middleware)
-        if spelling(each)
-    )
     handler = lookup.handler(registration.handler)
+    wrappers = [each for each in lookup.wrappers(registration.handler) if not _CONVERSION.search(spelling(each))]
+    written_as = "" if handler else spelling(registration.handler)
     for method, target in _by_method(evaluator, registration.methods, handler):
-        yield Route(method, url, target, registration.path, registration.line, framework.name, name, middleware)
+        guards, allowed = framework.guards(evaluator, framework, target) if framework.guards and target else ((), ())
+        middleware = tuple(
+            Middleware(_name_of(each), lookup.handler(each.callee if isinstance(each, Application) else each))
+            for each in (*place.middleware, *registration.middleware, *wrappers, *guards)
+            if spelling(each)
+        )
+        for each in allowed if allowed and method == ANY_METHOD else [method]:
+            where = registration.path, registration.line
+            yield Route(each, url, target, *where, framework.name, name, tuple(dict.fromkeys(middleware)), written_as)
+
+
+def _name_of(middleware: Value) -> str:
+    """Return the name that the code uses: for a member of an object, with the variable that holds the object."""
+    named = middleware.callee if isinstance(middleware, Application) else middleware
+    if isinstance(named, Attribute) and isinstance(named.owner, Application) and named.owner.variable:
+        return f"{named.owner.variable}.{named.name}"
+    return middleware.symbol.name if isinstance(middleware, Defined) else spelling(middleware)
 
 
 def _by_method(
@@ -98,5 +123,10 @@ def _by_method(
     member = evaluator.lookup.member
     own = {method: member(handler, method.lower()) for method in METHODS}
     whole = member(handler, "__invoke") or member(handler, "ServeHTTP") or handler
-    listed = [*(method for method in METHODS if own[method]), ANY_METHOD] if methods == [ANY_METHOD] else methods
+    listed = methods
+    if methods == [ANY_METHOD]:
+        bases = [base for each in evaluator.lookup.with_bases(handler) for base in evaluator.lookup.bases(each)]
+        inherits_more = any(isinstance(base, str) and base not in _BARE_VIEWS for base in bases)
+        listed = [method for method in METHODS if own[method]]
+        listed += [ANY_METHOD] * (inherits_more or not listed)
     return [(method, own.get(method) or whole) for method in listed]

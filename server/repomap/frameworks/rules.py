@@ -1,12 +1,19 @@
 """The rules that most frameworks' calls follow. A framework fills in where each argument stands."""
 
+import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
-from repomap.frameworks.call_site import CallSite, Key
-from repomap.frameworks.framework import Rule
-from repomap.frameworks.model import METHODS
+from repomap.frameworks.call_site import CallSite, Key, annotation_call
+from repomap.frameworks.framework import Framework, Rule
+from repomap.frameworks.model import METHODS, Defined
 from repomap.frameworks.values import Closure, Record, Registration, Value
+
+if TYPE_CHECKING:
+    from repomap.frameworks.evaluation import Evaluator
+
+_NO_GUARD = re.compile(r"action|staticmethod|classmethod|override|doc|response|\w*(?:schema|swagger)\w*")
 
 
 @dataclass(frozen=True)
@@ -39,8 +46,8 @@ class Adds:
             return None
         after = call.items[call.items.index(url) + 1 :] if url in call.items else []
         others = [each for each in after if each is not handler and not (isinstance(each, Record) and each.fields)]
-        middleware = [item for each in others for item in call.evaluator.flattened(each) if not isinstance(item, str)]
-        middleware += call.values(*self.middleware)
+        given = [item for each in others for item in call.evaluator.flattened(each) if not isinstance(item, str)]
+        middleware = [*given, *call.values(*self.middleware)]
         verbs, name = call.methods(*self.methods) or self.verbs, call.text(*self.name)
         added = [call.add(router, verbs, each, handler, middleware, name) for each in call.texts(*self.url)]
         return added[-1] if added else None
@@ -113,6 +120,23 @@ def enters_block(call: CallSite) -> Value:
     group.middleware.append(call.name)
     call.enter(group, call.block)
     return group
+
+
+def decorators(evaluator: "Evaluator", framework: Framework, handler: Defined) -> tuple[list[Value], list[str]]:
+    """Return a handler's decorators other than its routes, and the HTTP methods to which they restrict it."""
+    function = evaluator.evaluated(handler)
+    guards: list[Value] = []
+    methods: list[str] = []
+    for annotation in function.node.annotations if function else ():
+        assert function
+        call = annotation_call(evaluator, framework, annotation, function.scope)
+        if call.name in ("require_http_methods", "api_view"):
+            methods += call.methods(0, "http_method_names") or ["GET"] * (not call.arguments.items)
+        elif call.name.removeprefix("require_") in METHODS:
+            methods.append(call.name.removeprefix("require_"))
+        elif call.name not in framework.calls and not _NO_GUARD.fullmatch(call.name):
+            guards.append(evaluator.value(annotation.callee, function.scope))
+    return guards, methods
 
 
 def for_verbs(spell: Callable[[str], str], rule: Callable[[str], Rule]) -> dict[str, Rule]:

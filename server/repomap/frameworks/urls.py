@@ -11,13 +11,14 @@ from repomap.frameworks.model import ANY_METHOD, UNKNOWN_PART, Route
 
 _MAX_URL_CHARS = 500
 _PARAMETER = re.compile(
-    r"\{(?:[^{}]|\{[^{}]*\})*\}|<[^<>]*>|\[\[?[^\[\]]*\]\]?|:[A-Za-z_]\w*(?:\([^()]*\))?[?*+]?|\*+\w*|" + UNKNOWN_PART
+    r"\{(?:[^{}]|\{[^{}]*\})*\}|<[^<>]*>\??|\[\[?[^\[\]]*\]\]?|:[A-Za-z_]\w*(?:\([^()]*\))?[?*+]?|\*+\w*|"
+    + UNKNOWN_PART
 )
 _STEP = re.compile(rf"(?:{_PARAMETER.pattern}|[^/])+")
 _REST = re.compile(r"\*|[{\[]+(?:\*|\.\.\.)|<path:|.*(?:\.\.\.?[}>]|:path\}|\.[*+]\}|[*+]$)")
 _OPTIONAL = re.compile(r"\[\[|.*\?\}?$|\{\w+=")
 _NUMBER = re.compile(r"<int:|.*:\s*(?:int|long|\\\\?d\+|\[0-9\]\+)[}:?]|.*\(\\\\?d\+\)")
-_OPTIONAL_GROUP = re.compile(r"\((?=[/.:*])([^()]*)\)|\[(?=/)([^\[\]]*)\]|\{(?=/)([^{}]*)\}")
+_OPTIONAL_GROUP = re.compile(r"\((?=[/.:*]|[^()]*/\))([^()]*)\)|\[(?=/)([^\[\]]*)\]|\{(?=/)([^{}]*)\}")
 _ORIGIN = re.compile(r"(?:[a-z][a-z+]*:)?//[^/]*", re.IGNORECASE)
 _FORMAT = re.compile(r"\.(?:json|xml|html|rss|atom|csv|txt|js)$")
 _MOST_VARIANTS = 8
@@ -88,7 +89,7 @@ class RouteMatcher:
                 is_whole, weight = max(known)
                 is_telling = any(any(step.pieces) for step in steps) or not (asked or steps)
                 is_catch_all = not is_telling and any(step.takes_rest for step in steps)
-                if needs_fixed_step and not (is_telling and asked):
+                if (needs_fixed_step and not (is_telling and asked)) or not (is_telling or route.is_resolved):
                     continue
                 scored.append(
                     (

@@ -10,8 +10,9 @@ from repomap.languages.neutral import nodes
 if TYPE_CHECKING:
     from repomap.frameworks.framework import Framework
 
-# The functions around an effect that were read without a caller. The effect is void once one of them has a caller.
-Origin = tuple[nodes.Function, ...]
+# The functions around an effect that were read without a caller, or the controller that may be only a base.
+# The effect is void once one of them has a caller, or a subclass that takes over its routes.
+Origin = tuple[nodes.Function | nodes.Class, ...]
 
 
 @dataclass(slots=True)
@@ -21,6 +22,7 @@ class Scope:
     origin: Origin
     router: "Router | None" = None  # to which a call without a receiver adds
     returned: "Value" = None
+    is_conditional: bool = False
 
     def inner(self, variables: dict[str, "Value"] | None = None) -> "Scope":
         return Scope(self.path, self.variables.new_child(variables), self.origin, self.router)
@@ -115,10 +117,15 @@ class Router:
     prefix: str = ""
     name_prefix: str = ""
     middleware: list["Value"] = field(default_factory=list)  # for what is added from now on
+    path_middleware: list[tuple[str, "Value"]] = field(default_factory=list)  # the same, below one path each
     routes: list[Registration] = field(default_factory=list)
     mounts: list[Mount] = field(default_factory=list)
     needs_mount: bool = False  # it holds handlers that get their path from a mount
     options: dict[str, Any] = field(default_factory=dict)  # its framework's own; a group inherits them
+
+    def middleware_for(self, url: str) -> list["Value"]:
+        below = (each for path, each in self.path_middleware if f"{url}/".startswith(f"{path.rstrip('/*')}/"))
+        return [*self.middleware, *below]
 
 
 Value = (

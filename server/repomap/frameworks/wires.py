@@ -65,8 +65,8 @@ class WireResolver:
                 target, symbol = route.handler or (route.path, None)
                 yield Wire(path, line, "request", target, symbol, route)
         for line, name in strings.names:
-            if target := self._file(name, path):
-                yield Wire(path, line, "file", target)
+            if file := self._file(name, path):
+                yield Wire(path, line, "file", file)
             elif found := _DOTTED.fullmatch(name) and definition_named(self._project, name, path):
                 yield Wire(path, line, "name", *found)
         for line, name in strings.called:

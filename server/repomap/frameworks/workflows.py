@@ -5,11 +5,10 @@ from collections.abc import Callable, Iterator
 
 import yaml
 
+from repomap.frameworks.documents import pairs_of, scalars_in, value_at, words_in, yaml_document
 from repomap.frameworks.model import Defined, EntryPoint, Project, unnamed_symbol
 from repomap.languages.workspace import name_of
 
-_MOST_NODES = 2_000  # of one value, which aliases can multiply
-_MAX_YAML_CHARS = 300_000
 _GITLAB_SETTINGS = frozenset({"default", "variables", "workflow", "include", "stages", "cache"})
 _RECIPE = re.compile(r"@?([A-Za-z_][\w./-]*)([^:=#\n]*):(?![:=])([^#=\n]*)(?:#.*)?")
 _INSTRUCTION = re.compile(r"^(?:CMD|ENTRYPOINT|RUN)\b(?:.*\\\n)*.*", re.MULTILINE)
@@ -23,50 +22,10 @@ def workflow_entries(project: Project) -> Iterator[EntryPoint]:
             yield from _READERS[list(_READERS)[(match.lastindex or 1) - 1]](path, project.text(path))
 
 
-def _document(text: str) -> yaml.Node | None:
-    try:
-        node: yaml.Node | None = yaml.compose(text, yaml.SafeLoader) if len(text) < _MAX_YAML_CHARS else None
-    except (yaml.YAMLError, RecursionError):
-        return None
-    return node
-
-
-def _pairs(node: yaml.Node | None) -> list[tuple[yaml.Node, yaml.Node]]:
-    pairs = node.value if isinstance(node, yaml.MappingNode) else []
-    return [(key, value) for key, value in pairs if isinstance(key, yaml.ScalarNode)]
-
-
-def _get(node: yaml.Node | None, *keys: str) -> yaml.Node | None:
-    for key in keys:
-        node = next((value for name, value in _pairs(node) if name.value == key), None)
-    return node
-
-
-def _scalars(node: yaml.Node | None, *keys: str) -> list[yaml.ScalarNode]:
-    """Return the strings in a value and its lists, and in its maps under one of `keys`."""
-    found, ahead = [], [node]
-    for _ in range(_MOST_NODES):
-        if not ahead:
-            break
-        each = ahead.pop()
-        if isinstance(each, yaml.ScalarNode):
-            found.append(each)
-        else:
-            inner = (
-                each.value if isinstance(each, yaml.SequenceNode) else [v for k, v in _pairs(each) if k.value in keys]
-            )
-            ahead += reversed(inner)
-    return found
-
-
-def _words(node: yaml.Node | None, *keys: str) -> tuple[str, ...]:
-    return tuple(each.value for each in _scalars(node, *keys))
-
-
 def _commands(node: yaml.Node | None, *keys: str) -> Commands:
     return tuple(
         (each.start_mark.line + 1 + (each.style in ("|", ">")) + at * (each.style == "|"), line)
-        for each in _scalars(node, *keys)
+        for each in scalars_in(node, *keys)
         for at, line in enumerate(each.value.split("\n"))
         if line.strip()
     )
@@ -83,49 +42,54 @@ def _whole(path: str, name: str, text: str) -> Defined:
 
 
 def _github(path: str, text: str) -> Iterator[EntryPoint]:
-    document = _document(text)
-    jobs, events = _pairs(_get(document, "jobs")), _get(document, "on")
-    named = {*_words(events), *(key.value for key, _ in _pairs(events))}
+    document = yaml_document(text)
+    jobs, events = pairs_of(value_at(document, "jobs")), value_at(document, "on")
+    named = {*words_in(events), *(key.value for key, _ in pairs_of(events))}
     triggers: list[str] = []
     for event in sorted(named & {"push", "pull_request", "pull_request_target"}):
-        ignored = (f"!{glob}" for glob in _words(_get(events, event, "paths-ignore")))
-        triggers += _words(_get(events, event, "paths")) or ["**", *ignored]
+        ignored = (f"!{glob}" for glob in words_in(value_at(events, event, "paths-ignore")))
+        triggers += words_in(value_at(events, event, "paths")) or ["**", *ignored]
     if jobs:
-        name, names = next(iter(_words(_get(document, "name"))), name_of(path)), tuple(key.value for key, _ in jobs)
+        name, names = (
+            next(iter(words_in(value_at(document, "name"))), name_of(path)),
+            tuple(key.value for key, _ in jobs),
+        )
         yield EntryPoint("workflow", name, _whole(path, name, text), needs=names, triggers=tuple(triggers) or None)
     for key, job in jobs:
-        commands, needs = _commands(job, "steps", "run", "uses"), _words(_get(job, "needs"))
+        commands, needs = _commands(job, "steps", "run", "uses"), words_in(value_at(job, "needs"))
         yield EntryPoint("job", key.value, _lines(path, key.value, key, job), "", commands, needs)
 
 
 def _gitlab(path: str, text: str) -> Iterator[EntryPoint]:
-    pairs = [(k, v) for k, v in _pairs(_document(text)) if k.value not in _GITLAB_SETTINGS and k.value[:1] != "."]
-    jobs = [(key, job) for key, job in pairs if any(_get(job, name) for name in ("script", "trigger", "extends"))]
+    pairs = [(k, v) for k, v in pairs_of(yaml_document(text)) if k.value not in _GITLAB_SETTINGS and k.value[:1] != "."]
+    jobs = [(key, job) for key, job in pairs if any(value_at(job, name) for name in ("script", "trigger", "extends"))]
     if jobs:
         yield EntryPoint(
             "workflow", name_of(path), _whole(path, name_of(path), text), needs=tuple(k.value for k, _ in jobs)
         )
     for key, job in jobs:
         commands = _commands(job, "before_script", "script", "after_script")
-        changes = (_get(rule, "changes") for rule in (_get(job, "only"), *getattr(_get(job, "rules"), "value", ())))
-        triggers = tuple(glob for each in changes for glob in _words(each, "paths")) or ("**",)
-        needs = _words(_get(job, "needs"), "job")
+        changes = (
+            value_at(rule, "changes") for rule in (value_at(job, "only"), *getattr(value_at(job, "rules"), "value", ()))
+        )
+        triggers = tuple(glob for each in changes for glob in words_in(each, "paths")) or ("**",)
+        needs = words_in(value_at(job, "needs"), "job")
         yield EntryPoint("job", key.value, _lines(path, key.value, key, job), "", commands, needs, triggers)
 
 
 def _compose(path: str, text: str) -> Iterator[EntryPoint]:
-    for key, service in _pairs(_get(_document(text), "services")):
+    for key, service in pairs_of(value_at(yaml_document(text), "services")):
         if commands := _commands(service, "command", "entrypoint"):
             whole = ((commands[0][0], " ".join(command for _, command in commands)),)
             yield EntryPoint("command", key.value, _lines(path, key.value, key, service), "", whole)
 
 
 def _package_scripts(path: str, text: str) -> Iterator[EntryPoint]:
-    document = _document(text.replace("\t", " "))  # JSON is YAML, whose reader knows lines
-    for key, script in _pairs(_get(document, "scripts")):
+    document = yaml_document(text)
+    for key, script in pairs_of(value_at(document, "scripts")):
         yield EntryPoint("task", key.value, _lines(path, key.value, key, script), "npm", _commands(script))
-    name, programs = _get(document, "name"), _get(document, "bin")
-    for key, program in [(name, programs)] if name and isinstance(programs, yaml.ScalarNode) else _pairs(programs):
+    name, programs = value_at(document, "name"), value_at(document, "bin")
+    for key, program in [(name, programs)] if name and isinstance(programs, yaml.ScalarNode) else pairs_of(programs):
         yield EntryPoint(
             "command", str(key.value), _lines(path, str(key.value), program, program), "", _commands(program)
         )

@@ -8,13 +8,18 @@ from repomap.languages.model import CALLABLE_KINDS
 
 @per_snapshot
 def route_table(snapshot: Snapshot) -> RouteMatcher:
-    from repomap.frameworks.route_table import routes_of
+    from repomap.frameworks.route_table import has_controller_rules, routes_of
     from repomap.index.project import SnapshotProject
 
-    routes = routes_of(snapshot.memo(SnapshotProject))
+    project = snapshot.memo(SnapshotProject)
+    routes = routes_of(project)
     known = {(route.handler.path, route.handler.symbol.name_line) for route in routes if route.handler}
-    for path, symbol in snapshot.routes():  # in tests, and in frameworks that have no rules, as the annotation says
-        if symbol.kind in CALLABLE_KINDS and (path, symbol.name_line) not in known:
+    for path, symbol in snapshot.routes():  # in frameworks that have no rules, as the annotation says
+        if (
+            symbol.kind in CALLABLE_KINDS
+            and (path, symbol.name_line) not in known
+            and not has_controller_rules(project, path)
+        ):
             for method, _, url in (label.rpartition(" ") for label in symbol.route.split(", ")):
                 if snapshot.files[path].role != "test" and url != "/":
                     routes.append(Route(method or ANY_METHOD, url, Defined(path, symbol), path, symbol.start_line, ""))

@@ -23,7 +23,9 @@ def matching_routes(snapshot: Snapshot, text: str) -> list[tuple[str, Symbol]]:
         method, url = request.groupdict().get("method", "").upper(), request["url"].rstrip(".;:)")
         is_subject = bool(method) or request[0] == text.strip()
         url = re.sub(r"^localhost:\d+", "", url) or "/"
-        routes = route_table(snapshot).best(method, url, is_lenient=is_subject, needs_fixed_step=not is_subject)
+        routes = route_table(snapshot).best(
+            method, url, has_base=is_subject and url != "/", is_lenient=is_subject, needs_fixed_step=not is_subject
+        )
         labels: dict[tuple[str, Symbol], dict[str, None]] = {}
         for route in routes:
             labels.setdefault(handler_of(route), {})[route.label] = None

@@ -3,7 +3,7 @@
 from repomap.frameworks.call_site import CallSite
 from repomap.frameworks.framework import Framework
 from repomap.frameworks.rules import Mounts, for_names, for_verbs
-from repomap.frameworks.values import Application, Router, Value, last_name
+from repomap.frameworks.values import Application, Attribute, Router, Value, last_name, spelling
 
 
 def _method_router(call: CallSite, *verbs: str) -> Value:
@@ -21,14 +21,26 @@ def wraps_routes(call: CallSite) -> Value:
     """A layer wraps what has been added before it."""
     if not isinstance(router := call.receiver, Router) or not call.items:
         return None
-    layer = call.items[0]
-    if isinstance(layer, Application) and last_name(layer).startswith("from_fn") and layer.arguments.items:
-        layer = layer.arguments.items[-1]
+    layers = _layers(call.items[0])
     for route in router.routes:
-        route.middleware.insert(0, layer)
+        route.middleware[:0] = layers
     for mount in router.mounts:
-        mount.middleware.insert(0, layer)
+        mount.middleware[:0] = layers
     return router
+
+
+def _layers(layer: Value) -> list[Value]:
+    """Return the layers of a `ServiceBuilder`, the function in `from_fn(function)`, or else the layer."""
+    if not isinstance(layer, Application):
+        return [layer]
+    if last_name(layer).startswith("from_fn"):
+        return layer.arguments.items[-1:]
+    if isinstance(layer.callee, Attribute) and isinstance(inner := layer.callee.owner, Application):
+        added = (
+            [each for item in layer.arguments.items for each in _layers(item)] if last_name(layer) == "layer" else []
+        )
+        return _layers(inner) + added
+    return [] if spelling(layer).endswith("ServiceBuilder.new") else [layer]
 
 
 AXUM = Framework(

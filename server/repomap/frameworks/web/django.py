@@ -2,10 +2,10 @@
 
 import re
 
-from repomap.frameworks.call_site import CallSite
+from repomap.frameworks.call_site import CallSite, annotation_call
 from repomap.frameworks.framework import Framework
 from repomap.frameworks.model import Defined
-from repomap.frameworks.rules import for_names
+from repomap.frameworks.rules import decorators, for_names
 from repomap.frameworks.values import Application, Attribute, ClassValue, Module, Record, Value, last_name, spelling
 from repomap.languages.workspace import only_closest
 
@@ -24,8 +24,13 @@ def _from_regex(pattern: str) -> str:
     """Return a regular expression for a path in the spelling of `path()`."""
 
     def parameter(group: re.Match[str]) -> str:
-        kind = "int:" if group[2] in (r"\d+", "[0-9]+") else "path:" if group[2] in (".*", ".+") else ""
-        return f"<{kind}{group[1] or 'arg'}>"
+        is_optional = group[0].endswith("?")
+        if not group[1] and "/" in group[2] and not re.search(r"\||\[\^/", _GROUP.sub("", group[2])):
+            inner = _GROUP.sub(parameter, group[2].removeprefix("?:"))
+            return f"({inner})" if is_optional else inner
+        has_slash = re.fullmatch(r"\.[*+]\??|\[[^^][^]]*/[^]]*\][*+]", group[2])
+        kind = "int:" if group[2] in (r"\d+", "[0-9]+") else "path:" if has_slash else ""
+        return f"<{kind}{group[1] or 'arg'}>{'?' * is_optional}"
 
     text = _GROUP.sub(parameter, pattern.removeprefix("^").removesuffix("$").removesuffix(r"\Z"))
     return re.sub(r"\.[*+]", "*", text).replace("/?", "/").replace("\\", "")
@@ -42,14 +47,10 @@ def _path(call: CallSite) -> Value:
         for child in children:
             call.mount(router, child, url)
     elif last_name(view) == "urls":  # of an application outside the workspace, such as the admin
-        call.add(router, [], f"{url}<path:rest>", None)
-    elif (
-        isinstance(view, Application)
-        and is_view
-        and isinstance(actions := next(iter(view.arguments.items), None), Record)
-    ):
+        call.add(router, [], f"{url}<path:rest>", spelling(view))
+    elif actions := _bound_actions(view):
         owner = call.evaluator.lookup.handler(view)
-        for method, action in actions.fields.items():
+        for method, action in actions.items():
             member = owner and call.evaluator.lookup.member(owner, call.evaluator.text(action))
             call.add(router, [method.upper()], url, member or owner, name=name)
     else:
@@ -57,10 +58,16 @@ def _path(call: CallSite) -> Value:
     return router
 
 
+def _bound_actions(view: Value) -> dict[str, Value]:
+    """Return the map in `Users.as_view({"get": "list"})`."""
+    given = view.arguments.items if isinstance(view, Application) and last_name(view) == "as_view" else []
+    return given[0].fields if given and isinstance(given[0], Record) else {}
+
+
 def _include(call: CallSite) -> Value:
     evaluator, target, namespace = call.evaluator, call.get(0), call.text("namespace")
-    if isinstance(target, Record) and len(target.items) == 2 and isinstance(target.items[1], str):
-        target, namespace = target.items[0], namespace or target.items[1]
+    if isinstance(target, Record) and len(target.items) == 2 and isinstance(given := target.items[1], str):
+        target, namespace = target.items[0], namespace or given
     target = evaluator.forced(target)
     if isinstance(target, str):
         stem = target.replace(".", "/")
@@ -74,6 +81,8 @@ def _include(call: CallSite) -> Value:
     router.name_prefix = namespace and f"{namespace}:"
     for child in call.routers_in(evaluator.forced(target)):
         call.mount(router, child)
+    if target is None:
+        call.add(router, [], "<path:rest>", call.text(0))
     return router
 
 
@@ -81,6 +90,12 @@ def _rest_router(call: CallSite) -> Value:
     router = call.new_router()
     router.options["slash"] = "" if last_name(call.get("trailing_slash")) == "False" else "/"
     return router
+
+
+def _nested_router(call: CallSite) -> Value:
+    """`NestedSimpleRouter(router, "domains", lookup="domain")` of drf-nested-routers."""
+    outer = "".join(each.prefix for each in call.routers_in(call.get(0, "parent_router"))[:1])
+    return call.new_router(f"{outer}{call.text(1, 'parent_prefix')}/<{call.text('lookup') or 'parent'}_pk>/")
 
 
 def _register(call: CallSite) -> Value:
@@ -104,9 +119,7 @@ def _register(call: CallSite) -> Value:
             call.add(router, [method], urls[is_detail] + slash, member or viewset, name=name)
     for function in (method for each in classes for method in each.methods):
         for annotation in function.node.annotations:
-            if last_name(call.evaluator.value(annotation.callee, function.scope)) == "action":
-                arguments = call.evaluator.record(annotation.arguments, function.scope)
-                mark = CallSite(call.evaluator, call.framework, call.scope, "action", None, arguments, call.line)
+            if (mark := annotation_call(call.evaluator, call.framework, annotation, function.scope)).name == "action":
                 tail = _from_regex(mark.text("url_path")) or function.node.name
                 url = f"{urls[last_name(mark.get('detail')) == 'True']}/{tail}{slash}"
                 name = f"{base}-{mark.text('url_name') or function.node.name.replace('_', '-')}"
@@ -134,15 +147,23 @@ def _same_patterns(call: CallSite) -> Value:
 DJANGO = Framework(
     "Django",
     {"python"},
-    marks=("urlpatterns", r"rest_framework(?:\.routers| import routers)"),
+    marks=(
+        "urlpatterns",
+        r"rest_framework(?:\.routers| import .*routers)",
+        r"outer\.register\(",
+        r"django\.urls import .*path\b",
+    ),
     calls={
         **for_names("path re_path url", _path),
         "include": _include,
         **for_names("DefaultRouter SimpleRouter", _rest_router),
         "register": _register,
+        **for_names("NestedDefaultRouter NestedSimpleRouter", _nested_router),
         **for_names("format_suffix_patterns i18n_patterns", _same_patterns),
     },
+    router_types={"DefaultRouter", "SimpleRouter"},
     router_names=r"(?i)\w*router\w*",
     router_attributes={"urls"},
+    guards=decorators,
     keeps_trailing_slash=True,
 )

@@ -47,6 +47,8 @@ def _use(call: CallSite) -> Value:
         middleware += [] if children else [each]
     if not has_mounted and not has_prefix:
         router.middleware += middleware
+    elif not has_mounted:
+        router.path_middleware += [(prefix, each) for prefix in prefixes for each in middleware]
     return router
 
 
@@ -69,11 +71,13 @@ EXPRESS = Framework(
         r"koa(?:[/-]router)?[\"']",
         r"hono[\"']",
         r"outer\.(?:get|post|put|patch|delete|use|route)\(",
-        r"app\.(?:get|post|put|patch|delete|use)\(\s*[\"'`]/",
+        r"app\.(?:get|post|put|patch|delete|use|route)\(\s*[\"'`]/",
+        r"express-promise-router[\"']",
     ),
     calls={
-        **for_names("express Router Koa KoaRouter Hono", Creates(("prefix",))),
+        **for_names("express Router PromiseRouter Koa KoaRouter Hono", Creates(("prefix",))),
         **for_verbs(str.lower, lambda verb: lambda call: _route(call, verb)),
+        "del": lambda call: _route(call, "DELETE"),
         "all": _route,
         "route": _one_path,
         "use": _use,

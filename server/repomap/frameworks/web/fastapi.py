@@ -2,7 +2,7 @@
 
 from repomap.frameworks.call_site import CallSite
 from repomap.frameworks.framework import Framework
-from repomap.frameworks.rules import Adds, Mounts, for_names, for_verbs
+from repomap.frameworks.rules import Adds, Mounts, decorators, for_names, for_verbs
 from repomap.frameworks.values import Application, Registration, Value, last_name
 
 _URL = (0, "path")
@@ -50,15 +50,29 @@ def _listed_mount(call: CallSite) -> Value:
     return router
 
 
+def _add_middleware(call: CallSite) -> Value:
+    if router := call.router():
+        router.middleware += call.items[:1]
+    return router
+
+
 FASTAPI = Framework(
     "FastAPI",
     {"python"},
-    marks=("from fastapi", "import fastapi", "from starlette", r"@\w+\.(?:get|post|put|patch|delete)\(\s*[\"']/"),
+    marks=(
+        "from fastapi",
+        "import fastapi",
+        "from starlette",
+        r"\.include_router\(",
+        r"@\w+\.(?:get|post|put|patch|delete)\(\s*[\"']/",
+        r"@\w*router\w*\.(?:get|post|put|patch|delete)\(",
+    ),
     calls={
         **for_names("FastAPI APIRouter Starlette Router", _router),
         **for_verbs(str.lower, lambda verb: lambda call: _route(call, verb) if call.decorated else None),
         **for_names("api_route add_api_route route add_route websocket", _route),
         "include_router": _include,
+        "add_middleware": _add_middleware,
         "mount": Mounts((1, "app"), _URL),
         **for_names("Route WebSocketRoute APIRoute", _listed_route),
         "Mount": _listed_mount,
@@ -66,5 +80,6 @@ FASTAPI = Framework(
     router_types={"FastAPI", "APIRouter", "Starlette"},
     router_names=r"(?i)\w*(?:app|application|router|routes|api)",
     router_attributes={"routes", "router"},
+    guards=decorators,
     keeps_trailing_slash=True,
 )

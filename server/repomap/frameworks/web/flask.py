@@ -2,7 +2,7 @@
 
 from repomap.frameworks.call_site import CallSite
 from repomap.frameworks.framework import Framework
-from repomap.frameworks.rules import Adds, Creates, Mounts, for_names, for_verbs
+from repomap.frameworks.rules import Adds, Creates, Mounts, decorators, for_names, for_verbs
 from repomap.frameworks.values import ClassValue, Registration, Value, last_name
 
 
@@ -40,22 +40,37 @@ def _add_resource(call: CallSite) -> Value:
     return router
 
 
+def _before_request(call: CallSite) -> Value:
+    if router := call.router():
+        router.middleware.append(call.decorated or call.get(0))
+    return router
+
+
 FLASK = Framework(
     "Flask",
     {"python"},
-    marks=("from flask", "import flask", "from quart", "from sanic", r"\.route\(\s*[\"']/", r"\.add_url_rule\("),
+    marks=(
+        "from flask",
+        "import flask",
+        "from quart",
+        "from sanic",
+        r"@[\w.]+\.route\(",
+        r"\.(?:add_url_rule|add_resource|register_blueprint)\(",
+    ),
     calls={
         **for_names("Flask Quart Sanic", Creates()),
         "Blueprint": _blueprint,
         **for_names("route add_url_rule", _route),
         **for_verbs(str.lower, lambda verb: lambda call: _route(call, verb) if call.decorated else None),
         "register_blueprint": Mounts((0,), ("url_prefix",), replaces_prefix=True),
+        "before_request": _before_request,
         "Api": _api,
         **for_names("Namespace namespace", _namespace),
         "add_namespace": Mounts((0,), ("path", 1), replaces_prefix=True),
         "add_resource": _add_resource,
     },
-    router_types={"Flask", "Blueprint"},
+    router_types={"Flask", "Blueprint", "Api"},
     router_names=r"(?i)\w*(?:app|bp|blueprint|api)",
+    guards=decorators,
     keeps_trailing_slash=True,
 )

@@ -8,9 +8,9 @@ from repomap.frameworks.framework import JAVASCRIPT, Framework
 from repomap.frameworks.model import ANY_METHOD, METHODS, Defined, Project, Route, unnamed_symbol
 from repomap.languages.workspace import folder_of, folders_above, name_of
 
-_HIDDEN_FOLDER = re.compile(r"(?:^|/)(?:\([^/]*\)|@[^/]*)(?=/|$)")  # a group or a slot, which is no part of the URL
+_HIDDEN_FOLDER = re.compile(r"(?:^|/)(?:\([^/]*\)|@[\w-]+)(?=/|$)")  # a group or a slot, which is no part of the URL
 _SCRIPT = r"\.(?:[cm]?[jt]s|[jt]sx)"
-_EXPORT = re.compile(r"^export\b[^\n=(]*", re.MULTILINE)
+_EXPORT = re.compile(r"^export\b(?:(?: const)? \{[^{}]{0,500}\}|[^\n=(]*)", re.MULTILINE)
 
 Handlers = Callable[[Project, str, re.Match[str]], Iterable[tuple[str, Defined]]]
 
@@ -55,13 +55,15 @@ def _loader(project: Project, path: str, match: re.Match[str]) -> Iterator[tuple
 @dataclass(frozen=True)
 class _Folders:
     framework: str
-    package: str  # which the nearest package.json names
+    package: str  # which the nearest package.json names, or a file such as next.config.js
     layouts: dict[str, Handlers]  # by a pattern for the path below that file; the first that matches counts
 
     def __call__(self, project: Project) -> Iterator[Route]:
         homes = {
             folder_of(path): f'"{self.package}"' in project.text(path) for path in project.ending_with("package.json")
         }
+        settings = (f"{self.package}.config.{ending}" for ending in ("js", "mjs", "ts"))
+        homes |= {folder_of(path): True for name in settings for path in project.ending_with(name)}
         for path, file in project.files.items() if any(homes.values()) else ():
             home = next((folder for folder in folders_above(path) if folder in homes), None)
             if home is None or not homes[home] or re.search(r"\.(?:test|spec|d)\.\w+$", path) or not file.language:
@@ -69,6 +71,7 @@ class _Folders:
             for pattern, handlers in self.layouts.items():
                 if match := re.fullmatch(pattern, path[len(home) :].lstrip("/")):
                     url = "/" + _HIDDEN_FOLDER.sub("", re.sub(r"(?:^|/)index$", "", match["url"])).strip("/")
+                    url = re.sub(r"/_(\w+)", r"/[\1]", url) if path.endswith(".vue") else url  # as in Nuxt 2
                     for method, handler in handlers(project, path, match):
                         yield Route(method, url, handler, path, handler.symbol.name_line, self.framework)
                     break

@@ -28,13 +28,14 @@ GIN = Framework(
         "Group": Groups(),
         "Use": uses_middleware,
     },
-    router_types={"gin.Engine", "gin.RouterGroup", "gin.IRouter", "gin.IRoutes", "fiber.App", "fiber.Router"},
+    router_types={"gin.Engine", "gin.IRouter", "gin.IRoutes", "fiber.App", "fiber.Router"},
+    group_types={"gin.RouterGroup"},
     router_names=r"(?i)r|g|e|app|api|v\d|\w*(?:router|engine|group|gin)",
 )
 ECHO = Framework(
     "Echo",
     {"go"},
-    marks=("labstack/echo",),
+    marks=("labstack/echo", r'\.(?:Group|GET|POST)\("/'),  # a receiver's own framework decides, if it is known
     calls={
         "New": _engine,
         **for_verbs(str.upper, lambda verb: Adds((verb,), handler=(1,))),
@@ -45,6 +46,7 @@ ECHO = Framework(
         "Group": Groups(),
         "Use": uses_middleware,
     },
-    router_types={"echo.Echo", "echo.Group"},
+    router_types={"echo.Echo"},
+    group_types={"echo.Group"},
     router_names=r"(?i)r|g|e|app|api|v\d|\w*(?:router|echo|group|server)",
 )

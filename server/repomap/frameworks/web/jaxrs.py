@@ -25,5 +25,6 @@ JAX_RS = Framework(
         middleware={"RolesAllowed", "Authenticated"},
         clients={"RegisterRestClient"},
         needs_prefix=True,
+        has_locators=True,
     ),
 )

@@ -1,5 +1,6 @@
 """Laravel."""
 
+import dataclasses
 import re
 
 from repomap.frameworks.call_site import CallSite
@@ -20,7 +21,7 @@ _ACTIONS = {
 }
 
 
-def controller_action(call: CallSite, handler: Value, controller: Value = None) -> Value:
+def controller_action(call: CallSite, handler: Value, controller: Value = None, namespace: str = "") -> Value:
     """Return what `[Controller::class, "show"]`, `"Controller@show"` or `"Controller:show"` names."""
     lookup = call.evaluator.lookup
     if isinstance(handler, Record):
@@ -34,7 +35,8 @@ def controller_action(call: CallSite, handler: Value, controller: Value = None) 
     name, _, action = re.sub("::?", "@", handler).rpartition("@")
     if name or controller is None:
         parts = list(filter(None, (name or action).split("\\")))
-        return action_of(call, parts, action) or action_of(call, parts[-1:], action) if parts else None
+        spellings = ([*namespace.split("\\"), *parts], parts, parts[-1:]) if parts else ()
+        return next(filter(None, (action_of(call, each, action) for each in spellings)), handler)
     owner = lookup.handler(controller)
     return owner and (lookup.member(owner, action) or owner)
 
@@ -49,14 +51,20 @@ def _route(call: CallSite, *verbs: str) -> Value:
     if not (router := _router(call)):
         return None
     at = int(call.name == "match")
-    handler = None if call.name in ("view", "redirect") else call.get(at + 1)
-    handler = controller_action(call, handler, router.options.get("controller"))
-    return call.add(router, call.methods(0) if at else verbs, call.text(at), handler, name=call.text("as"))
+    options = router.options
+    handler = controller_action(call, call.get(at + 1), options.get("controller"), options.get("namespace", ""))
+    handler = call.name if call.name in ("view", "redirect") else handler
+    verbs = tuple(call.methods(0)) if at else verbs
+    return call.add(router, verbs, call.text(at), handler, call.values("middleware"), call.text("as"))
 
 
 def _resource(call: CallSite) -> Value:
     if not (parent := _router(call)):
         return None
+    if isinstance(several := call.get(0), Record):  # Route::resources(["photos" => PhotoController::class])
+        for pair in several.fields.items():
+            _resource(dataclasses.replace(call, name=call.name.removesuffix("s"), arguments=Record(list(pair))))
+        return parent
     *outer, word = call.text(0).split(".")
     url = "/".join([*(f"{each}/{{{singular(each)}}}" for each in outer), word])
     group = call.group(parent, url, actions={})
@@ -66,7 +74,7 @@ def _resource(call: CallSite) -> Value:
             verbs, tail = _ACTIONS[action]
             handler = controller_action(call, action, call.get(1))
             if isinstance(call.get(1), str):
-                handler = controller_action(call, f"{call.text(1)}@{action}")
+                handler = controller_action(call, f"{call.text(1)}@{action}", None, parent.options.get("namespace", ""))
             route = call.add(group, verbs, tail.replace("{}", f"{{{key}}}"), handler, name=f"{call.text(0)}.{action}")
             group.options["actions"][route] = action
     return group
@@ -88,6 +96,10 @@ def _attribute(call: CallSite) -> Value:
         route.name = call.text(0) if call.name == "name" else route.name
         route.middleware += values if call.name == "middleware" else []
         return route
+    if isinstance(resource := call.receiver, Router) and "actions" in resource.options:
+        for route in resource.routes:
+            route.middleware += values if call.name == "middleware" else []
+        return resource
     if not (parent := _router(call)):
         return None
     group = call.group(parent, call.text(0) if call.name == "prefix" else "")
@@ -95,6 +107,8 @@ def _attribute(call: CallSite) -> Value:
     group.middleware += values if call.name == "middleware" else []
     if call.name == "controller":
         group.options["controller"] = call.get(0)
+    if call.name == "namespace":
+        group.options["namespace"] = f"{group.options.get('namespace', '')}\\{call.text(0)}"
     return group
 
 
@@ -103,6 +117,7 @@ def _group(call: CallSite) -> Value:
         return None
     group = call.group(parent, call.text("prefix"))
     group.name_prefix, group.middleware = call.text("as"), call.values("middleware")
+    group.options["namespace"] = f"{group.options.get('namespace', '')}\\{call.text('namespace')}"
     if isinstance(file := call.items[-1], Application) and file.arguments.items:  # base_path("routes/admin.php")
         tail = call.evaluator.text(file.arguments.items[-1]).lstrip("./")
         if path := only_closest(call.scope.path, call.evaluator.project.ending_with(tail)):
@@ -115,14 +130,16 @@ def _group(call: CallSite) -> Value:
 LARAVEL = Framework(
     "Laravel",
     {"php"},
-    marks=("Route::",),
+    marks=("Route::", r"\$router->(?:get|post|group)\("),
     calls={
         **for_verbs(str.lower, lambda verb: lambda call: _route(call, verb)),
         **for_names("any match redirect", _route),
         "view": lambda call: _route(call, "GET"),
-        **for_names("resource apiResource", _resource),
+        **for_names("resource apiResource resources apiResources", _resource),
         **for_names("only except", _restrict),
-        **for_names("prefix name as middleware controller namespace domain", _attribute),
+        **for_names(
+            "prefix name as middleware controller namespace domain where scopeBindings withoutMiddleware", _attribute
+        ),
         "group": _group,
     },
     file_prefix=lambda path: "api" if f"/{path}".endswith("/routes/api.php") else "",

@@ -73,5 +73,6 @@ NET_HTTP = Framework(
     },
     router_types={"http.ServeMux", "mux.Router", "httprouter.Router"},
     router_names=r"(?i)http|r|\w*(?:router|mux)",
+    router_attributes={"ServeHTTP"},
     keeps_trailing_slash=True,
 )

@@ -7,7 +7,7 @@ from repomap.frameworks.framework import Framework
 from repomap.frameworks.model import Defined
 from repomap.frameworks.resources import action_of, chosen_actions
 from repomap.frameworks.rules import for_names, for_verbs, uses_middleware
-from repomap.frameworks.values import Closure, Record, Router, Value, last_name, spelling
+from repomap.frameworks.values import Attribute, Reference, Router, Value, last_name, spelling
 
 _ACTIONS = {
     "index": (["GET"], ""),
@@ -28,7 +28,7 @@ def _route(call: CallSite, verb: str) -> Value:
     if not call.items or not (router := call.router()):
         return None
     handler = call.block or _action(call, router, "mount" if call.name == "live" else call.text(2))
-    return call.add(router, [verb], call.text(0), handler)
+    return call.add(router, [verb], call.text(0), handler or spelling(call.get(1)))
 
 
 def _resources(call: CallSite) -> Value:
@@ -47,12 +47,21 @@ def _resources(call: CallSite) -> Value:
 def _scope(call: CallSite) -> Value:
     if not call.block or not (parent := call.router()):
         return None
-    given = [each for each in (*call.items, call.get("alias")) if not isinstance(each, str | Closure | Record | None)]
-    alias = [*parent.options.get("alias", []), *(part for each in given for part in spelling(each).split("."))]
-    url = call.text("path") or (call.text(0) if isinstance(call.get(0), str) else "")
-    group = call.group(parent, url, alias=alias)
-    call.enter(group, call.block)
-    return group
+    names = (spelling(each) for each in (*call.items, call.get("alias")) if isinstance(each, Reference | Attribute))
+    alias = [
+        *parent.options.get("alias", []),
+        *(part for name in names if name[:1].isupper() for part in name.split(".")),
+    ]
+    urls = [each for each in call.values("path", 0) if isinstance(each, str)]  # several, if a `for` gives them
+    for url in urls or [""]:
+        call.enter(call.group(parent, url, alias=alias), call.block)
+    return parent
+
+
+def _forward(call: CallSite) -> Value:
+    if len(call.items) < 2 or not (router := call.router()):
+        return None
+    return call.add(router, [], f"{call.text(0).rstrip('/')}/*rest", _action(call, router, "call") or call.get(1))
 
 
 PHOENIX = Framework(
@@ -62,6 +71,7 @@ PHOENIX = Framework(
     calls={
         **for_verbs(str.lower, lambda verb: lambda call: _route(call, verb)),
         "live": lambda call: _route(call, "GET"),
+        "forward": _forward,
         "resources": _resources,
         "scope": _scope,
         **for_names("pipe_through", uses_middleware),

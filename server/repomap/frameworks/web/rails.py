@@ -1,11 +1,14 @@
 """Rails."""
 
+import re
+
 from repomap.frameworks.call_site import CallSite
+from repomap.frameworks.evaluation import Evaluator
 from repomap.frameworks.framework import Framework
 from repomap.frameworks.model import Defined
 from repomap.frameworks.resources import action_of, chosen_actions, plural, singular
 from repomap.frameworks.rules import for_names, for_verbs
-from repomap.frameworks.values import Record, Router, Value
+from repomap.frameworks.values import Record, Router, Value, spelling
 from repomap.languages.workspace import only_closest
 
 _ACTIONS = {  # the methods, whether it is about one member, the end of the path, and the start of the name
@@ -17,6 +20,11 @@ _ACTIONS = {  # the methods, whether it is about one member, the end of the path
     "update": (["PATCH", "PUT"], True, "", ""),
     "destroy": (["DELETE"], True, "", ""),
 }
+_FILTER = re.compile(
+    r"^[ \t]*(skip_)?before_action[ (]((?::(?!only\b|except\b)\w+[?!]?,? *)+)"
+    r"(?:\s*:?(only|except)(?::| =>) *(%i\([^)]*|[^\[\n]*\[[^\]]*|.*))?",
+    re.MULTILINE,
+)
 
 
 def _action(call: CallSite, router: Router, controller: str, action: str) -> Defined | None:
@@ -48,7 +56,8 @@ def _route(call: CallSite, *verbs: str) -> Value:
     own = call.text("as") or ("root" if call.name == "root" else word.replace("/", "_") * is_plain)
     name = own and (_name(own, options["suffix"]) if options.get("suffix") else _name(options.get("name", ""), own))
     handler = _action(call, router, controller, action) if controller and action.isidentifier() else None
-    return call.add(router, verbs or call.methods("via"), url, handler, name=name)
+    written_as = spelling(call.get("to") or call.arguments.fields.get(url))
+    return call.add(router, verbs or call.methods("via"), url, handler or written_as, name=name)
 
 
 def _resources(call: CallSite) -> Value:
@@ -131,6 +140,27 @@ def _draw(call: CallSite) -> Value:
     return router
 
 
+def _mount(call: CallSite) -> Value:
+    engine, url = next(iter(call.arguments.fields.items()), ("", None))
+    engine, url = (spelling(call.get(0)), call.get("at")) if call.items else (engine, url)
+    return call.add(call.enclosing_router(), [], f"{call.evaluator.text(url).rstrip('/')}/*rest", engine)
+
+
+def _filters(evaluator: Evaluator, framework: Framework, action: Defined) -> tuple[list[Value], list[str]]:
+    """Return the methods that `before_action` runs before an action, those of the bases first."""
+    lookup = evaluator.lookup
+    symbols = evaluator.project.symbols(action.path)
+    is_method = action.symbol.kind == "method" and action.symbol.parent >= 0
+    controller = Defined(action.path, symbols[action.symbol.parent]) if is_method else action
+    names: dict[str, None] = {}
+    for each in reversed(list(lookup.with_bases(controller))):
+        for skip, listed, option, actions in _FILTER.findall(evaluator.project.text(each.path)):
+            if not option or (action.symbol.name in re.findall(r"\w+", actions)) == (option == "only"):
+                given = dict.fromkeys(re.findall(r":(\w+[?!]?)", listed))
+                names = {name: None for name in names if name not in given} if skip else names | given
+    return [lookup.member(controller, name) or name for name in names], []
+
+
 RAILS = Framework(
     "Rails",
     {"ruby"},
@@ -144,6 +174,8 @@ RAILS = Framework(
         **for_names("namespace scope controller", _scope),
         **for_names("concern concerns", _concern),
         "draw": _draw,
+        "mount": _mount,
     },
+    guards=_filters,
     implicit_router=True,
 )

@@ -83,6 +83,9 @@ class _Lowering:
                 parts.append(part)
         return nodes.Block(parts) if len(parts) > 1 else parts[0] if parts else NOTHING
 
+    def conditional(self, syntax: Syntax) -> Node:
+        return nodes.Conditional(self.block(syntax))
+
     def nothing(self, syntax: Syntax) -> Node:
         return NOTHING
 
@@ -112,6 +115,11 @@ class _Lowering:
         operator = self._text(_field(syntax, "operator"))
         if operator in ("+", ".", "<>"):
             return nodes.Concatenation([left, right])
+        if operator == ">" and isinstance(right, nodes.Function) and isinstance(left, nodes.Block) and left.parts:
+            callee, *types = left.parts[:2]  # `get<Type> { }`, which Kotlin's grammar takes for comparisons
+            return nodes.Call(callee, nodes.Collection([*types, right]), right.line)
+        if operator == "<-":
+            return nodes.Assignment(left, right)
         return nodes.Default(left, right) if operator in _DEFAULT_OPERATORS else nodes.Block([left, right, NOTHING])
 
     def member(self, syntax: Syntax) -> Node:
@@ -200,12 +208,13 @@ class _Lowering:
         )
 
     def _parameters(self, listed: Syntax) -> list[nodes.Parameter]:
-        found = []
+        found: list[nodes.Parameter] = []
         for each in _parts(listed) or [listed] * (listed.type == "identifier"):
             declared = _field(each, "type") or child_of_type(each, "user_type")
             names = each.children_by_field_name("name") or [_field(each, "pattern") or _first(each) or each]
             type_name = next(iter(self._type_names(declared)), "")
-            found += (nodes.Parameter(self._text(name).removeprefix("mut "), type_name) for name in names)
+            default = self.node(_parts(each)[-1]) if child_of_type(each, "=") else None
+            found += (nodes.Parameter(self._text(name).removeprefix("mut "), type_name, default) for name in names)
         return found
 
     def _type_names(self, syntax: Syntax | None) -> list[str]:
@@ -278,7 +287,7 @@ _TYPES: dict[Callable[[_Lowering, Syntax], Node], str] = {
     "type_arguments type_annotation jsx_element jsx_self_closing_element",
     _Lowering.first: "as_expression satisfies_expression generic_function generic_name generic_type user_type",
     _Lowering.name: "identifier type_identifier constant name qualified_name variable_name alias this self "
-    "relative_scope scoped_type_identifier qualified_type instance_variable crate super true false",
+    "property_identifier relative_scope scoped_type_identifier qualified_type instance_variable crate super true false",
     _Lowering.symbol: "simple_symbol atom",
     _Lowering.string: "string template_string interpreted_string_literal raw_string_literal string_literal "
     "encapsed_string interpolated_string_expression verbatim_string_literal concatenated_string bare_symbol "
@@ -303,6 +312,7 @@ _TYPES: dict[Callable[[_Lowering, Syntax], Node], str] = {
     "variable_declarator short_var_declaration assignment_statement const_spec var_spec property_declaration "
     "const_element let_declaration const_item static_item public_field_definition field_definition enum_assignment",
     _Lowering.pattern: "object_pattern",
+    _Lowering.conditional: "if_statement if_expression if unless if_modifier unless_modifier",
     _Lowering.loop: "for_statement for_in_statement",
     _Lowering.return_: "return_statement return_expression",
     _Lowering.export: "export_statement",

@@ -56,6 +56,7 @@ class Call:
 class Parameter(NamedTuple):
     name: str
     type: str  # its last dotted name, without type arguments
+    default: "Node | None" = None
 
 
 @dataclass(eq=False)
@@ -107,6 +108,13 @@ class Block:
     parts: Sequence["Node"]
 
 
+@dataclass(slots=True)
+class Conditional:
+    """An `if` with all its branches."""
+
+    body: "Node"
+
+
 Node = (
     Text
     | Concatenation
@@ -121,6 +129,7 @@ Node = (
     | Loop
     | Return
     | Block
+    | Conditional
 )
 NOTHING = Block(())
 DEFAULT_EXPORT = "default"  # the name to which a module's own value is assigned
