@@ -14,7 +14,7 @@ MALFORMED = [
     ("repomap/where", ..., "`query` is required"),
     ("repomap/where", "text", "`params`"),
     ("repomap/where", {"query": 7}, "`query` must be a string"),
-    ("repomap/where", {"query": "x" * 10_001}, "`query` has 10,001 characters"),
+    ("repomap/where", {"query": "x" * 200_001}, "`query` has 200,001 characters"),
     ("repomap/where", {"query": "x", "limit": 0}, "`limit`"),
     ("repomap/where", {"query": "x", "limit": "8"}, "`limit`"),
     ("repomap/where", {"query": "x", "limit": True}, "`limit`"),

@@ -64,7 +64,9 @@ def vocabulary_of(question: Question, words: WordIndex) -> Vocabulary:
         synonyms=bridging(synonyms),
         hints=bag([*hinted, *whole_identifiers(hints)], {}, _MOST_HINTED),
     )
-    spelling = {term: bridge.word for term, bridge in (synonyms | situations).items()} | hinted | dict(question.words)
+    others = {term: bridge.word for term, bridge in (synonyms | situations).items()} | hinted
+    spelling = dict(question.words)  # in the question's order
+    spelling |= {term: word for term, word in others.items() if term not in spelling}
     asked = {} if question.paste else {term: words.rarity(term) for term in question.words}
     likeliest = {term: bridge.weight for term, bridge in list(situations.items())[:_MOST_BRIDGES]}
     shares = (foreign_share(weights, words) for weights in (asked, likeliest, dict.fromkeys(hinted, 1.0)))

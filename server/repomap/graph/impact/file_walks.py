@@ -98,7 +98,7 @@ class FileDependents(_FileWalk):
         """Return the line on which the importer takes one of `names`, or 0 if it takes none."""
         if names is None:
             return edge.line
-        if not names or (edge.names and names.isdisjoint(name.rpartition(".")[2] for name in edge.names)):
+        if edge.names and names.isdisjoint(name.rpartition(".")[2] for name in edge.names):
             return 0
         imports = self._imports(edge.from_, edge.to)
         for each in imports:
@@ -132,7 +132,7 @@ class FileDependents(_FileWalk):
             self._now.append(_Part(hub, passed))
         if own is None:
             self._next.append(_Part(hub))
-        elif own:
+        elif own or rules_for(self._snapshot, hub).imports_run_code:
             self._next.append(_Part(hub, frozenset([*own, *(name for name, local in exports.items() if local in own)])))
 
     def _imports(self, path: str, target: str) -> list[Imported]:
