@@ -1,6 +1,7 @@
 """The entry points of a snapshot, and the uses that strings, shell commands and test runners make."""
 
 import dataclasses
+import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
@@ -16,6 +17,7 @@ from repomap.index.routes import route_table
 from repomap.index.snapshot import Snapshot, per_file, per_snapshot
 
 WIRE_KINDS = frozenset({"request", "name", "file", "runs", "fixture"})
+_MANIFEST = re.compile(r"(?:^|/)[^./][^/]*\.(?:toml|xml)$")  # a hidden file only tells a tool what to look at
 
 
 class Wiring(NamedTuple):
@@ -40,7 +42,7 @@ def wiring(snapshot: Snapshot) -> Wiring:
     wires = list(fixture_wires(project))
     for path, file in snapshot.files.items():
         check_cancelled()
-        if file.role in ("code", "test", "example") or (file.role == "config" and path.endswith((".toml", ".xml"))):
+        if file.role in ("code", "test", "example") or (file.role == "config" and _MANIFEST.search(path)):
             wires += resolver.of_strings(path, _strings(snapshot, path))
     for entry in entries:
         wires += resolver.of_commands(entry.handler.path, entry.commands)

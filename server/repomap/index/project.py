@@ -1,5 +1,6 @@
 """A snapshot as the rules of the frameworks see it."""
 
+import weakref
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
@@ -13,8 +14,14 @@ from repomap.languages.parsing import neutral_tree
 
 class SnapshotProject:
     def __init__(self, snapshot: Snapshot) -> None:
-        self._snapshot = snapshot
-        self.files, self.text, self.definitions_named = snapshot.files, snapshot.text, snapshot.definitions_named
+        self._snapshot: Snapshot = weakref.proxy(snapshot)  # a cycle would keep its read transaction open
+        self.files = snapshot.files
+
+    def text(self, path: str) -> str:
+        return self._snapshot.text(path)
+
+    def definitions_named(self, name: str) -> Sequence[tuple[str, str, str]]:
+        return self._snapshot.definitions_named(name)
 
     def symbols(self, path: str) -> Sequence[Symbol]:
         return self._snapshot.of_file(Snapshot.symbols, path)
