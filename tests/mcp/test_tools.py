@@ -39,6 +39,7 @@ async def test_a_few_small_tools_give_compact_answers(root):
             "context",
             "impact",
             "diff",
+            "tests",
             "references",
             "history",
             "entries",

@@ -24,6 +24,7 @@ FILES = {
     "ship/b.py": "from pay.a import pay\n\ndef ship():\n    pay()\n",
     "tests/test_a.py": "from pay.a import pay\n\ndef test_pay():\n    pay()\n",
     "cli.py": "def main():\n    pass\n",
+    ".github/workflows/ci.yml": "on: push\njobs:\n  test:\n    steps: []\n",
     "README.md": "# Shop\nSee [`pay`](pay/a.py).\n",
 }
 SEARCH = {"limit": 3, "path": "pay", "language": "python", "wait": True, "wordsOnly": False}
@@ -35,6 +36,7 @@ REQUESTS = [
     ("repomap/explain", {"query": "pay", "hints": ["charge"], **SEARCH}),
     ("repomap/graph", {"unresolved": True}),
     ("repomap/impact", {"target": "pay/a.py", "depth": 2, "seconds": 0}),
+    ("repomap/impact", {"target": ".", "tests": True}),
     ("repomap/impact", AT | {"seconds": 0}),
     ("repomap/references", {"target": "ship.b.ship", "seconds": 0}),
     ("repomap/path", {"from": "pay/a.py", "to": "ship/b.py"}),

@@ -231,23 +231,39 @@ class RepoMap:
         return page_of(self.structure(), start, links, tests=tests, type_only=type_only)
 
     def impact(
-        self, target: PathArgument | Cursor, *, depth: int | None = None, seconds: int = DEFAULT_SECONDS
+        self,
+        target: PathArgument | Cursor,
+        *,
+        depth: int | None = None,
+        seconds: int = DEFAULT_SECONDS,
+        tests: bool = False,
     ) -> Impact:
         """Return what depends on a file, a folder, a symbol or an ID such as ADR-0007, and the tests that it reaches.
 
-        Without `depth` it goes as far as stays readable. jedi has `seconds` to confirm Python references.
+        Without `depth` it goes as far as stays readable. jedi has `seconds` to confirm Python references. With `tests`
+        it returns only the test files to run, however far away, and commands that run them.
         """
-        depth, seconds = _checked_depth(depth), _checked_seconds(seconds)
-        return self._session.answer(
-            lambda snapshot: graph_answers.impact(self._session, snapshot, target, depth, seconds),
+        depth, seconds, session = _checked_depth(depth), _checked_seconds(seconds), self._session
+        if checked_flag("tests", tests):
+            return session.answer(
+                lambda snapshot: graph_answers.tests_for(session, snapshot, target, depth),
+                graph_answers.cited_by_impact,
+            )
+        return session.answer(
+            lambda snapshot: graph_answers.impact(session, snapshot, target, depth, seconds),
             graph_answers.cited_by_impact,
         )
 
-    def impact_of_changes(self, since: str, *, depth: int | None = None, seconds: int = DEFAULT_SECONDS) -> Impact:
+    def impact_of_changes(
+        self, since: str, *, depth: int | None = None, seconds: int = DEFAULT_SECONDS, tests: bool = False
+    ) -> Impact:
         """Return the impact of all that differs from a git revision: committed or not, tracked or not, saved or not."""
         revision, depth, seconds = checked_text("diff", since), _checked_depth(depth), _checked_seconds(seconds)
+        tests = checked_flag("tests", tests)
         return self._session.answer(
-            lambda snapshot: graph_answers.impact_of_changes(self._session, snapshot, revision, depth, seconds),
+            lambda snapshot: graph_answers.impact_of_changes(
+                self._session, snapshot, revision, depth, seconds, tests=tests
+            ),
             graph_answers.cited_by_impact,
         )
 

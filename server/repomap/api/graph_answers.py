@@ -52,25 +52,39 @@ def impact(
     return result
 
 
-def impact_of_changes(session: Session, snapshot: Snapshot, revision: str, depth: int | None, seconds: int) -> Impact:
+def tests_for(session: Session, snapshot: Snapshot, target: PathArgument | Cursor, depth: int | None) -> Impact:
+    from repomap.context.reach import places_bound_to, rule_named
+    from repomap.graph.impact.test_report import tests_to_run
+
+    if isinstance(target, str) and (rule := rule_named(snapshot, checked_text("target", target))):
+        found = Target(rule.document, rule.id, snapshot.location(rule.document, rule.line))
+        return tests_to_run(snapshot, found, list(places_bound_to(snapshot, rule)) or [Place(rule.document)], depth)
+    with _inference(session, snapshot, 0) as inference:
+        return tests_to_run(snapshot, *_find(session, snapshot, target, inference), depth)
+
+
+def impact_of_changes(
+    session: Session, snapshot: Snapshot, revision: str, depth: int | None, seconds: int, *, tests: bool
+) -> Impact:
     from repomap.context.reach import with_documents
     from repomap.graph.impact.changes import changes_since
     from repomap.graph.impact.report import impact_of
+    from repomap.graph.impact.test_report import tests_to_run
 
-    changes = changes_since(snapshot, session.root, revision)
+    changes, nothing = changes_since(snapshot, session.root, revision), Target("", "", None)
     # With what was deleted put back, the imports and uses that still name it resolve.
     with snapshot.with_files(changes.restored) as restored, _inference(session, restored, seconds) as inference:
-        result = impact_of(restored, Target("", "", None), changes.places, depth, inference, changes.gone)
-    targets = tuple(
-        Target(place.path, place.symbol.qualified_name if place.symbol else "", None)
-        if place in changes.gone
-        else target_of(snapshot, place)
-        for place in changes.places
-    )
+        if tests:
+            result = tests_to_run(restored, nothing, changes.places, depth, changes.gone, list(changes.skipped))
+        else:
+            result = impact_of(restored, nothing, changes.places, depth, inference, changes.gone)
+    targets = tuple(target_of(snapshot, place, is_gone=place in changes.gone) for place in changes.places)
     notice = result.notice if targets else f"No indexed file differs from {revision}."
     if skipped := [f"{path} ({reason})" for path, reason in changes.skipped.items()]:
         notice = f"{notice} Modified, but not indexed and so not followed: {listed(skipped)}.".lstrip()
     result = dataclasses.replace(result, changes=targets, notice=notice, coverage=file_graph(snapshot).coverage)
+    if tests:
+        return result
     paths = list(dict.fromkeys(place.path for place in changes.places if place.path in snapshot.files))
     result = dataclasses.replace(result, changed_with=recently_changed_with(snapshot, session.root, paths))
     return with_documents(snapshot, result)

@@ -27,6 +27,7 @@ def register(commands: Commands) -> None:
     subject.add_argument("--diff", metavar="REF", help="all that differs from REF; REF... compares with the merge base")
     impact.add_argument("--depth", type=int, metavar="N", help="at most N steps (default: as far as stays readable)")
     impact.add_argument("--all", action="store_true", help="on a terminal, show every row")
+    impact.add_argument("--tests", action="store_true", help="only the tests, as commands that run them")
     references = commands.add("references", _references, "list the uses of a symbol")
     references.add_argument("target", metavar="SYMBOL", help="such as Session.send, FILE::Symbol or FILE:LINE")
     for parser in (impact, references):
@@ -51,13 +52,18 @@ def note_coverage(invocation: Invocation, notice: str, coverage: "ImportCoverage
 
 def _impact(invocation: Invocation) -> int:
     arguments = invocation.arguments
-    options = {"depth": arguments.depth, **_time_option(arguments)}
+    options = {"depth": arguments.depth, "tests": arguments.tests, **_time_option(arguments)}
     if arguments.diff is None:
         impact = invocation.repo.impact(target_named(invocation, arguments.target), **options)
     else:
         impact = invocation.repo.impact_of_changes(arguments.diff, **options)
     if not invocation.print_json(impact):
-        (_print_impact if invocation.terminal.is_interactive else _pipe_impact)(invocation, impact)
+        if arguments.tests:
+            _print_commands(invocation, impact)
+        else:
+            (_print_impact if invocation.terminal.is_interactive else _pipe_impact)(invocation, impact)
+            for gap in impact.gaps:
+                invocation.terminal.note(f"{invocation.shown(gap.path)}:{gap.line}: {gap.message}")
         note_coverage(invocation, impact.notice, impact.coverage)
     return FINE
 
@@ -128,6 +134,24 @@ def _print_co_changes(invocation: Invocation, files: Sequence["CoChange"]) -> No
             terminal.line((f"    {path}  ", "magenta"), (share, "dim"), wrap=False)
         else:
             terminal.line(f"changed with: {path} ({share})")
+
+
+def _print_commands(invocation: Invocation, impact: "Impact") -> None:
+    """Print a shell script: the commands, and all else as comments."""
+    from repomap.graph.impact.results import shell_line
+
+    terminal, shown = invocation.terminal, invocation.shown
+    for command in impact.commands:
+        terminal.write(shell_line(shown(command.folder), command.arguments))
+    covered = {path for command in impact.commands for path in command.paths}
+    for row in (each for each in impact.tests if each.path not in covered):
+        terminal.line((f"# Also run {shown(row.path)}", "bold"))
+    for change in impact.untested:
+        terminal.line((f"# No test was found for {_name(invocation, change)}", "yellow"))
+    for each in impact.workflows:
+        terminal.line((f"# Would start {each.name} ({shown(each.path)}:{each.line}): {each.reason}", "dim"))
+    for gap in impact.gaps:
+        terminal.line((f"# {shown(gap.path)}:{gap.line}: {gap.message}", "dim"))
 
 
 def _pipe_impact(invocation: Invocation, impact: "Impact") -> None:

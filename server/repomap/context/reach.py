@@ -37,8 +37,8 @@ def rule_named(snapshot: Snapshot, name: str) -> Requirement | None:
     raise UnknownTargetError(f"No document declares {name}.{suggestion(close)}")
 
 
-def impact_of_rule(snapshot: Snapshot, rule: Requirement, depth: int | None, inference: Inference) -> Impact:
-    """Return a rule's impact: at distance 1 what cites it or is named by it, and beyond that their dependents."""
+def places_bound_to(snapshot: Snapshot, rule: Requirement) -> dict[Place, Location]:
+    """Return the code that cites a rule or is named by it, each with the line that shows it."""
     bound: dict[Place, Location] = {}
     for path, line in citations(snapshot).get(key_of(rule.id), ()):
         symbol = innermost(snapshot.symbols(path), line)
@@ -50,6 +50,12 @@ def impact_of_rule(snapshot: Snapshot, rule: Requirement, depth: int | None, inf
             place = Place(mention.path, mention.symbol)
             line = mention.symbol.name_line if mention.symbol else 1
             bound.setdefault(place, snapshot.location(mention.path, line))
+    return bound
+
+
+def impact_of_rule(snapshot: Snapshot, rule: Requirement, depth: int | None, inference: Inference) -> Impact:
+    """Return a rule's impact: at distance 1 what cites it or is named by it, and beyond that their dependents."""
+    bound = places_bound_to(snapshot, rule)
     near = [_row(snapshot, target_of(snapshot, place), at, rule.document) for place, at in bound.items()]
 
     target = Target(rule.document, rule.id, snapshot.location(rule.document, rule.line))

@@ -61,6 +61,10 @@ def role_of(path: str, *, has_grammar: bool, text: str = "") -> Role:
     return "code" if is_program else "config"
 
 
+def is_named_like_tests(path: str) -> bool:
+    return bool(_TEST_NAME.fullmatch(path.rpartition("/")[2]))
+
+
 def _is_test(folders: str, name: str, is_program: bool, text: str) -> bool:
     outer, is_production = _PRODUCTION_FOLDER.subn(r"\1", folders)  # a package there may have any name
     if _TEST_FOLDER.search(outer) or _TEST_SUITE_FOLDER.search(outer):

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from repomap.frameworks.model import Project, Wire
 from repomap.languages.model import Symbol
 from repomap.languages.testing import is_test_case
-from repomap.languages.workspace import folders_above, join
+from repomap.languages.workspace import folder_of, folders_above, join, name_of
 
 _SET_UP = re.compile(
     r"(?i)(?:async)?(?:set_?up|tear_?down)(?:_?(?:class|method|testdata|test|suite))?|before_?(?:each|all)"
@@ -16,6 +16,15 @@ _OWN_NAME = re.compile(r"""\bname\s*=\s*["'](\w+)""")
 _HEADER_LINES = 30
 
 _Fixtures = dict[str, tuple[str, Symbol, bool]]  # by name: its file, its symbol, and whether every test gets it
+
+
+def is_set_up(name: str) -> bool:
+    return bool(_SET_UP.fullmatch(name))
+
+
+def shared_below(path: str) -> str | None:
+    """Return the folder whose tests all load this file without importing it, if there is one."""
+    return folder_of(path) if name_of(path) == "conftest.py" else None
 
 
 def fixture_wires(project: Project) -> Iterator[Wire]:

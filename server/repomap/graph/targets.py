@@ -38,7 +38,9 @@ class Target:
     location: Location | None  # None for what has been deleted
 
 
-def target_of(snapshot: Snapshot, place: Place) -> Target:
+def target_of(snapshot: Snapshot, place: Place, *, is_gone: bool = False) -> Target:
+    if is_gone:
+        return Target(place.path, place.symbol.qualified_name if place.symbol else "", None)
     if place.symbol is None:
         return Target(place.path, "", Location(place.path))
     return Target(place.path, place.symbol.qualified_name, snapshot.symbol_location(place.path, place.symbol))

@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping
 
+from repomap.files.roles import is_named_like_tests
+from repomap.frameworks.fixtures import shared_below
 from repomap.graph.names.definitions import outline_of
 from repomap.index.snapshot import Snapshot, per_file
 from repomap.languages.model import Symbol
@@ -23,3 +25,11 @@ def tests_in(snapshot: Snapshot, path: str) -> Mapping[Symbol, str]:
 def test_names(snapshot: Snapshot, path: str) -> Mapping[str, str]:
     """Return the full name of each test of a file, by its qualified name."""
     return {symbol.qualified_name: name for symbol, name in tests_in(snapshot, path).items()}
+
+
+@per_file
+def holds_tests(snapshot: Snapshot, path: str) -> bool:
+    """Return whether a runner would find tests in a file: its own, or by its name those that it inherits."""
+    is_named_so = snapshot.files[path].role == "test" and is_named_like_tests(path)
+    has_classes = any(symbol.kind == "class" for symbol in outline_of(snapshot, path).symbols)
+    return shared_below(path) is None and (bool(tests_in(snapshot, path)) or (is_named_so and has_classes))

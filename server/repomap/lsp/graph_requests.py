@@ -25,7 +25,7 @@ def diagram(repo: RepoMap, params: Params) -> Diagram:
 
 
 def impact(repo: RepoMap, params: Params) -> Impact:
-    options = params.options("depth", "seconds")
+    options = params.options("depth", "seconds", "tests")
     if "diff" not in params.values:
         return repo.impact(_target(params), **options)
     if "target" in params.values:

@@ -47,6 +47,7 @@ def impact_text(impact: Impact) -> str:
         "Documents": [row_text(row) for row in impact.documents],
         "Depends on": [row_text(row) for row in impact.dependencies],
         _CHANGED_WITH: [*map(_co_change_text, impact.changed_with)],
+        "Gaps": _gap_lines(impact),
     }
     subjects = [f"{each.path} {each.symbol}".rstrip() for each in impact.changes or [impact.target]]
     lines = [f"Impact of {listed(subjects, _MOST_ROWS) or 'no change'}"]
@@ -58,6 +59,18 @@ def impact_text(impact: Impact) -> str:
     lines.append(f"{impact.notice} {coverage.unresolved} of {coverage.total} imports are unresolved.".lstrip())
     lines += (f"Imports may be missed: {manifest}." for manifest in coverage.malformed_manifests)
     return "\n".join(map(one_line, lines))
+
+
+def tests_text(impact: Impact) -> str:
+    untested = [f"{each.path} {each.symbol}".rstrip() for each in impact.untested]
+    workflows = [each.name for each in impact.workflows]
+    notes = [
+        f"No test was found for {listed(untested, _MOST_DEPENDENTS)}." * bool(untested),
+        f"Would start {listed(workflows, _MOST_ROWS)}." * bool(workflows),
+        *_gap_lines(impact),
+        impact.notice,
+    ]
+    return "\n".join([*(each.command for each in impact.commands), *map(one_line, filter(None, notes))])
 
 
 def history_text(found: History) -> str:
@@ -91,6 +104,10 @@ def trace_text(found: Trace) -> str:
         for each in found.steps
     )
     return "\n".join([*rows, found.notice]).strip()
+
+
+def _gap_lines(impact: Impact) -> list[str]:
+    return [f"{gap.path}:{gap.line} {gap.message}" for gap in impact.gaps]
 
 
 def _co_change_text(each: CoChange) -> str:

@@ -18,6 +18,7 @@ from repomap.mcp.answers import (
     impact_text,
     references_text,
     symbols_text,
+    tests_text,
     trace_text,
     where_text,
 )
@@ -87,8 +88,13 @@ def _server_for(chooser: WorkspaceChooser) -> ToolServer:
 
     @tool
     def diff(repo: Repo, since: str = "HEAD", depth: int = 1) -> str:
-        """The impact of all changes since a git revision, such as `main...`, with the tests to run."""
+        """The impact of all changes since a git revision, such as `main...`."""
         return impact_text(repo.impact_of_changes(since, depth=depth))
+
+    @tool
+    def tests(repo: Repo, target: str = "", since: str = "HEAD") -> str:
+        """Commands that run the tests of a target, or without one of all changes since a git revision."""
+        return tests_text(repo.impact(target, tests=True) if target else repo.impact_of_changes(since, tests=True))
 
     @tool
     def references(repo: Repo, target: str) -> str:

@@ -5,18 +5,18 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence, Set
 from typing import NamedTuple
 
-from repomap.base.usage import CONFIDENCES
 from repomap.graph.file_graph import DOCUMENT_LINK, file_graph
+from repomap.graph.impact import gaps
 from repomap.graph.impact.file_walks import FileDependencies, FileDependents
-from repomap.graph.impact.results import Impact, ImpactRow
+from repomap.graph.impact.results import Impact
 from repomap.graph.impact.symbol_walks import DefinitionDependents, SymbolDependencies, SymbolDependents
-from repomap.graph.impact.walks import Reach, Walk
-from repomap.graph.names.definitions import is_test, outline_of
-from repomap.graph.names.guesses import Confidence
+from repomap.graph.impact.walks import Reach, Walk, is_in_tests, row_of
+from repomap.graph.names.definitions import outline_of
+from repomap.graph.names.file_users import definitions_in
 from repomap.graph.names.inference import Inference
 from repomap.graph.targets import Place, Target
 from repomap.graph.test_cases import test_names
-from repomap.graph.wording import counted, excerpt
+from repomap.graph.wording import counted
 from repomap.index.snapshot import Snapshot
 
 
@@ -61,26 +61,36 @@ def impact_of(
     for cut in (walk.cut_short_at for walk in (users, file_users) if walk.cut_short_at is not None):
         reached.end_at(cut)
 
-    rows = [_row(snapshot, reach, distance, reach.path) for distance, reach in reached.numbered()]
+    rows = [row_of(snapshot, reach, distance, reach.path) for distance, reach in reached.numbered()]
     graph = file_graph(snapshot)
     links = [edge for path in files for edge in graph.incoming.get(path, ()) if edge.kind == DOCUMENT_LINK]
     nearest = (key for key in (*users.nearest, *file_users.nearest) if key[0] not in deleted)
+    places = [place for place in starts if place not in gone]
+    unused = [each for each in places if each.symbol and (each.path, each.symbol.qualified_name) in users.unused]
+    unused += [each for each in places if not each.symbol and not rows and snapshot.files[each.path].role == "code"]
+    places += (Place(path, each.symbol) for path in files for each in definitions_in(snapshot, path))
+    places += (Place(row.path, outline_of(snapshot, row.path).named(row.symbol)) for row in rows if not row.test)
     return Impact(
         target,
         dependents=tuple(row for row in rows if not row.test),
         dependencies=tuple(
-            _row(snapshot, reach, at, reach.via) for at, reach in needed.numbered() if reach.via not in deleted
+            row_of(snapshot, reach, at, reach.via) for at, reach in needed.numbered() if reach.via not in deleted
         ),
         tests=tuple(row for row in rows if row.test),
         coverage=graph.coverage,
         notice=" ".join(filter(None, (_limit_notice(reached, needed), users.notice, inference.notice))),
         complete=reached.whole_to is None,
         documents=tuple(
-            _row(snapshot, Reach(edge.from_, "", edge.to, edge.line), 1, edge.from_)
+            row_of(snapshot, Reach(edge.from_, "", edge.to, edge.line), 1, edge.from_)
             for edge in links
             if edge.from_ not in deleted
         ),
         test_cases=tuple(name for path, symbol in nearest if (name := test_names(snapshot, path).get(symbol))),
+        gaps=(
+            *gaps.unused(snapshot, unused),
+            *gaps.unresolved_requests(snapshot, places, in_tests_only=False),
+            *gaps.left_to_frameworks(snapshot, [place for place in places if place.path not in deleted]),
+        ),
     )
 
 
@@ -108,7 +118,7 @@ class _Listing:
                 self.end_at(len(self._levels))
             return True
         level = list(self._fresh(self._with_tests_gathered(list(found)) if self._levels else found))
-        self._weight += sum(_WEIGHT_OF_A_TEST if _is_in_tests(self._snapshot, reach) else 1 for reach in level)
+        self._weight += sum(_WEIGHT_OF_A_TEST if is_in_tests(self._snapshot, reach) else 1 for reach in level)
         if level and self._depth is None and self._levels and self._weight > self._limits.most:
             self.end_at(len(self._levels))
         else:
@@ -125,7 +135,7 @@ class _Listing:
     def _fresh(self, found: Iterable[Reach]) -> Iterator[Reach]:
         seen = self._seen
         for reach in found:
-            is_covered = reach[:2] in seen or ((reach.path, "") in seen and _is_in_tests(self._snapshot, reach))
+            is_covered = reach[:2] in seen or ((reach.path, "") in seen and is_in_tests(self._snapshot, reach))
             if reach.path not in self._starts and not is_covered:
                 seen.add(reach[:2])
                 yield reach
@@ -135,26 +145,6 @@ class _Listing:
         files = self._snapshot.files
         counts = Counter(reach.path for reach in level if reach.path in files and files[reach.path].role == "test")
         return (reach._replace(symbol="") if counts[reach.path] > _MOST_TESTS_OF_A_FILE else reach for reach in level)
-
-
-def _is_in_tests(snapshot: Snapshot, reach: Reach) -> bool:
-    return reach.path in snapshot.files and is_test(snapshot, reach.path, reach.symbol)
-
-
-def _row(snapshot: Snapshot, reach: Reach, distance: int, shown_in: str) -> ImpactRow:
-    location = snapshot.location(shown_in, reach.line, reach.column, reach.length)
-    return ImpactRow(
-        reach.path,
-        reach.line,
-        location,
-        excerpt(location.line_text),
-        reach.symbol,
-        distance,
-        reach.via,
-        test=_is_in_tests(snapshot, reach),
-        confirmed=reach.confidence == Confidence.CONFIRMED,
-        confidence=CONFIDENCES[reach.confidence - 1],
-    )
 
 
 def _limit_notice(dependents: _Listing, dependencies: _Listing) -> str:

@@ -1,11 +1,16 @@
 """What an impact holds."""
 
+import shlex
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 from repomap.base.usage import ConfidenceName
 from repomap.base.wire import Location
 from repomap.graph.file_graph import ImportCoverage
 from repomap.graph.targets import Target
+
+GapKind = Literal["unused", "request", "route", "process", "framework", "guess", "configuration", "runner"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,7 +62,7 @@ class StartedWorkflow:
 class Gap:
     """A reason why more may be reached than is listed."""
 
-    kind: str
+    kind: GapKind
     message: str
     path: str
     line: int
@@ -81,3 +86,10 @@ class Impact:
     commands: tuple[RunCommand, ...] = ()  # this and the rest only when the tests are asked for
     untested: tuple[Target, ...] = ()
     workflows: tuple[StartedWorkflow, ...] = ()
+
+
+def shell_line(folder: str, arguments: Sequence[str]) -> str:
+    """Return a line for a POSIX shell that runs a program in a folder, and leaves the shell where it was."""
+    if folder in ("", "."):
+        return shlex.join(arguments)
+    return f"(cd {shlex.quote(f'./{folder}' if folder[0] in '-+' else folder)} && {shlex.join(arguments)})"

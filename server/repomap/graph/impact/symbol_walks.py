@@ -7,6 +7,7 @@ from typing import NamedTuple
 from repomap.base.cancellation import check_cancelled
 from repomap.frameworks.model import Defined
 from repomap.graph.impact.walks import Reach
+from repomap.graph.impact.written_names import uses_in_templates
 from repomap.graph.names.definitions import Definition, SymbolKey, is_test, outline_of, rules_for
 from repomap.graph.names.file_users import READING_BUDGET, affordable, definitions_in
 from repomap.graph.names.guesses import Confidence, is_common
@@ -17,6 +18,7 @@ from repomap.graph.wiring import wiring
 from repomap.graph.wording import counted, listed
 from repomap.index.routes import inline_handler_at
 from repomap.index.snapshot import Snapshot
+from repomap.index.terms import parts
 from repomap.languages.model import TYPE_KINDS
 from repomap.languages.testing import is_test_case
 from repomap.languages.uses.facts import UNKNOWN, Use
@@ -52,6 +54,7 @@ class SymbolDependents:
         self._overridden: list[str] = []
         self.cut_short_at: int | None = None  # the last distance that it lists in full, if there may be more
         self.nearest: dict[SymbolKey, None] = {}  # the definitions that use a start
+        self.unused: set[SymbolKey] = set()  # the starts of which no use is known
 
     @property
     def is_done(self) -> bool:
@@ -131,6 +134,9 @@ class SymbolDependents:
         found = self._without_a_flood(referrers(snapshot, sought, inference, least), sought)
         steps = [_Step(each, definition, min(confidence, each.confidence)) for each in found]
         wired = _wired_to(snapshot, definition)
+        if is_start:  # a template's `x.title` may be any type's
+            sureness = Confidence.LIKELY if len(parts(definition.symbol.name)) > 1 else Confidence.POSSIBLE
+            wired += (_unnamed_use(path, line, sureness) for path, line in uses_in_templates(snapshot, definition))
         steps += [_Step(each, definition, min(confidence, each.confidence)) for each in wired]
         indirect: list[Referrer] = []  # which method a call runs is decided at run time
         if not found and not wired and (holder := self._holder(sought)):  # a framework may be what calls it
@@ -138,10 +144,14 @@ class SymbolDependents:
             if is_start:
                 self._uncalled.append(sought.symbol.qualified_name)
                 indirect += referrers(snapshot, holder, inference)
+        has_calls = False
         for base, calls in dispatched(snapshot, definition, inference, least):
+            has_calls |= bool(calls)
             if (calls := self._without_a_flood(calls, base)) and is_start:
                 self._overridden.append(base.symbol.qualified_name)
             indirect += calls
+        if is_start and not (found or wired or has_calls):
+            self.unused.add(definition.key)
         return steps + [_Step(e, definition, min(confidence, e.confidence, Confidence.LIKELY)) for e in indirect]
 
     def _without_a_flood(self, found: list[Referrer], sought: Definition) -> list[Referrer]:
@@ -220,7 +230,11 @@ def _wired_to(snapshot: Snapshot, definition: Definition, *, with_members: bool 
     for member in outline_of(snapshot, path).symbols if with_members else ():
         if member.qualified_name.rpartition(".")[0] == symbol.qualified_name:
             wires += [wire for wire in incoming.get((path, member.qualified_name), ()) if wire.route]
-    return [Referrer(wire.path, Use("", wire.line, 0, True, False, UNKNOWN), Confidence.LIKELY) for wire in wires]
+    return [_unnamed_use(wire.path, wire.line, Confidence.LIKELY) for wire in wires]
+
+
+def _unnamed_use(path: str, line: int, confidence: Confidence) -> Referrer:
+    return Referrer(path, Use("", line, 0, True, False, UNKNOWN), confidence)
 
 
 def _reach(key: SymbolKey, via: str, use: Use, confidence: Confidence) -> Reach:

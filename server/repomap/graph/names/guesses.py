@@ -80,7 +80,7 @@ class Guesses:
             yield from ((entity, Confidence.LIKELY) for entity in derived)
         elif receiver.entity and (file.rules.loose_members or receiver.entity.kind == "impl"):
             is_open = receiver.name == SELF or not receiver.entity.name
-            has_external_base = any(base.entity is None for base in self._types.lineage(receiver.entity))
+            has_external_base = self._hierarchy.has_external_base(receiver.entity)
             if (
                 is_open and not has_external_base
             ):  # a mixin, which expects the member of the class that it is mixed into

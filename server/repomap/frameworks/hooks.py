@@ -1,0 +1,59 @@
+"""Definitions that a language, a framework or a template engine calls, so that no identifier in the code shows it."""
+
+import re
+from collections.abc import Iterator
+
+from repomap.languages.model import Symbol
+
+_CALLED_BY_LANGUAGE = re.compile(r"__\w+|initialize|to_s|toString|ToString|equals|hashCode|fmt|drop|deref|from")
+# Methods that frameworks call on their subclasses, and that applications commonly call too.
+_HOOK = re.compile(
+    r"save|delete|create|update|run|handle|dispatch|render|execute|perform|emit|default|open|close|invoke|main"
+    r"|(?:clean|validate|perform|process|has|to|form|on|visit|do)(?:_\w+)?"
+    r"|get_(?:queryset|object|context_data|serializer\w*|form\w*|success_url|absolute_url|command|source)"
+)
+_SERVES_EVERY_REQUEST = re.compile(
+    r"@[\w.]*\b(?:(?:before|after|teardown)_\w+|\w*(?:error|exception)_?handler|\w*(?:context_processor|middleware)"
+    r"|\w*url_(?:defaults|value_preprocessor)|\w+_loader)\b|@(?:(?:Rest)?ControllerAdvice|ExceptionHandler|WebFilter)\b"
+)
+_TEMPLATE_HELPER = re.compile(r"@[\w.]*(?:tag|filter|template_global|template_test)\b")
+_HELPER_FOLDER = re.compile(r"(?:^|/)(?:templatetags|app/helpers)/")
+_GIVEN_NAME = re.compile(r"""(?:\bname\s*=\s*|\(\s*)["'](\w+)["']""")
+_TEMPLATE_CODE = re.compile(r"\{\{[^{}]{1,2000}+\}\}|\{%(?:[^%{]|%(?!\})){1,2000}+%\}|<%(?:[^%<]|%(?!>)){1,2000}+%>")
+_TEMPLATE_NAME = re.compile(r"""["'][^"'\n]*["']|(\.?[A-Za-z_]\w*)""")
+_STAND_IN = re.compile(r"(?i)patch|mock|stub")
+
+
+def is_called_by_language(name: str) -> bool:
+    return bool(_CALLED_BY_LANGUAGE.fullmatch(name))
+
+
+def is_hook(name: str) -> bool:
+    """Return whether a base class outside the workspace is likely to call a method of this name."""
+    return bool(_HOOK.fullmatch(name))
+
+
+def serves_every_request(decorators: str) -> bool:
+    return bool(_SERVES_EVERY_REQUEST.search(decorators))
+
+
+def replaces_what_it_names(line: str) -> bool:
+    """Return whether a line of a test puts a double in the place of what its string names."""
+    return bool(_STAND_IN.search(line))
+
+
+def names_for_templates(path: str, symbol: Symbol, decorators: str, *, is_member: bool) -> list[str]:
+    """Return how templates may spell a definition: a tag or a filter by its name, and a member after a dot."""
+    if _TEMPLATE_HELPER.search(decorators):
+        return [*_GIVEN_NAME.findall(decorators), symbol.name]
+    if _HELPER_FOLDER.search(path) and not (is_member and path.endswith(".py")):
+        return [symbol.name]
+    return [f".{symbol.name}"] if is_member else []
+
+
+def names_in_templates(text: str) -> Iterator[tuple[int, str]]:
+    """Yield each name in the tags and expressions of a template, with its line. A member keeps its dot."""
+    line, offset = 1, 0
+    for code in _TEMPLATE_CODE.finditer(text):
+        line, offset = line + text.count("\n", offset, code.start()), code.start()
+        yield from ((line, name) for name in _TEMPLATE_NAME.findall(code[0]) if name)

@@ -1,0 +1,76 @@
+"""The tests to run for a change, as an impact."""
+
+from collections.abc import Sequence, Set
+
+from repomap.frameworks.runners import RunnerFinder
+from repomap.graph.file_graph import file_graph
+from repomap.graph.impact import gaps
+from repomap.graph.impact.results import Gap, Impact, RunCommand, shell_line
+from repomap.graph.impact.started_workflows import started_workflows
+from repomap.graph.impact.test_walk import ChosenTests, choose_tests
+from repomap.graph.impact.triggers import triggers_of
+from repomap.graph.impact.walks import row_of
+from repomap.graph.targets import Place, Target, target_of
+from repomap.graph.wording import counted
+from repomap.index.project import SnapshotProject
+from repomap.index.snapshot import Snapshot, per_snapshot
+
+
+def tests_to_run(
+    snapshot: Snapshot,
+    target: Target,
+    starts: Sequence[Place],
+    depth: int | None,
+    gone: Set[Place] = frozenset(),
+    also_changed: Sequence[str] = (),
+) -> Impact:
+    """Return the test files that can run the `starts`, and commands for them. `also_changed` are files not indexed."""
+    chosen = choose_tests(snapshot, starts)
+    found = [row_of(snapshot, reach, at, path) for path, (at, reach) in chosen.files.items() if Place(path) not in gone]
+    rows = tuple(row for row in found if depth is None or row.distance <= depth)
+    commands = tuple(
+        RunCommand(runner, folder, tuple(arguments), shell_line(folder, arguments), tuple(paths))
+        for runner, folder, arguments, paths in _runner_finder(snapshot).commands(row.path for row in rows)
+    )
+    covered = {path for command in commands for path in command.paths}
+    left_out = (Place(row.path) for row in rows if row.path not in covered)
+    every_gap = [
+        *_gaps(snapshot, chosen, gone),
+        *gaps.gaps_at(snapshot, "runner", left_out, "No runner is known for {}."),
+    ]
+    untested = [target_of(snapshot, place, is_gone=place in gone) for place in chosen.untested]
+    changed = list(dict.fromkeys([*(place.path for place in starts), *also_changed]))
+    return Impact(
+        target,
+        dependents=(),
+        dependencies=(),
+        tests=rows,
+        coverage=file_graph(snapshot).coverage,
+        notice=f"A greater depth adds {counted(len(found) - len(rows), 'test file')}." * (len(rows) < len(found)),
+        complete=len(rows) == len(found),
+        gaps=tuple(gap for gap in every_gap if Place(gap.path) not in gone),
+        commands=commands,
+        untested=tuple(untested),
+        workflows=tuple(each for each in started_workflows(snapshot, changed) if Place(each.path) not in gone),
+    )
+
+
+def _gaps(snapshot: Snapshot, chosen: ChosenTests, gone: Set[Place]) -> list[Gap]:
+    reached = [place for place in chosen.reached if place.path and place not in gone]
+    ends = (each for each in reached if each.symbol and each.symbol.signature and not triggers_of(snapshot, each))
+    settings = (each for each in chosen.untested if snapshot.files[each.path].role == "config")
+    guessed = "No test is known to run {}. Those listed only use something that mentions it."
+    return [
+        *gaps.gaps_at(snapshot, "guess", chosen.guessed, guessed),
+        *gaps.gaps_at(
+            snapshot, "configuration", settings, "{} may configure the build or the tests, and so bear on all."
+        ),
+        *gaps.unresolved_requests(snapshot, reached, in_tests_only=True),
+        *gaps.started_from_outside(snapshot, reached),
+        *gaps.unused(snapshot, ends),
+    ]
+
+
+@per_snapshot
+def _runner_finder(snapshot: Snapshot) -> RunnerFinder:
+    return RunnerFinder(snapshot.memo(SnapshotProject))
