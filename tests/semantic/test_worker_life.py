@@ -5,6 +5,7 @@ import socket
 import stat
 import subprocess
 import sys
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -77,6 +78,24 @@ def test_work_from_an_editor_stops_and_the_worker_exits_when_idle(connect, setti
         threads = survivors(psutil.Process(pid).threads(), lambda thread: os.getpriority(os.PRIO_PROCESS, thread.id))
         niceness = [value for _, value in threads]
         assert 1 <= sum(value > niceness[0] for value in niceness) <= settings.threads or niceness[0] >= 10
+
+        def seconds_by_niceness():
+            seconds = Counter()
+            for thread, value in survivors(psutil.Process(pid).threads(), lambda t: os.getpriority(0, t.id)):
+                seconds[value > niceness[0]] += thread.user_time
+            return seconds
+
+        def await_more(count):
+            start = client.progress().embedded
+            eventually(lambda: client.hurry() or client.progress().embedded > start + count)
+
+        await_more(0)
+        before = seconds_by_niceness()
+        await_more(64 * settings.threads)
+        spent = seconds_by_niceness() - before
+        assert spent[False] > spent[True], "for a user who waits, it is done at normal priority"
+    last = [key(text) for text in functions(50_000)[-3:]]
+    eventually(lambda: len(client.similarities("step", last).result()) == 3)  # long before their turn
     client.close()
     eventually(lambda: has_exited(pid))
     left = peek(settings, root)

@@ -59,8 +59,9 @@ class Embeddings:
         return before if before and before.state == "degraded" and now.state == "starting" else now
 
     def wait(self) -> None:
-        """Wait a moment for the progress to change."""
+        """Wait a moment for the progress to change. Embedding has normal priority meanwhile."""
         check_cancelled()
+        self._client.hurry()
         self._client.wait(POLL_SECONDS)
 
     def push(self) -> int:

@@ -73,6 +73,11 @@ class SemanticClient:
             self._changed.wait_for(lambda: self._progress is not shown or self._closed, timeout)
             return self.progress()
 
+    def hurry(self) -> None:
+        """Say that a user is waiting for the vectors. It holds for two seconds."""
+        if connection := self._connection:
+            connection.channel.send({"method": "hurry", "params": {}})
+
     def nearest(
         self, text: str, limit: int, *, among: Sequence[str] | None = None, as_passage: bool = False
     ) -> Future[list[tuple[str, float]]]:

@@ -1,28 +1,50 @@
-"""Who gets the CPU in the worker: questions first, then background work, at low priority and within one limit."""
+"""Who gets the CPU in the worker: questions first, then embedding, at low priority unless a user waits for it."""
 
 import ctypes
 import os
 import sys
 import threading
 import time
-from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
+from typing import TypeVar
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
 
 _NICENESS = 10
 _FOLLOW_UP_SECONDS = 0.02  # a search sends a second request soon after its first
 _MAX_PAUSE_SECONDS = 0.1
 _BUSY_SECONDS = 2.0
+_HURRY_SECONDS = 2.0  # a client that waits says so again before these are over
 _BUSY_WRITE, _QUIET_WRITE = 64, 500  # a write costs about 10 ms, and 0.2 ms for each vector
 
 
 class Scheduler:
     def __init__(self, threads: int) -> None:
         self.threads = threads
-        self.background = ThreadPoolExecutor(threads, "background", _lower_thread_priority)
+        self._background = ThreadPoolExecutor(threads, "background", _lower_thread_priority)
+        self._foreground = ThreadPoolExecutor(threads, "foreground")  # a thread may not raise its priority again
+        self._slots = threading.Semaphore(threads)
+        self._hurry_until = 0.0
         self.changed = threading.Condition()  # guards, and announces changes to, all that clients can see
         self._questions: set[object] = set()
         self._last_question = -_BUSY_SECONDS
+
+    def hurry(self) -> None:
+        """Give embedding a fair share of the CPU for the next moments."""
+        self._hurry_until = time.monotonic() + _HURRY_SECONDS
+
+    def run_each(self, work: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
+        """Return `work` of each item. No more than `threads` run at once, whoever asks."""
+        runs: list[Future[Result]] = []
+        for item in items:
+            self._slots.acquire()
+            pool = self._foreground if time.monotonic() < self._hurry_until else self._background
+            runs.append(pool.submit(work, item))
+            runs[-1].add_done_callback(lambda _: self._slots.release())
+        return [run.result() for run in runs]
 
     @contextmanager
     def question(self) -> Iterator[None]:

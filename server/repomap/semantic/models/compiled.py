@@ -44,12 +44,10 @@ class CompiledEmbedder:
         return normalised(self._run(self._tokens([text], as_passage)[0]))
 
     def embed_passages(self, texts: list[str]) -> Vector:
-        background = self._scheduler.background
-        tokens = background.submit(self._tokens, texts, True).result()
+        tokens = self._tokens(texts, as_passage=True)
         longest_first = sorted(range(len(texts)), key=lambda row: -len(tokens[row]))  # the threads then end together
-        runs = {row: background.submit(self._run, tokens[row]) for row in longest_first}
-        runs[longest_first[-1]].result()
-        return normalised([runs[row].result() for row in range(len(texts))]).astype(np.float16)
+        vectors = self._scheduler.run_each(self._run, (tokens[row] for row in longest_first))
+        return normalised(vectors)[np.argsort(longest_first)].astype(np.float16)
 
     def _tokens(self, texts: list[str], as_passage: bool) -> list[list[int]]:
         prompted = [self._prompts[as_passage] + clean_text(text) for text in texts]

@@ -67,7 +67,7 @@ class OriginalEmbedder:
         return vector
 
     def embed_passages(self, texts: list[str]) -> Vector:
-        return self._scheduler.background.submit(self._encode, texts, True).result().astype(np.float16)
+        return self._scheduler.run_each(lambda batch: self._encode(batch, True), [texts])[0].astype(np.float16)
 
     def _encode(self, texts: list[str], as_passage: bool) -> Vector:
         with self._lock:

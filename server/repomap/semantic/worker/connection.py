@@ -30,6 +30,7 @@ class ClientConnection:
             "sync": self._sync,
             "nearest": lambda **params: self._vectors().nearest(**params),
             "similarities": lambda **params: self._vectors().similarities(**params),
+            "hurry": updaters.hurry,
             "push": lambda team: self._vectors().push(Endpoint(**team)),
             "peek": lambda order: updaters.peek(EmbeddingJob.from_json(order)),
             "release": lambda folder: updaters.release(Path(folder)),

@@ -23,6 +23,7 @@ class Updaters:
         self._cache_dir = cache_dir
         self._scheduler = Scheduler(threads)
         self.changed = self._scheduler.changed
+        self.hurry = self._scheduler.hurry
         self._kept = KeptVectors(cache_dir)
         self._models: dict[str | Endpoint, Model] = {}
         self._open: dict[tuple[Path, str | Endpoint], Updater] = {}

@@ -1,8 +1,9 @@
 """One workspace's vectors: where each comes from (kept, the team store, the model), and questions about them."""
 
+import itertools
 import threading
 import time
-from collections import OrderedDict
+from collections import OrderedDict, deque
 from collections.abc import Generator, Iterator, Sequence
 
 import numpy as np
@@ -22,6 +23,7 @@ from repomap.semantic.worker.team import TeamError, TeamStore, pages_of
 _PAGE = 500
 _FEW_KEYS = 2_000
 _REMEMBERED_QUESTIONS = 16
+_MOST_ASKED_ABOUT = 4_000
 _TEAM_RETRY_SECONDS = 300.0
 
 
@@ -41,6 +43,7 @@ class Vectors:
         self._collection: Collection | None = None
         self._opening = threading.RLock()
         self._team_retry_at = 0.0
+        self._asked_about: deque[str] = deque(maxlen=_MOST_ASKED_ABOUT)  # keys without a vector, the latest last
         self._questions: OrderedDict[tuple[Embedder, str, bool], Vector] = OrderedDict()
 
     @property
@@ -84,6 +87,7 @@ class Vectors:
     def similarities(self, text: str, keys: list[str]) -> dict[str, float]:
         with self._scheduler.question():
             collection = self._collection
+            self._asked_about.extend([key for key in keys if not (collection and key in collection.keys)])
             if collection is None or (vector := self._embed(collection, text, as_passage=False)) is None:
                 return {}
             return self._cosines(collection, vector, keys)
@@ -184,7 +188,7 @@ class Vectors:
         return [key for key in missing if key not in collection.keys]
 
     def _compute(self, collection: Collection, missing: list[str], embedder: Embedder) -> Iterator[None]:
-        for page in pages_of(missing, embedder.batch_size):
+        for page in self._pages_to_embed(missing, embedder.batch_size):
             found = self._kept.get(collection.identity, page)  # a second worktree may have got there first
             texts = passage_texts(self._folder / INDEX_FILE, [key for key in page if key not in found])
             if texts:
@@ -195,6 +199,24 @@ class Vectors:
                 if count := embedder.shortened:
                     self._notice("shortened", f"Passages that the model refused, and that were shortened: {count:,}.")
             yield from self._add(collection, found, "Embedding")
+
+    def _pages_to_embed(self, missing: list[str], size: int) -> Iterator[list[str]]:
+        """Yield the keys in their order, but first those that the words of recent questions have found."""
+        left, in_order = set(missing), iter(missing)
+
+        def asked_about() -> Iterator[str]:
+            while self._asked_about:
+                yield self._asked_about.pop()
+
+        while left:
+            page = []
+            for key in itertools.chain(asked_about(), in_order):
+                if key in left:
+                    left.remove(key)
+                    page.append(key)
+                    if len(page) == size:
+                        break
+            yield page
 
     def _add(self, collection: Collection, vectors: dict[str, Vector], activity: str) -> Iterator[None]:
         for keys in self._scheduler.between_questions(list(vectors)):
