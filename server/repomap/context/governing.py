@@ -9,7 +9,7 @@ from repomap.context.documents import documents, is_decision
 from repomap.context.mentions import Mention, mentions_of_path, mentions_of_symbols
 from repomap.context.requirements import Requirement, cited_in, requirements
 from repomap.index.snapshot import Snapshot
-from repomap.index.writing import fold
+from repomap.index.terms import fold
 from repomap.languages.model import Symbol
 from repomap.search.results import Governing, SymbolHit
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from repomap.context.wording import first_sentence
 from repomap.index.snapshot import Snapshot
-from repomap.index.writing import fold
+from repomap.index.terms import fold
 from repomap.languages.rules import rules_of
 from repomap.languages.visibility import is_local
 from repomap.languages.workspace import folder_of, join, name_of

@@ -16,7 +16,7 @@ from repomap.context.wording import clipped, first_sentence, one_line
 from repomap.graph.diagram import Diagram, Module
 from repomap.graph.diagram.drawing import draw
 from repomap.graph.wording import counted
-from repomap.index.snapshot import Snapshot
+from repomap.index.snapshot import Snapshot, per_snapshot
 from repomap.languages import DOCUMENT_LANGUAGES
 from repomap.languages.workspace import folder_of, folders_above, join
 
@@ -34,6 +34,7 @@ _RULE_CHARS = 140
 _MARKUP = re.compile(r"[\\`*\[\]<>|~$]|&(?=[\w#]+;)|(?<![^\W_])_|_(?![^\W_])")
 
 
+@per_snapshot
 def map_of(snapshot: Snapshot, output: str | None) -> str:
     """Return the map of the saved files. `output` is the workspace path where it will stand, if it has one."""
     with snapshot.saved_only(without=output) as saved:

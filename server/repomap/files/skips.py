@@ -1,6 +1,7 @@
 """Why a file or folder is left out of the index, judged by its name or its content."""
 
 import re
+from functools import lru_cache
 
 from repomap.base.limits import MAX_LINE_CHARS
 from repomap.files.env_templates import is_env_template
@@ -17,6 +18,8 @@ TOO_LARGE = "over 1 MB"
 UNREADABLE = "unreadable"
 VENDORED = "vendored"
 WORKTREE = "git worktree"
+
+_CACHED_NAMES = 20_000  # every walk judges every name
 
 VERSION_CONTROL_FOLDERS = frozenset({".git", ".hg", ".svn", ".jj", ".bzr"})
 _VENDORED_FOLDERS = re.compile(
@@ -71,6 +74,7 @@ _GENERATED_HEADER = re.compile(
 _MINIFIABLE = re.compile(r".*\.([cm]?js|css|json|html?|svg|xml)", re.IGNORECASE)
 
 
+@lru_cache(_CACHED_NAMES)
 def folder_reason(name: str) -> str:
     if name in _SECRET_FOLDERS:
         return SECRET
@@ -102,6 +106,7 @@ def _is_own_package(folder: str, names: set[str]) -> bool:
     return any(map(_OWN_SOURCE.fullmatch, names))
 
 
+@lru_cache(_CACHED_NAMES)
 def has_secret_name(name: str) -> bool:
     return bool(_SECRET_NAME.fullmatch(name)) and not is_env_template(name)
 
@@ -112,6 +117,7 @@ def holds_secret(name: str, text: str) -> bool:
     return bool("PRIVATE KEY" in text and _KEY_HOLDER.fullmatch(name) and _PRIVATE_KEY.search(text))
 
 
+@lru_cache(_CACHED_NAMES)
 def name_reason(name: str) -> str:
     return MINIFIED if _MINIFIED_NAME.fullmatch(name) else GENERATED if _GENERATED_NAME.fullmatch(name) else ""
 

@@ -163,4 +163,4 @@ def _judge_file(entry: os.DirEntry[str], path: str, rules: Rules) -> ListedFile 
         return skips.UNREADABLE
     if status.st_size > size_limit(path):
         return skips.TOO_LARGE
-    return verdict._replace(stamp=stamp_of(status), size=status.st_size)
+    return ListedFile(path, stamp_of(status), status.st_size, *verdict[3:])

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from repomap import languages
 from repomap.base.limits import MAX_LINE_CHARS
-from repomap.files.reading import Content, ListedFile, digest_of
+from repomap.files.reading import Content, digest_of
 from repomap.files.roles import Role, role_of
 from repomap.files.text import split_lines
 from repomap.index import chunking
@@ -53,16 +53,6 @@ class Analysis:
     passages: tuple[str, ...]  # one for each chunk
     name_texts: tuple[str, ...]  # for each symbol, its line up to the end of its name, to locate it without the file
     messages: tuple[tuple[int, Message], ...]  # each with its anchor
-
-
-class Outcome(NamedTuple):
-    """What reading a candidate came to. No analysis: it is skipped, or its content is what the index holds."""
-
-    candidate: ListedFile
-    stamp: str
-    skip: str
-    analysis: Analysis | None
-    warning: str = ""
 
 
 def path_terms(path: str) -> str:

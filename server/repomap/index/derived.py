@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable, Iterator, Mapping, Set
 from contextlib import contextmanager
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from repomap.base.cancellation import holding
@@ -44,6 +45,13 @@ class DerivedData:
         self._by_file: dict[str, tuple[File, dict[object, Any]]] = {}
         self._states: dict[type, _Held] = {}
         self._lock = threading.RLock()  # whoever holds it must not wait for a memo whose build needs it
+
+    @cached_property
+    def sibling(self) -> "DerivedData":
+        """For snapshots with another set of files: it has its own tables, and shares what rests on one file."""
+        sibling = DerivedData(self.uses)
+        sibling._by_file = self._by_file
+        return sibling
 
     def of_file(self, file: File, key: object, build: Callable[[], T]) -> T:
         """Return `build()`, kept until the file changes. Threads that ask at once may each build it."""

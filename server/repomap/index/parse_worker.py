@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 from repomap import languages
 from repomap.files import reading
-from repomap.index.analysis import Outcome, analyse
+from repomap.index.analysis import analyse
+from repomap.index.rows import Outcome, rows_of
 
 
 class ParseJob(NamedTuple):
@@ -29,8 +30,8 @@ class ParseJob(NamedTuple):
     def run(self, root: Path) -> Outcome:
         content = reading.read(root, self.candidate)
         is_new = not content.skip and content.digest != self.known_digest
-        analysis = analyse(self.path, content, parse=self.parse) if is_new else None
-        return Outcome(self.candidate, content.stamp, content.skip, analysis, content.warning)
+        rows = rows_of(analyse(self.path, content, parse=self.parse)) if is_new else None
+        return Outcome(self.candidate, content.stamp, content.skip, rows, content.warning)
 
     def without_parsing(self) -> "ParseJob":
         return self._replace(parse=False)

@@ -12,10 +12,10 @@ from itertools import islice
 
 from repomap.files.roles import Role
 from repomap.index.terms import WORD, parts
-from repomap.languages.model import Symbol
+from repomap.languages.model import CALLABLE_KINDS, Symbol
 
 # In order of embedding. Translations, lock files and data are left to the word index.
-PRIORITY: dict[Role, int] = {"code": 0, "config": 1, "doc": 2, "example": 3, "test": 4}
+_EMBEDDED_ROLES: tuple[Role, ...] = ("code", "config", "doc", "example", "test")
 
 _CODE_WORDS = 80
 _PROSE_WORDS = 50
@@ -36,7 +36,7 @@ _DOCUMENT_WORD = re.compile(r"[^\W\d_][\w']+")
 
 def passage_text(path: str, role: Role, symbol: Symbol | None, lines: Sequence[str]) -> str:
     """Return the text to embed for a chunk, or "" if it gets no vector."""
-    if role not in PRIORITY:
+    if role not in _EMBEDDED_ROLES:
         return ""
     if role == "doc":
         words = _DOCUMENT_WORD.finditer(" ".join(lines[bool(symbol) :])[:_MOST_CHARS])
@@ -48,6 +48,11 @@ def passage_text(path: str, role: Role, symbol: Symbol | None, lines: Sequence[s
     prose, code = _prose_and_code("\n".join(lines)[:_MOST_CHARS])
     others = _new_words(code, set(f"{_spoken(' '.join(prose))} {name}".split()))
     return f"{name} ({place}): {' '.join(prose)}\n{' '.join(others[: _CODE_WORDS - len(prose)])}"
+
+
+def priority_of(role: Role, kind: str, lines: int) -> int:
+    """Return a chunk's place in the order of embedding, lowest first. Most answers lie in the longer functions."""
+    return 10 * _EMBEDDED_ROLES.index(role) + 2 * (kind not in CALLABLE_KINDS) + max(0, 5 - lines.bit_length())
 
 
 @functools.lru_cache(maxsize=1)

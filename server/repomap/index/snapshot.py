@@ -14,8 +14,7 @@ from repomap.files.text import split_lines
 from repomap.index.analysis import Analysis, Chunk, File
 from repomap.index.derived import DerivedData, State
 from repomap.index.stored import Stored
-from repomap.index.terms import WORD, terms_of
-from repomap.index.writing import fold
+from repomap.index.terms import WORD, fold, terms_of
 from repomap.languages.messages import Message
 from repomap.languages.model import Symbol
 from repomap.languages.rules import rules_of
@@ -41,15 +40,17 @@ class Snapshot(Memoizing):
 
     def with_files(self, extra: Mapping[str, Analysis | None]) -> AbstractContextManager["Snapshot"]:
         """Yield a snapshot in which the `extra` files are laid over this one, as buffers are."""
-        return self._with_buffers({**self.buffers, **extra}) if extra else nullcontext(self)
+        return self._with_buffers({**self.buffers, **extra}, self._derived) if extra else nullcontext(self)
 
     def saved_only(self, *, without: str | None) -> AbstractContextManager["Snapshot"]:
         """Yield a snapshot that has no buffers, and lacks the file `without`."""
-        return self._with_buffers({without: None} if without in self.stored.files else {})
+        if without in self.stored.files:  # with a file less, it would have the others' tables made anew
+            return self._with_buffers({without: None}, self._derived.sibling)
+        return self._with_buffers({}, self._derived) if self.buffers else nullcontext(self)
 
     @contextmanager
-    def _with_buffers(self, buffers: Mapping[str, Analysis | None]) -> Iterator["Snapshot"]:
-        overlaid = Snapshot(self.stored, buffers, self._derived)
+    def _with_buffers(self, buffers: Mapping[str, Analysis | None], derived: DerivedData) -> Iterator["Snapshot"]:
+        overlaid = Snapshot(self.stored, buffers, derived)
         try:
             yield overlaid
         finally:
@@ -246,7 +247,7 @@ class Snapshot(Memoizing):
         if not terms:
             return []
         unsaved = {c.path for c in self.unsaved_chunks() if all(f" {term} " in c.body_terms for term in terms)}
-        return sorted(unsaved | {path for path in _files_with_terms(self.stored, terms) if path not in self.buffers})
+        return sorted(unsaved | (self.stored.files_matching(_in_body(terms)) - self.buffers.keys()))
 
     def files_with_identifier(self, name: str) -> list[str]:
         """Return the files that may hold an identifier, in order of path."""
@@ -281,17 +282,8 @@ class Snapshot(Memoizing):
 
 def _files_with_identifier(stored: Stored, name: str) -> list[str]:
     if terms := _most_telling_terms(name):
-        return sorted(_files_with_terms(stored, terms))
+        return sorted(stored.files_matching(_in_body(terms)))
     rows = stored.rows("SELECT path FROM files JOIN contents ON id = file_id WHERE instr(text, ?) ORDER BY path", name)
-    return [path for (path,) in rows]
-
-
-def _files_with_terms(stored: Stored, terms: Sequence[str]) -> list[str]:
-    rows = stored.rows(
-        "SELECT path FROM files WHERE id IN (SELECT file_id FROM chunks "
-        "WHERE id IN (SELECT rowid FROM words WHERE words MATCH ?))",
-        _in_body(terms),
-    )
     return [path for (path,) in rows]
 
 

@@ -1,5 +1,6 @@
 """One committed state of the index file, which stays the same while writers go on."""
 
+import bisect
 import json
 import sqlite3
 import threading
@@ -128,6 +129,17 @@ class Stored(Memoizing):
 
     def chunks(self, condition: str, *arguments: object) -> list[Chunk]:
         return list(map(Chunk._make, self.rows(f"{_CHUNKS} WHERE {condition}", *arguments)))
+
+    def files_matching(self, query: str) -> set[str]:
+        """Return the files with a chunk that matches an FTS5 query."""
+        ((ids,),) = self.rows("SELECT json_group_array(rowid) FROM words WHERE words MATCH ?", query)
+        first_ids, paths = self.memo(Stored._first_chunks)  # a join with the wide rows of chunks takes six times longer
+        return {paths[bisect.bisect(first_ids, each) - 1] for each in json.loads(ids)}
+
+    def _first_chunks(self) -> tuple[list[int], list[str]]:
+        """Return the id of each file's first chunk, in order, and the paths. A file's chunks have consecutive ids."""
+        rows = self.rows("SELECT first_chunk, path FROM files WHERE chunks ORDER BY first_chunk")
+        return [first for first, _ in rows], [path for _, path in rows]
 
     def chunks_with_ids(self, ids: Iterable[int]) -> list[Chunk]:
         return self.chunks("chunks.id IN (SELECT value FROM json_each(?))", json.dumps(list(ids)))

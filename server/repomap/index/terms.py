@@ -47,6 +47,11 @@ def whole(word: str) -> str:
     return stem("".join(parts(word)))
 
 
+def fold(name: str) -> str:
+    """Return one spelling for `check_password`, `checkPassword` and `CHECK_PASSWORD`."""
+    return name.replace("_", "").lower()
+
+
 def _terms_of_word(word: str) -> str:
     pieces = parts(word) if len(word) <= _LONGEST_WORD or not word.isascii() else []
     if len(pieces) > 1 and (word.isascii() or not _UNSPACED.search(word)):

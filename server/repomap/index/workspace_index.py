@@ -16,10 +16,9 @@ from repomap.files import reading, skips
 from repomap.files.root import checked_root
 from repomap.files.tree import Tree, shapes_rules
 from repomap.index import database, seal
-from repomap.index.analysis import Analysis
+from repomap.index.analysis import Analysis, analyse
 from repomap.index.buffers import Buffers
 from repomap.index.derived import DerivedData
-from repomap.index.parse_worker import ParseJob
 from repomap.index.snapshot import Snapshot
 from repomap.index.stored import Stored
 from repomap.index.sync import OnProgress, apply_listing
@@ -117,7 +116,8 @@ class WorkspaceIndex:
     def read_now(self, path: str) -> Analysis | None:
         """Return a file as it is on disk, without storing it; None if it is gone or would be skipped."""
         candidate = self.tree.admit(path)
-        return ParseJob(candidate, "").run(self.root).analysis if candidate else None
+        content = reading.read(self.root, candidate) if candidate else None
+        return analyse(path, content) if content and not content.skip else None
 
     def is_still_skipped(self, path: str) -> bool:
         """Return whether the index lists `path` as skipped, and no change to its content can alter that."""

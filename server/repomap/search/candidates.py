@@ -86,7 +86,8 @@ class Candidates(dict[tuple[str, int], Candidate]):
         least = min(heapq.nlargest(most, weights.values()), default=math.inf)
         room = Counter(per_file)
         # Within a file, ids are in order of line; so ties fall alike in a fresh index and an updated one.
-        entries = sorted((-w, path_of[id_], id_) for id_, w in weights.items() if w >= least or path_of[id_] in room)
+        wanted = [id_ for id_, weight in weights.items() if weight >= least or (room and path_of[id_] in room)]
+        entries = sorted((-weights[id_], path_of[id_], id_) for id_ in wanted)
         chosen = [chunk_id for _, _, chunk_id in entries[:most]]
         for _, path, chunk_id in entries:
             room[path] -= 1

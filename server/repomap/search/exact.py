@@ -7,8 +7,7 @@ from collections.abc import Iterable, Iterator
 
 from repomap.index.analysis import Chunk
 from repomap.index.snapshot import Snapshot
-from repomap.index.terms import terms_of
-from repomap.index.writing import fold
+from repomap.index.terms import fold, terms_of
 from repomap.languages.model import Symbol
 from repomap.search.candidates import Candidates
 from repomap.search.question import QUALIFIER, Question

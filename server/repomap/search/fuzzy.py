@@ -8,8 +8,7 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, islice
 
-from repomap.index.terms import parts
-from repomap.index.writing import fold
+from repomap.index.terms import fold, parts
 
 _BUCKETS = "abcdefghijklmnopqrstuvwxyz0123456789"
 

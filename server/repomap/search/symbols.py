@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from repomap.index.snapshot import Snapshot
 from repomap.index.stored import Stored
-from repomap.index.writing import fold
+from repomap.index.terms import fold
 from repomap.languages.model import Symbol
 from repomap.search import fuzzy
 from repomap.search.results import SymbolHit
