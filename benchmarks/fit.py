@@ -102,6 +102,15 @@ def absence_figures(fitted: Sequence[Example], held_out: Sequence[Example]) -> d
     return {name: (float(np.mean(values)), len(values)) for name, values in sorted(said.items())}
 
 
+def with_report_weights_kept(table: tables.Table) -> tables.Table:
+    """Return the table with the package's weights for reports, of which questions alone can teach nothing."""
+    kept = tables.read_table("ranking")
+    return {
+        name: row | {column: kept.get(name, {}).get(column, 0.0) for column in row if column.startswith("report")}
+        for name, row in table.items()
+    }
+
+
 def write(name: str, table: tables.Table) -> None:
     rows = [["feature", *next(iter(table.values()))]]
     rows += [[feature, *(f"{round(weight, 2) + 0.0:g}" for weight in row.values())] for feature, row in table.items()]
@@ -132,7 +141,10 @@ def main() -> None:
     show("Not found", absence_figures(fitted, held_out))
     if arguments.write:
         rows = {name: dict(zip(repeat, row, strict=True)) for name, row in zip(features, weights.tolist(), strict=True)}
-        write("ranking", rows | {REPEAT: repeat})
+        rows[REPEAT] = repeat
+        if not any(example.is_report for example in fitted):
+            rows = with_report_weights_kept(rows)
+        write("ranking", rows)
         columns = {f"by {mode}": fit_absence([e for e in fitted if e.mode.endswith(mode)]) for mode in MODES}
         write("absence", {name: {column: of[name] for column, of in columns.items()} for name in columns["by words"]})
 

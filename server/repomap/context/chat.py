@@ -5,7 +5,6 @@ import json
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from typing import Any
 
-from repomap.base.limits import MAX_FILE_BYTES
 from repomap.base.settings import Endpoint, user_settings_path
 from repomap.context.wording import clipped
 from repomap.semantic.remote import Remote, RemoteError
@@ -37,11 +36,11 @@ def stream_reply(endpoint: Endpoint, messages: Sequence[dict[str, str]]) -> Gene
 
 def _reply(remote: Remote, body: dict[str, object], token: str) -> Iterator[str]:
     try:
-        yield from _pieces(remote.lines("/chat/completions", body | {"temperature": 0}), token)
+        yield from _pieces(remote.events("/chat/completions", body | {"temperature": 0}), token)
     except RemoteError as error:
         if error.status not in (400, 422):
             raise
-        yield from _pieces(remote.lines("/chat/completions", body), token)  # reasoning models refuse a temperature
+        yield from _pieces(remote.events("/chat/completions", body), token)  # reasoning models refuse a temperature
 
 
 def _without_thinking(pieces: Iterator[str]) -> Iterator[str]:
@@ -69,28 +68,21 @@ def _limited(pieces: Iterable[str]) -> Iterator[str]:
             raise RemoteError(_TOO_LONG)
 
 
-def _pieces(lines: Iterable[str], token: str) -> Iterator[str]:
-    length, ending, unframed = 0, "", ""
-    for line in lines:
-        if not line.startswith("data:"):
-            unframed += "" if line.startswith((":", "event:", "id:", "retry:")) else line
-        elif line[5:].strip() == "[DONE]":
+def _pieces(events: Iterable[str], token: str) -> Iterator[str]:
+    for event in events:
+        if event.strip() == "[DONE]":
             return
-        else:
-            piece, ending = _read(line[5:], token)
-            length += len(piece)
-            yield piece
-        if ending == "length" or len(unframed) > MAX_FILE_BYTES:
+        piece, ending = _read(event, token)
+        yield piece
+        if ending == "length":
             raise RemoteError(_TOO_LONG)
         if ending:
             return
-    if length:
-        raise RemoteError("broke off in the middle of its answer")
-    yield _read(unframed, token)[0]  # a server that does not stream
+    raise RemoteError("broke off in the middle of its answer")
 
 
 def _read(event: str, token: str) -> tuple[str, str]:
-    """The text, and why the reply ends with it, if it does."""
+    """Return the text of an event or a whole reply, and why the reply ends with it, if it does."""
     try:
         data: Any = json.loads(event)
         if error := data.get("error"):
@@ -98,6 +90,7 @@ def _read(event: str, token: str) -> tuple[str, str]:
             raise RemoteError(f"reported an error ({clipped(message.replace(token, '…') if token else message, 200)})")
         choice = data["choices"][0] if data["choices"] else {}
         text = (choice.get("delta") or choice.get("message") or {}).get("content") or ""
-        return text.encode(errors="replace").decode(), choice.get("finish_reason") or ""
+        is_whole = "message" in choice and "delta" not in choice
+        return text.encode(errors="replace").decode(), choice.get("finish_reason") or ("stop" if is_whole else "")
     except (ValueError, LookupError, TypeError, AttributeError) as error:
         raise RemoteError(_NONSENSE) from error

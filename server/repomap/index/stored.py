@@ -118,6 +118,15 @@ class Stored(Memoizing):
         )
         return [(row[0], Symbol._make(row[1:])) for row in rows]
 
+    def symbol_names(self, paths: Iterable[str] | None = None) -> list[str]:
+        """Return the names that all files define, or those at `paths`."""
+        if paths is None:
+            rows = self.rows("SELECT name FROM symbols GROUP BY folded_name, name")
+        else:
+            files = "SELECT id FROM files WHERE path IN (SELECT value FROM json_each(?))"
+            rows = self.rows(f"SELECT name FROM symbols WHERE file_id IN ({files})", json.dumps(list(paths)))
+        return [name for (name,) in rows]
+
     def symbols_folding_to(self, folded_names: Sequence[str]) -> list[tuple[str, Symbol, str]]:
         """Return the symbols with these folded names, each with its path and `name_text`."""
         rows = self.rows(

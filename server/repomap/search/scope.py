@@ -1,7 +1,6 @@
 """Filters by path and language."""
 
 import difflib
-import json
 from dataclasses import dataclass
 
 from repomap import languages
@@ -19,9 +18,6 @@ class Scope:
 
     def __contains__(self, path: str) -> bool:
         return self.paths is None or path in self.paths
-
-    def as_json(self) -> str:
-        return json.dumps(list(self.paths or ()))
 
 
 def scope_of(snapshot: Snapshot, patterns: tuple[str, ...], language_names: tuple[str, ...]) -> Scope:

@@ -66,17 +66,12 @@ def prepare(snapshot: Snapshot) -> None:
 
 
 def _name_table(stored: Stored) -> fuzzy.NameTable:
-    return fuzzy.NameTable(name for (name,) in stored.rows("SELECT name FROM symbols GROUP BY folded_name, name"))
+    return fuzzy.NameTable(stored.symbol_names())
 
 
 def _stored(snapshot: Snapshot, query: str, owners: Sequence[str], limit: int, scope: Scope) -> list[_Match]:
-    if scope.paths is None:
-        table = snapshot.stored.memo(_name_table)
-    else:
-        in_scope = "file_id IN (SELECT id FROM files WHERE path IN (SELECT value FROM json_each(?)))"
-        rows = snapshot.stored.rows(f"SELECT name FROM symbols WHERE {in_scope}", scope.as_json())
-        table = fuzzy.NameTable(name for (name,) in rows)
-
+    stored = snapshot.stored
+    table = stored.memo(_name_table) if scope.paths is None else fuzzy.NameTable(stored.symbol_names(scope.paths))
     scores = table.best(query, 2 * limit if owners else limit)
     names = list(scores)
     found: list[_Match] = []
@@ -85,7 +80,7 @@ def _stored(snapshot: Snapshot, query: str, owners: Sequence[str], limit: int, s
         batch = set(names[start : 4 * start + 3])
         found += [
             _Match(scores[symbol.name], path, symbol, text)
-            for path, symbol, text in snapshot.stored.symbols_folding_to([fold(name) for name in batch])
+            for path, symbol, text in stored.symbols_folding_to([fold(name) for name in batch])
             if symbol.name in batch and path in scope and path not in snapshot.buffers
             if not owners or _is_inside(symbol, owners, path)
         ]

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from urllib.parse import urlsplit
 
 from repomap.base.cancellation import on_cancel
+from repomap.base.limits import MAX_FILE_BYTES
 from repomap.base.settings import Endpoint
 
 if TYPE_CHECKING:
@@ -66,18 +67,28 @@ class Remote:
         except (ValueError, LookupError, TypeError, AttributeError) as error:
             raise RemoteError(f"gave a reply that makes no sense here; check `{self._section}.url`") from error
 
-    def lines(self, path: str, body: Any) -> Iterator[str]:
-        """POST `body`, and yield the reply's lines as they come, until the timeout has passed in all."""
-        with self._exchange(path, body, self._endpoint.timeout, self._endpoint.timeout) as response:
-            deadline = time.monotonic() + self._endpoint.timeout
-            unfinished = b""
+    def events(self, path: str, body: Any) -> Iterator[str]:
+        """POST `body`, and yield the data of each server-sent event; or the whole reply, if it has no events."""
+        import httpx2
+
+        seconds, start = self._endpoint.timeout, bytearray()
+
+        def blocks(response: httpx2.Response, deadline: float) -> Iterator[bytes]:
             for block in response.iter_bytes():
-                *complete, unfinished = (unfinished + block).split(b"\n")
-                yield from (line.decode(errors="replace").removesuffix("\r") for line in complete)
+                start.extend(block[: MAX_FILE_BYTES - len(start)])
+                yield block
                 if time.monotonic() > deadline:
-                    raise RemoteError(f"did not finish within {self._endpoint.timeout} s")
-            if unfinished:
-                yield unfinished.decode(errors="replace")
+                    raise RemoteError(f"did not finish within {seconds} s")
+
+        with self._exchange(path, body, seconds, seconds) as response:
+            headers = {"Content-Type": "text/event-stream"}  # not every server says so
+            content = blocks(response, time.monotonic() + seconds)
+            stream = httpx2.Response(200, headers=headers, content=content, request=response.request)
+            data = ""
+            for data in filter(None, (event.data for event in httpx2.EventSource(stream))):
+                yield data
+            if not data:
+                yield start.decode(errors="replace")
 
     def close(self) -> None:
         if self._client:
@@ -102,7 +113,7 @@ class Remote:
             raise RemoteError(f"did not reply within {timeout:g} s") from error
         except (httpx2.LocalProtocolError, UnicodeError) as error:  # their text would quote the token
             raise RemoteError(f"cannot be asked: `{self._section}.token` or `url` has a stray character") from error
-        except (httpx2.ReadError, httpx2.RemoteProtocolError) as error:
+        except (httpx2.ReadError, httpx2.RemoteProtocolError, httpx2.SSEError) as error:
             raise RemoteError(f"broke off its reply ({error})") from error
         except httpx2.ProxyError as error:
             raise RemoteError(f"cannot be reached through the proxy ({error})") from error
