@@ -83,3 +83,12 @@ class PeakMemory:
         while not self._done.wait(0.2):
             children = self._process.children(recursive=True) if self._children else []
             self.mb = max(self.mb, resident_mb(process.pid for process in (self._process, *children)))
+
+
+def medians(measure: Callable[[], Sequence[float]], runs: int) -> list[float]:
+    """The median of each of the figures that `measure` returns."""
+    return [median(figures) for figures in zip(*(measure() for _ in range(runs)), strict=True)]
+
+
+def row(name: str, ours: float, peer: str, theirs: float, unit: str, aim: float | str = "") -> None:
+    print(f"| {name} | {ours:.3g} {unit} | {peer}, {theirs:.3g} {unit} | {ours / theirs:.2g} | {aim} |", flush=True)

@@ -1,4 +1,4 @@
-"""Time repomap beside semble on the Django 5.2 source distribution, or beside `windows` until ready."""
+"""Time repomap beside semble, CodeGraph, ripgrep and an earlier release, on the Django 5.2 source distribution."""
 
 import argparse
 import os
@@ -6,12 +6,12 @@ import shlex
 import shutil
 import tempfile
 import time
-from collections.abc import Callable
 from pathlib import Path
-from statistics import median
 
+import speed_embedding
+import speed_shell
 from lsp_client import Server, stop_worker
-from measuring import PeakMemory, fresh_cache, in_turn_ms, median_ms, resident_mb, worker_of
+from measuring import PeakMemory, fresh_cache, in_turn_ms, median_ms, medians, resident_mb, row, worker_of
 from repomap import RepoMap, Settings
 
 QUESTIONS = [
@@ -51,11 +51,6 @@ SYMBOLS = [
     "r",
 ]
 _RUNS = 7
-_COLD_RUNS = 3
-
-
-def row(name: str, ours: float, theirs: float, unit: str, target: float) -> None:
-    print(f"| {name} | {ours:.3g} {unit} | {theirs:.3g} {unit} | {ours / theirs:.3g} | {target} |", flush=True)
 
 
 def first_answer(server: Server) -> float:
@@ -70,11 +65,6 @@ def start_and_ask(root: Path, cache: Path, *command: str) -> float:
         seconds = first_answer(server)
     stop_worker(cache)  # or it would slow the next start down
     return seconds
-
-
-def median_pair(measure: Callable[[], tuple[float, float]], runs: int) -> tuple[float, float]:
-    ours, theirs = zip(*(measure() for _ in range(runs)), strict=True)
-    return median(ours), median(theirs)
 
 
 def save_to_searchable(server: Server, number: int) -> None:
@@ -96,70 +86,81 @@ def freshness_check_ms(root: Path, cache: Path) -> float:
         return median_ms(lambda _: repo._session.answer(lambda snapshot: None), range(50))
 
 
-def on_django(source: Path, scratch: Path, compiled: Path, baselines: str) -> None:
-    root = shutil.copytree(source, scratch / "django")
-    semble, their_cache = f"{baselines} semble", scratch / "semble"
-    cold = median_pair(
-        lambda: (
-            start_and_ask(root, fresh_cache(scratch, compiled)),
-            start_and_ask(root, fresh_cache(scratch, compiled), semble),
-        ),
-        _COLD_RUNS,
-    )
-    row("cold start to first answer", *cold, "s", 0.6)
+def cold(arguments: argparse.Namespace, scratch: Path) -> None:
+    root, semble = shutil.copytree(arguments.django, scratch / "cold"), f"{arguments.baselines} semble"
+
+    def start(*command: str) -> float:
+        return start_and_ask(root, fresh_cache(scratch, arguments.cache), *command)
+
+    ours, theirs = medians(lambda: (start(), start(semble)), arguments.cold_runs)
+    row("Cold start to the first answer", ours, "semble", theirs, "s", 0.4)
+    with Server(root, cache := fresh_cache(scratch, arguments.cache)) as server:
+        first_answer(server)
+        saved = median_ms(lambda number: save_to_searchable(server, number), range(_RUNS))
+    stop_worker(cache)
+    row("A saved file is searchable", saved / 1000, "semble's cold start", theirs, "s", 0.01)
+    row("The check for changes", freshness_check_ms(root, cache), "a `stat` of each", stat_every_file_ms(root), "ms")
+    stop_worker(cache)
+
+
+def warm(arguments: argparse.Namespace, scratch: Path) -> None:
+    root, cache, earlier_cache = arguments.django, arguments.cache, arguments.earlier_cache
+    semble, their_cache = f"{arguments.baselines} semble", scratch / "semble"
     server = Server(root, their_cache, semble)
     with PeakMemory(server.process.pid, children=False) as peak, server:  # it indexes before its first reply
         first_answer(server)
-
-    cache = fresh_cache(scratch, compiled)
-    with Server(root, cache) as server:
-        first_answer(server)
-        while not server.where("vectors")["coverage"]["embedded"]:
-            time.sleep(1)
-        while_embedding = median_ms(server.where, QUESTIONS)
-        server.wait_for("ready")
-        print(f"(ready after {server.age:.0f} s)")
-    stop_worker(cache)
-    reopened = median_pair(lambda: (start_and_ask(root, cache), start_and_ask(root, their_cache, semble)), _RUNS)
-    row("reopened, to first answer", *reopened, "s", 0.5)
-    with Server(root, their_cache, semble) as theirs, Server(root, cache) as server:
-        server.wait_for("ready")
-        question, their_question = in_turn_ms((server.where, QUESTIONS), (theirs.where, QUESTIONS))
-        row("a question with words and meaning", question, their_question, "ms", 3)
-        row("a question while embedding runs", while_embedding, their_question, "ms", 10)
-        row("`workspace/symbol`", *in_turn_ms((server.symbols, SYMBOLS), (theirs.where, QUESTIONS)), "ms", 0.5)
-        row("server plus worker, resident", resident_mb([server.process.pid, worker_of(cache)]), peak.mb, "MB", 1)
-        saved = median_ms(lambda number: save_to_searchable(server, number), range(7))
-        row("a saved file is searchable", saved / 1000, cold[1], "s", 0.01)
-    row("freshness check", freshness_check_ms(root, cache), stat_every_file_ms(root), "ms", 0.1)
-    stop_worker(cache)
-
-
-def until_ready(root: Path, scratch: Path, compiled: Path, baselines: str) -> None:
-    cache = fresh_cache(scratch, compiled)
-    times = []
-    for command in ((), (f"{baselines} windows",)):
-        with Server(root, cache, *command) as server:
-            server.wait_for("ready")
-            times.append(server.age)
-        stop_worker(cache)
-    row(f"cold start to `ready`, {root.name}", *times, "s", 2)
+    ours, theirs = medians(lambda: (start_and_ask(root, cache), start_and_ask(root, their_cache, semble)), _RUNS)
+    row("Reopened, to the first answer", ours, "semble", theirs, "s", 0.35)
+    with (
+        Server(root, their_cache, semble) as peer,
+        Server(root, earlier_cache, shlex.join([arguments.earlier, "lsp"])) as earlier,
+        Server(root, cache) as server,
+    ):
+        for each in (earlier, server):
+            each.wait_for("ready")
+        time.sleep(2)  # both warm up once they are idle
+        for name in ("A short question", "The same question again"):
+            ours, before, theirs = in_turn_ms(*((each.where, QUESTIONS) for each in (server, earlier, peer)))
+            row(name, ours, "semble", theirs, "ms", 3)
+            row(name, ours, "the earlier release", before, "ms", 1)
+        ours, theirs = in_turn_ms((server.symbols, SYMBOLS), (peer.where, QUESTIONS))
+        row("`workspace/symbol`", ours, "semble's question", theirs, "ms")
+        memory = resident_mb([server.process.pid, worker_of(cache)])
+        row("Server and worker, resident", memory, "semble's peak", peak.mb, "MB", 0.85)
+    for each in (cache, earlier_cache):
+        stop_worker(each)
 
 
 def main() -> None:
+    parts = {
+        "cold": cold,
+        "warm": warm,
+        "graph": speed_shell.cold_graph,
+        "shell": speed_shell.commands,
+        "embedding": speed_embedding.until_good,
+    }
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--django", type=Path, help="the unpacked source distribution")
-    parser.add_argument("--ready", type=Path, nargs="+", default=[], metavar="CORPUS", help="time these until ready")
-    parser.add_argument("--cache", type=Path, required=True, help="a cache folder that holds the compiled model")
+    parser.add_argument("--django", type=Path, required=True, help="the unpacked source distribution")
+    parser.add_argument("--cache", type=Path, required=True, help="a cache folder; Django's vectors are kept in it")
     parser.add_argument("--python", required=True, help="the Python of the environment that holds the baselines")
+    parser.add_argument("--codegraph", default="codegraph", help="the command of @colbymchenry/codegraph")
+    parser.add_argument("--earlier", required=True, help="the `repomap` command of an earlier release")
+    parser.add_argument("--corpora", type=Path, help="for `embedding`: the folder that checkout.py filled")
+    parser.add_argument("--set", type=Path, help="for `embedding`: the folder that holds corpora.tsv and questions/")
+    parser.add_argument("--cold-runs", type=int, default=3)
+    parser.add_argument("--only", nargs="+", choices=parts, default=list(parts))
     arguments = parser.parse_args()
-    baselines = shlex.join([arguments.python, str(Path(__file__).resolve().with_name("baselines.py"))])
-    print("| | repomap | baseline | ratio | target |")
+    if "embedding" in arguments.only and not (arguments.corpora and arguments.set):
+        parser.error("`embedding` needs --corpora and --set; or leave it out with --only")
+    arguments.baselines = shlex.join([arguments.python, str(Path(__file__).resolve().with_name("baselines.py"))])
+    arguments.earlier_cache = arguments.cache / "earlier"
+    for command, cache in ((speed_shell.REPOMAP, arguments.cache), (arguments.earlier, arguments.earlier_cache)):
+        speed_shell.run(arguments.django, cache, command, "index")
+        stop_worker(cache)
+    print("| | repomap | Beside | Ratio | Aim |")
     with tempfile.TemporaryDirectory() as scratch:
-        if arguments.django:
-            on_django(arguments.django, Path(scratch), arguments.cache, baselines)
-        for root in arguments.ready:
-            until_ready(root, Path(scratch), arguments.cache, baselines)
+        for name in arguments.only:
+            parts[name](arguments, Path(scratch))
 
 
 if __name__ == "__main__":
