@@ -28,7 +28,7 @@ def minilm_tokenizer() -> Tokenizer:
 
 
 def windows(root: Path) -> Search:
-    """The common recipe: 60-line windows, MiniLM in 8 bits, cosine, a bonus for an exact identifier."""
+    """Build the common recipe: 60-line windows, MiniLM in 8 bits, cosine, a bonus for an exact identifier."""
     import onnxruntime
 
     session = onnxruntime.InferenceSession(hf_hub_download(MINILM, "onnx/model_quantized.onnx"))

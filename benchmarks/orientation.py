@@ -36,7 +36,7 @@ class Reader:
         self.size = functools.cache(lambda path: count(self._text(path)))
 
     def hits(self, hits: Sequence[Hit], targets: Sequence[Span]) -> Iterator[Step]:
-        """A page of the MCP tool's answer, then each hit's lines, then the next page."""
+        """Yield a page of the MCP tool's answer, then each hit's lines, then the next page."""
         for start in range(0, len(hits), PAGE):
             page = hits[start : start + PAGE]
             yield self._count("\n".join(map(hit_text, page))), False
@@ -82,7 +82,7 @@ def costs_of(repo: RepoMap, reader: Reader, question: Question) -> dict[str, int
 
 
 def compression_of(repo: RepoMap, reader: Reader, count: Callable[[str], int]) -> dict[str, float]:
-    """The tokens of the files that an outline shows, over its own."""
+    """Return the tokens of the files that an outline shows, over its own."""
     ratios = {}
     for name, budget in (("default outline", 1500), ("largest outline", 200_000)):
         text = repo.outline(max_tokens=budget).text

@@ -72,7 +72,7 @@ def cited(hit: dict[str, Any]) -> Span:
 
 
 def figures(answered: Iterable[tuple[Question, dict[str, Any]]]) -> dict[str, tuple[float, int]]:
-    """Each figure, with the number of values behind it."""
+    """Return each figure, with the number of values behind it."""
     values: dict[str, list[float]] = defaultdict(list)
     for question, answer in answered:
         suite, hits = question.suite, answer["hits"][:DEPTH]

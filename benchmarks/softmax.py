@@ -33,7 +33,7 @@ class Choices:
 
     @classmethod
     def of(cls, sets: Sequence[tuple[int, NDArray[np.bool_], float]]) -> "Choices":
-        """Each set is the position of its first score, which of its options are right, and its importance."""
+        """Join sets, each given as the position of its first score, its right options and its importance."""
         sizes = [len(right) for _, right, _ in sets]
         return cls(
             np.concatenate([np.arange(first, first + len(right)) for first, right, _ in sets]),

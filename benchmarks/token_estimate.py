@@ -19,7 +19,7 @@ _SHORTEST_SAMPLE = 300
 
 
 def counter(name: str) -> Callable[[str], int]:
-    """For a model on the Hugging Face hub, or an encoding of tiktoken."""
+    """Return a counter of tokens for a model on the Hugging Face hub, or an encoding of tiktoken."""
     if "/" in name:
         from tokenizers import Tokenizer
 

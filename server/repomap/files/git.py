@@ -71,7 +71,7 @@ class Git:
         self._program = program
 
     def commit(self, revision: str) -> str:
-        """`main...` is where the current branch left `main`."""
+        """Return the commit that a revision names. `main...` is where the current branch left `main`."""
         base = revision.removesuffix("...HEAD").removesuffix("...")
         if not base or base.startswith(("-", "^")) or ".." in base or not base.isprintable():
             raise InvalidRequestError(f"{revision!r} is not a revision. Name one such as HEAD, main or main...")
@@ -145,14 +145,14 @@ class Git:
             yield name, message, [os.fsdecode(path) for path in listed.removeprefix(b"\n").split(b"\0") if path]
 
     def tree(self, commit: str) -> Iterator[tuple[str, str, str]]:
-        """The mode, the object and the path of each file and submodule below the folder."""
+        """Return the mode, the object and the path of each file and submodule below the folder."""
         for entry in self._run("ls-tree", "-r", "-z", commit).split(b"\0")[:-1]:
             head, _, path = entry.partition(b"\t")
             mode, _, name = head.decode().split()
             yield mode, name, os.fsdecode(path)
 
     def not_checked_out(self) -> set[str]:
-        """What a sparse checkout leaves out."""
+        """Return the paths that a sparse checkout leaves out."""
         entries = self._run("ls-files", "-t", "-z").split(b"\0")
         return {os.fsdecode(entry[2:]) for entry in entries if entry.startswith(b"S ")}
 
@@ -177,7 +177,7 @@ class Git:
         return self.folder / os.fsdecode(self._run("rev-parse", "--git-path", name)).removesuffix("\n")
 
     def blobs(self, names: Sequence[str]) -> Iterator[bytes | None]:
-        """None for those that cannot be had, as in a partial clone."""
+        """Return the objects' contents; None for those that cannot be had, as in a partial clone."""
         try:
             output, at = self._run("cat-file", "--batch", stdin="".join(f"{name}\n" for name in names).encode()), 0
         except GitError:  # an older git gives up at the first

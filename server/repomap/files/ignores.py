@@ -43,7 +43,7 @@ class Ignores:
 
     @classmethod
     def above(cls, root: Path, problems: list[str], *, personal: bool) -> "Ignores":
-        """The rules of a repository that holds `root`, unless they ignore the root itself."""
+        """Return the rules of a repository that holds `root`, unless they ignore the root itself."""
         none = cls(personal, problems)
         top = next((folder for folder in root.parents if (folder / ".git").exists()), None)
         if top is None:
@@ -59,7 +59,7 @@ class Ignores:
         return ignores
 
     def entering(self, root: Path, folder: str, names: set[str]) -> "Ignores":
-        """The rules inside `folder`, which holds `names`. A nested repository starts afresh."""
+        """Return the rules inside `folder`, which holds `names`. A nested repository starts afresh."""
         strip = len(folder) + 1 if folder else 0
         if ".git" in names:
             ignores = self._in_repository(root / folder, strip, "")
@@ -103,7 +103,7 @@ class Ignores:
 
 
 def is_linked_worktree(folder: Path) -> bool:
-    """A second checkout of some repository. A submodule has a `.git` file too, but it points into `modules`."""
+    """Return whether this is a second checkout of a repository. A submodule's `.git` file points into `modules`."""
     return bool(re.match(r"gitdir: .*[/\\]worktrees[/\\][^/\\\n]+$", _read(folder / ".git")))
 
 

@@ -28,7 +28,7 @@ class _Pattern:
     folders_only: bool
 
     def positions_after(self, names: Sequence[str]) -> set[int]:
-        """Which steps can come next once `names` are consumed."""
+        """Return which steps can come next once `names` are consumed."""
         positions = self._with_empty_matches({0})
         for name in names:
             ahead = set()
@@ -58,7 +58,7 @@ class Patterns:
         return bool(self._patterns)
 
     def verdict(self, path: str, is_folder: bool) -> bool | None:
-        """True if the last pattern that matches selects the entry, False if it is negated, None if none matches."""
+        """Return whether the last pattern that matches selects the entry or is negated; None if none matches."""
         name = path.rpartition("/")[2]
         if not self._any_last_step.match(name):
             return None
@@ -71,12 +71,12 @@ class Patterns:
         return None
 
     def covers(self, path: str) -> bool:
-        """Whether the file, or a folder above it, is selected."""
+        """Return whether the file, or a folder above it, is selected."""
         names = path.split("/")
         return any(self.verdict("/".join(names[:end]), end < len(names)) for end in range(1, len(names) + 1))
 
     def reaches_into(self, folder: str) -> bool:
-        """Whether a pattern spells out a path through `folder`."""
+        """Return whether a pattern spells out a path through `folder`."""
         names = folder.split("/")
         return any(
             pattern.positions_after(names) - {len(pattern.steps)}

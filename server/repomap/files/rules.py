@@ -32,7 +32,7 @@ class Rules:
         return cls(include, exclude, secrets, not_secrets, roles, ignores)
 
     def inside(self, folder: str) -> "Rules | str":
-        """The rules for a subfolder, or the reason not to enter it."""
+        """Return the rules for a subfolder, or the reason not to enter it."""
         by_name = skips.folder_reason(folder.rpartition("/")[2])
         if by_name == skips.SECRET or self.secrets.verdict(folder, True):
             return skips.SECRET
@@ -44,7 +44,7 @@ class Rules:
         return self._unless_included(folder, reason)
 
     def after_listing(self, root: Path, folder: str, names: set[str]) -> "Rules | str":
-        """The same, once the names in the folder are known."""
+        """Return a folder's rules, or the reason to skip it, once the names in it are known."""
         ignores = self.ignores.entering(root, folder, names)
         rules = self if ignores is self.ignores else replace(self, ignores=ignores)
         if not folder or self.included:
@@ -54,7 +54,7 @@ class Rules:
         return rules._unless_included(folder, self.skipped or skips.listing_reason(folder, names))
 
     def admit(self, path: str) -> ListedFile | str:
-        """The file, still without stamp and size, or the reason to leave it out."""
+        """Return the file, still without stamp and size, or the reason to leave it out."""
         name = path.rpartition("/")[2]
         not_secret = bool(self.not_secrets) and self.not_secrets.covers(path)
         if not not_secret and (skips.has_secret_name(name) or (self.secrets and self.secrets.verdict(path, False))):

@@ -83,7 +83,7 @@ def merge_answers(answers: list[Json], params: Params) -> Json:
 
 
 def merge_statuses(statuses: list[Json], refusals: list[str]) -> Json:
-    """The least finished folder speaks for all, and counts are summed. One that failed does not fail the others."""
+    """Return the least finished folder's status, with all counts summed. One that failed does not fail the rest."""
     if not statuses:
         return {"state": "failed", "message": " ".join(refusals), "notices": [], "folders": []}
     merged = dict(min(statuses, key=lambda status: _STATES_BY_URGENCY.index(status["state"])))

@@ -67,7 +67,7 @@ class NameTable:
 
 
 def _score(query: str, needle: str, name: str, folded: str) -> float:
-    """From 1 for the name itself down towards 0, for a name that holds the query's letters in order."""
+    """Return 1 for the name itself, and down towards 0 for a name that holds the query's letters in order."""
     share = len(needle) / max(1, len(folded))
     if needle == folded:
         return 1.0 if query == name else 0.95 if query.lower() == name.lower() else 0.9
@@ -84,7 +84,7 @@ def _score(query: str, needle: str, name: str, folded: str) -> float:
 
 
 def _share_at_word_starts(needle: str, words: Sequence[str]) -> float:
-    """How much of `needle` abbreviates the words one after another, each from its first letter."""
+    """Return how much of `needle` abbreviates the words one after another, each from its first letter."""
     used = 0
     for at, word in enumerate(words):
         if not needle.startswith(word[0], used):

@@ -68,5 +68,5 @@ def repeat_share(earlier: int) -> float:
 
 
 def best_first(candidates: Iterable[Candidate]) -> list[Candidate]:
-    """Ties go by place, never by id, so an index that was updated ranks as a fresh one does."""
+    """Return the candidates by score. Ties go by place, not by id, so an updated index ranks as a fresh one does."""
     return sorted(candidates, key=lambda each: (-each.score, each.chunk.path, each.chunk.start_line))

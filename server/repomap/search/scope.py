@@ -21,7 +21,7 @@ class Scope:
 
 
 def scope_of(snapshot: Snapshot, patterns: tuple[str, ...], language_names: tuple[str, ...]) -> Scope:
-    """Patterns are a folder, a file or a gitignore-style glob; one that starts with "!" leaves files out."""
+    """Return the files in the languages that match a folder, file or gitignore-style glob; "!" leaves files out."""
     if not patterns and not language_names:
         return Scope()
     wanted_languages = {language for name in language_names for language in _languages_called(name)}

@@ -48,8 +48,9 @@ class Inference:
     def notice(self) -> str:
         if not self._was_cut_short or not self._seconds:
             return ""
-        cause = f"jedi's {self._seconds:g} s ran out" if self._left <= 0 else "jedi stopped"
-        return f"{cause}, so some Python names were matched by name only."
+        if self._left > 0:
+            return "Some Python uses were matched by name only, since checking their types failed."
+        return "Some Python uses were matched by name only: the time to check types ran out. Allow more `seconds`."
 
     def can_tell(self, path: str) -> bool:
         is_python = rules_for(self._snapshot, path).has_jedi
