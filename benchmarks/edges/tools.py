@@ -55,7 +55,7 @@ def typescript_edges(checkout: Path, arguments: list[str], ours: Ours) -> Iterat
 
 
 def go_edges(checkout: Path, _: list[str], ours: Ours) -> Iterator[Comparison]:
-    """Return both sides' edges, folded to folders, since `go list` knows only the imports of a package."""
+    """Yield both sides' edges, folded to folders, since `go list` knows only the imports of a package."""
     fields = "{{.Dir}}|{{.ImportPath}}|{{.GoFiles}}{{.CgoFiles}}{{.TestGoFiles}}{{.XTestGoFiles}}"
     fields += "|{{.Imports}}{{.TestImports}}{{.XTestImports}}"
     environment = os.environ | {"GOPROXY": "off", "GOTOOLCHAIN": "local"}
@@ -84,7 +84,7 @@ def jdeps_edges(checkout: Path, arguments: list[str], ours: Ours) -> Iterator[Co
 
 
 def gcc_edges(checkout: Path, flags: list[str], ours: Ours) -> Iterator[Comparison]:
-    """Return both sides' edges. `gcc -MM` lists all headers that a unit reaches, so ours are followed to the end."""
+    """Yield both sides' edges. `gcc -MM` lists all headers that a unit reaches, so ours are followed to the end."""
     includes = defaultdict(set)
     for source, target, _ in ours:
         includes[source].add(target)

@@ -382,3 +382,13 @@ def test_types_that_refer_to_each_other_end(open_repo):
     code = f"class A:\n    def keep_it(self): ...\na = b\nb = a\n{chain}a.keep_it()\nf0().keep_it()\nA().keep_it()"
     found = open_repo({"a.py": code}).references("keep_it", seconds=0).references
     assert [use.confidence for use in found] == ["likely", "likely", "resolved"]
+
+
+def test_a_member_of_a_librarys_base_is_not_taken_for_an_unrelated_classes(open_repo):
+    repo = open_repo(
+        {
+            "feed.py": "class Feed:\n    def get_object(self): ...\n    def items(self): self.get_object()",
+            "api.py": "from library import ViewSet\nclass Api(ViewSet):\n    def archive(self): self.get_object()",
+        }
+    )
+    assert [use.path for use in repo.references("Feed.get_object", seconds=0).references] == ["feed.py"]

@@ -81,12 +81,12 @@ class Guesses:
         elif receiver.entity and (file.rules.loose_members or receiver.entity.kind == "impl"):
             is_open = receiver.name == SELF or not receiver.entity.name
             has_external_base = self._hierarchy.has_external_base(receiver.entity)
-            if (
-                is_open and not has_external_base
-            ):  # a mixin, which expects the member of the class that it is mixed into
+            if is_open and not has_external_base:  # a mixin expects the member of the class that it is mixed into
                 yield from self._on_unknown(file, candidates, hint)
             elif candidates.is_distinctive:
-                yield from ((entity, Confidence.LIKELY) for entity in candidates.only)
+                for entity in candidates.only:  # a library's base class is a likelier home than an unrelated class
+                    if not (has_external_base and self._hierarchy.owner(entity).kind == "class"):
+                        yield entity, Confidence.LIKELY
 
     def _on_unknown(self, file: FileNames, candidates: "_Candidates", hint: str) -> Iterator[Guess]:
         if candidates.is_distinctive:
