@@ -2,6 +2,9 @@
 
 from repomap.cli.commands import FINE, NOT_FOUND, Commands, Invocation
 from repomap.cli.impact_commands import target_named
+from repomap.graph.entries import handler_text
+from repomap.graph.trace import TraceStep, title_of
+from repomap.languages.workspace import name_of
 
 _MOST_REQUESTERS = 3
 
@@ -32,7 +35,7 @@ def _entries(invocation: Invocation) -> int:
                 (f":{entry.line}: ", "green"),
                 (f"{entry.kind} ", "dim"),
                 (entry.name, "bold"),
-                (f"  {entry.handler or '(handler not known)'}" * (entry.handler != entry.name), "cyan"),
+                (f"  {handler_text(entry)}".rstrip(), "cyan"),
                 (f"  {'; '.join(notes)}".rstrip(), "dim"),
                 wrap=False,
             )
@@ -52,11 +55,18 @@ def _trace(invocation: Invocation) -> int:
             invocation.terminal.line(
                 "  " * step.depth,
                 (f"{step.kind} " * (step.kind not in ("start", "call")), "dim"),
-                (step.symbol, "bold"),
+                (title_of(step), "bold"),
                 (f"  {invocation.shown(step.path)}:{step.line}", "magenta"),
+                (f"  in {name_of(step.definition.path)}" * _is_elsewhere(step), "dim"),
                 (f"  +{step.folded} folded" * bool(step.folded), "dim"),
                 wrap=False,
             )
         if found.notice:
             invocation.terminal.note(found.notice)
     return FINE if found.found else NOT_FOUND
+
+
+def _is_elsewhere(step: TraceStep) -> bool:
+    """Return whether a step is defined in another file than its call site, which its name does not tell."""
+    path = step.definition.path
+    return path != step.path and path != step.symbol and "." not in step.symbol.removeprefix(step.route)

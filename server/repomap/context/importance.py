@@ -4,8 +4,11 @@ import math
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping
 
+from repomap.context.entry_points import product_starts
 from repomap.context.file_usage import FileUsage, usages_by
+from repomap.frameworks.stock import is_stock
 from repomap.index.analysis import File
+from repomap.index.project import SnapshotProject
 from repomap.index.snapshot import Snapshot
 from repomap.languages import PROGRAMMING_LANGUAGES
 
@@ -13,6 +16,8 @@ _DAMPING = 0.85
 _ROUNDS = 30
 _BACKFLOW = 0.35  # without it all rank drains into leaf utilities, and none stays with the code that ties them together
 _BACKGROUND = 0.02  # of the restarts land outside a focus
+_ENTRY_LIFT = 6  # a file with entry points gets up to this many times its share of the restarts
+_STOCK = 0.05  # what is left of the rank of generated code and of a UI kit
 _BARE_IMPORT = 0.5  # the weight of an import whose names show nowhere; one used name weighs 1
 _OUTSIDE_USE = 0.7  # a use in a test or an example, against one in an average file
 _MOST_OUTSIDE_LINES = 150_000
@@ -43,21 +48,34 @@ class Importance:
         paths = dict.fromkeys([*sources, *focus])
         self.usages = snapshot.memo(source_usages) if len(paths) == len(sources) else _usages_among(snapshot, paths)
         restarts = {path: math.sqrt(snapshot.files[path].lines + 1) for path in paths}
+        self._starts = product_starts(snapshot)
+        if entered := [path for path in self._starts if path in restarts]:
+            lift = min(_ENTRY_LIFT, 1 + sum(restarts.values()) / sum(restarts[path] for path in entered))
+            restarts |= {path: restarts[path] * lift for path in entered}
+        stock = snapshot.memo(_stock_files).difference(focus)
+        restarts |= {path: restarts[path] * _STOCK for path in stock}
         if focus:
             lift = sum(restarts.values()) / _BACKGROUND / sum(restarts[path] for path in focus)
             restarts |= {path: restarts[path] * lift for path in focus}
-        self.ranks = _page_rank(restarts, self._weights(bool(focus)))
+        ranks = _page_rank(restarts, self._weights(bool(focus), stock))
+        ranks |= {path: ranks[path] * _STOCK for path in stock}
+        self.ranks = dict(sorted(ranks.items(), key=lambda entry: (-round(entry[1], 12), entry[0])))
 
     def demand(self, path: str) -> dict[int, float]:
         """Return how much each symbol of a file is used. Tests and examples move no rank, but show the way in."""
         usages = [*self.usages[path], *self._snapshot.memo(outside_usages).get(path, ())]
-        return demand_of(usages, lambda user: self.ranks.get(user, self._outside_weight))
+        demand = demand_of(usages, lambda user: self.ranks.get(user, self._outside_weight))
+        handlers = {start.handler.symbol for start in self._starts.get(path, ())}
+        most = max(demand.values(), default=1)  # the world outside uses a handler as much as anything is used
+        symbols = self._snapshot.symbols(path) if handlers else ()
+        return demand | {at: most for at, symbol in enumerate(symbols) if symbol in handlers}
 
-    def _weights(self, is_focused: bool) -> Mapping[str, Mapping[str, float]]:
+    def _weights(self, is_focused: bool, stock: Collection[str]) -> Mapping[str, Mapping[str, float]]:
         weights: defaultdict[str, defaultdict[str, float]] = defaultdict(lambda: defaultdict(float))
         for path, usages in self.usages.items():
             for usage in usages:
                 weight = math.sqrt(len(usage.symbols)) or _BARE_IMPORT
+                weight *= _STOCK if path in stock or usage.user in stock else 1
                 # What everyone imports says little about a focus.
                 weights[usage.user][path] += weight / (math.sqrt(len(usages)) if is_focused else 1)
                 weights[path][usage.user] += _BACKFLOW * weight / math.sqrt(len(usages))
@@ -65,7 +83,7 @@ class Importance:
 
 
 def _page_rank(restarts: Mapping[str, float], weights: Mapping[str, Mapping[str, float]]) -> dict[str, float]:
-    """Return the ranks, best first. Sums run in a fixed order, so the result is the same on every run."""
+    """Return the ranks. Sums run in a fixed order, so the result is the same on every run."""
     total = sum(restarts.values()) or 1
     # A file with only faint links passes on less than all its rank.
     outflow = {path: max(1.0, sum(targets.values())) for path, targets in weights.items()}
@@ -78,12 +96,16 @@ def _page_rank(restarts: Mapping[str, float], weights: Mapping[str, Mapping[str,
                 following[target] += flow * weight
         rest = (1 - sum(following.values())) / total
         ranks = {path: rank + rest * restarts[path] for path, rank in following.items()}
-    return dict(sorted(((path, round(rank, 12)) for path, rank in ranks.items()), key=lambda e: (-e[1], e[0])))
+    return {path: round(rank, 12) for path, rank in ranks.items()}
 
 
 def _source_files(snapshot: Snapshot) -> dict[str, None]:
     code = code_files(snapshot)
     return dict.fromkeys([file.path for file in code if file.role == "code"] or [file.path for file in code])
+
+
+def _stock_files(snapshot: Snapshot) -> set[str]:
+    return {path for path in source_files(snapshot) if is_stock(snapshot.memo(SnapshotProject), path)}
 
 
 def source_usages(snapshot: Snapshot) -> dict[str, list[FileUsage]]:

@@ -2,9 +2,10 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from repomap.context.derived_purpose import derived_purpose
 from repomap.context.importance import code_files, source_files, source_usages
 from repomap.context.purpose import purpose_of
 from repomap.graph.diagram import Module
@@ -32,10 +33,14 @@ def module_entries(snapshot: Snapshot, modules: Sequence[Module]) -> list[Module
         sizes["" if module.path == "." else module.path] += module.files
     sizes.update(_undrawn(snapshot, sizes))
     names = _most_used(snapshot, set(sizes))
+    members: defaultdict[str | None, list[str]] = defaultdict(list)
+    for file in code_files(snapshot):
+        members[_module_of(file.path, sizes)] += [file.path] * (file.role != "test")
     entries, said = [], {purpose_of(snapshot, "")}
     for path in sorted(sizes, key=lambda path: path.split("/")):
         purpose = purpose_of(snapshot, path)
-        entries.append(ModuleEntry(path, sizes[path], "" if purpose in said else purpose, names[path]))
+        purpose = purpose if purpose and purpose not in said else derived_purpose(snapshot, path, members[path])
+        entries.append(ModuleEntry(path, sizes[path], purpose, names[path]))
         said.add(purpose)
     return [*entries, *_test_folders(snapshot)]
 
@@ -55,15 +60,16 @@ def _undrawn(snapshot: Snapshot, drawn: Mapping[str, int]) -> dict[str, int]:
     return dict(sorted(sizes.items(), key=lambda entry: (-entry[1], entry[0]))[:_MOST_UNDRAWN])
 
 
-def _most_used(snapshot: Snapshot, modules: set[str]) -> dict[str, list[tuple[str, str]]]:
-    def module_of(path: str) -> str | None:
-        return next((place for place in (path, *folders_above(path)) if place in modules), None)
+def _module_of(path: str, modules: Container[str]) -> str | None:
+    return next((place for place in (path, *folders_above(path)) if place in modules), None)
 
+
+def _most_used(snapshot: Snapshot, modules: set[str]) -> dict[str, list[tuple[str, str]]]:
     counts: defaultdict[str | None, Counter[tuple[str, str]]] = defaultdict(Counter)
     for path, uses in snapshot.memo(source_usages).items():
-        symbols, module = snapshot.symbols(path), module_of(path)
+        symbols, module = snapshot.symbols(path), _module_of(path, modules)
         for use in uses:
-            if module_of(use.user) != module:
+            if _module_of(use.user, modules) != module:
                 used = (symbols[at] for at in use.symbols)
                 counts[module].update(
                     {(s.name, path) for s in used if not owner_of(s, symbols) and _TELLING.match(s.name)}

@@ -4,12 +4,14 @@ import heapq
 import json
 from collections.abc import Iterator, Mapping, Sequence
 
+from repomap.context.entry_points import path_prefixes, product_starts
 from repomap.context.importance import Importance
 from repomap.context.packing import Line, Page
 from repomap.context.results import Outline
 from repomap.context.signatures import signatures_of
 from repomap.context.tokens import estimate_tokens
 from repomap.context.wording import one_line
+from repomap.graph.wording import listed
 from repomap.index.snapshot import Snapshot
 from repomap.languages.model import Symbol
 
@@ -19,6 +21,8 @@ MOST_TOKENS = 200_000
 _DECAY = 0.35  # how fast a file's further definitions lose to the first ones of lesser files
 _WITHOUT_DEFINITIONS = 0.1
 _LARGE = 99_999
+_ENTRY_TITLES = {"main": "Starts in", "route": "Serves", "command": "Commands", "job": "Jobs", "task": "Tasks"}
+_MOST_ENTRY_NAMES = 4
 
 
 class Listing:
@@ -53,6 +57,8 @@ def outline_of(snapshot: Snapshot, budget: int, focus: Mapping[str, Sequence[Sym
         page.fill((each.line for each in listing.signatures[path] if each.symbol in meant), budget)
     if len(focus) * LEAST_TOKENS < budget:
         page.fill((listing.headings[path] for path in focus), budget)
+    if not focus:
+        page.fill(_entry_lines(snapshot, list(listing.headings)), budget // 2)
     page.fill(listing.best_first(), budget)
 
     shown = [path for path, heading in listing.headings.items() if heading in page]
@@ -63,6 +69,16 @@ def outline_of(snapshot: Snapshot, budget: int, focus: Mapping[str, Sequence[Sym
     if left_files or left_symbols:
         text += _footer(left_files, files, left_symbols, symbols)
     return Outline(text, estimate_tokens(text), len(shown), sum(included), left_files, left_symbols), shown
+
+
+def _entry_lines(snapshot: Snapshot, ranked: Sequence[str]) -> Iterator[Line]:
+    """Yield a line for each kind of entry point, which names those of the most important files."""
+    starts = [start for path in ranked for start in product_starts(snapshot).get(path, ())]
+    for at, (kind, title) in enumerate(_ENTRY_TITLES.items()):
+        if own := [start for start in starts if start.kind == kind]:
+            routes = [start.route for start in own if start.route]
+            names = path_prefixes(routes) if routes else list(dict.fromkeys(start.name for start in own))
+            yield Line((-1, at), one_line(f"{title}: {listed(names, _MOST_ENTRY_NAMES)}"))
 
 
 def _footer(left_files: int, files: int, left_symbols: int, symbols: int) -> str:

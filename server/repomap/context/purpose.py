@@ -20,7 +20,7 @@ _MANIFESTS = ("package.json", "composer.json", "pyproject.toml", "Cargo.toml")
 _SOURCE_FOLDERS = ("src", "lib")
 _DECORATION = re.compile(r"^> |(?::\w+)+:`[~!.]*|\[(?=`)|(?<=`)\](?:\([^()]*\))?|`")
 _NO_PURPOSE = re.compile(
-    r"(todo|fixme|please|see|note|hack|warning|this (document|page|guide))\b|[^ ]*( [^ ]*)?$|https?:|.*:$|[-*>] ",
+    r"(todo|fixme|please|see|note|hack|warning|this (document|page|guide))\b|[^ ]*( [^ ]*)?$|https?:|.*:$|[-*>] |\d+\.",
     re.IGNORECASE,
 )
 

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from urllib.parse import quote
 
 from repomap.context.documents import MAP_HEADER, documents, is_history, is_map
+from repomap.context.entry_points import Start, path_prefixes, product_starts, starts_by_file
 from repomap.context.importance import code_files
 from repomap.context.modules import module_entries
 from repomap.context.purpose import purpose_of
@@ -24,6 +25,9 @@ _MOST_CYCLES = 6
 _MOST_STEPS = 8  # of one cycle
 _MOST_DOCUMENTS = 60
 _MOST_RULES = 40
+_MOST_ROUTE_ROWS = 12
+_MOST_ENTRY_ROWS = 5  # of each other kind
+_MOST_NAMES = 6
 _TITLE_CHARS = 100
 _TITLE_LINES = 2  # a heading further down that follows some text is no title
 _STATED_TITLE = re.compile(r"---\n(?:[\w ].*\n){0,20}?title: *(.+)")
@@ -49,6 +53,7 @@ def _text_of(snapshot: Snapshot, output: str) -> str:
         _escaped(purpose_of(snapshot, "")),
         *writer.diagram(diagram),
         *writer.modules(diagram.modules),
+        *writer.entry_points(),
         *writer.cycles(diagram),
         *writer.documents(),
         *writer.rules(),
@@ -85,6 +90,21 @@ class _Writer:
         if rows:
             yield "## Modules"
             yield _table(("Module", "Files", "Purpose", "Most used"), rows)
+
+    def entry_points(self) -> Iterator[str]:
+        rows = []
+        for kind in ("main", "route", "command", "job", "task", "workflow"):
+            groups = _grouped_starts(self._snapshot, kind)
+            for place, starts in groups.items():
+                routes = [start.route for start in starts if start.route]
+                names = path_prefixes(routes) if routes[_MOST_NAMES:] else list(dict.fromkeys(s.name for s in starts))
+                text = ", ".join(_code(name) for name in names[:_MOST_NAMES] if name != place)
+                link = self._link(place, place if place in self._snapshot.files else f"{place or '.'}/")
+                rows.append((kind, link, f"{len(starts):,}", text + " and more" * (len(names) > _MOST_NAMES)))
+        if rows:
+            yield "## Entry points"
+            yield _table(("Kind", "In", "Count", "Names"), rows)
+            yield "`repomap entries` lists each with its handler, and `repomap trace` follows it."
 
     def cycles(self, diagram: Diagram) -> Iterator[str]:
         yield "## Cycles"
@@ -156,6 +176,23 @@ class _Writer:
     def _link(self, path: str, text: str) -> str:
         target = posixpath.relpath(f"/{path}", f"/{self._folder}")
         return f"[{_code(text)}]({quote(target, errors='replace')})"
+
+
+def _grouped_starts(snapshot: Snapshot, kind: str) -> dict[str, list[Start]]:
+    """Return the entry points of one kind by file or, if that takes too many rows, by ever higher folders.
+
+    A workflow stands for its jobs.
+    """
+    by_file = starts_by_file(snapshot) if kind in ("task", "workflow") else product_starts(snapshot)
+    starts = [start for group in by_file.values() for start in group if start.kind == kind]
+    groups: dict[str, list[Start]] = {}
+    for depth in range(max((start.handler.path.count("/") + 1 for start in starts), default=0), -1, -1):
+        groups = {}
+        for start in starts:
+            groups.setdefault("/".join(start.handler.path.split("/")[:depth]), []).append(start)
+        if len(groups) <= (_MOST_ROUTE_ROWS if kind == "route" else _MOST_ENTRY_ROWS):
+            break
+    return groups
 
 
 def _folded(paths: Sequence[str]) -> dict[str, list[str]]:

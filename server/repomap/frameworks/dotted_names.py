@@ -1,9 +1,12 @@
 """What a dotted name in a string stands for, as in `"shop.auth.Backend"` or `"shop.cli:main"`."""
 
+import re
+
 from repomap.frameworks.model import Project
 from repomap.languages.model import Symbol
 from repomap.languages.workspace import folder_of, join, only_closest
 
+DOTTED_NAME = re.compile(r"[A-Za-z_]\w*(?:[.:][A-Za-z_]\w*)+")
 _MODULE_ENDINGS = (".py", "/__init__.py", ".java", ".kt")
 _MOST_MEMBERS = 2
 

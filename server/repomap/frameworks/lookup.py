@@ -59,7 +59,7 @@ class Lookup:
             return None
         if isinstance(value, Application):
             owner = value.callee.owner if isinstance(value.callee, Attribute) else None
-            found = self._wrapped(value, depth)[1] or self.handler(value.callee, depth + 1)
+            found = self.wrapped(value, depth)[1] or self.handler(value.callee, depth + 1)
             if found and found.symbol.name == INLINE:  # const show = guarded(() => {})
                 named = (each for each in self._project.symbols(found.path) if each.name == value.variable)
                 line = found.symbol.start_line
@@ -82,12 +82,12 @@ class Lookup:
     def wrappers(self, value: Value) -> Iterator[Application]:
         """Yield the calls around a handler, outermost first."""
         for _ in range(_MOST_WRAPPERS):
-            if not isinstance(value, Application) or (inner := self._wrapped(value, 0)[0]) is None:
+            if not isinstance(value, Application) or (inner := self.wrapped(value)[0]) is None:
                 return
             yield value
             value = inner
 
-    def _wrapped(self, call: Application, depth: int) -> tuple[Value, Defined | None]:
+    def wrapped(self, call: Application, depth: int = 0) -> tuple[Value, Defined | None]:
         """Return the argument that is the handler, and its definition. The callee's parameters tell, or else names."""
         items = call.arguments.items
         callee = self.handler(call.callee, depth + 1) if any(not isinstance(each, str) for each in items) else None

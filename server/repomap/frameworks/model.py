@@ -62,6 +62,7 @@ class Route(NamedTuple):
     name: str = ""  # by which code asks for its URL
     middleware: tuple[Middleware, ...] = ()
     written_as: str = ""  # the name that the registration gives for a handler that was not found
+    is_page: bool = False  # of a front end, so that its scripts link to it and do not fetch it
 
     @property
     def label(self) -> str:
@@ -86,10 +87,11 @@ class EntryPoint(NamedTuple):
     kind: EntryKind
     name: str
     handler: Defined
-    tool: str = ""  # by which a shell command starts it, given its name
+    tool: str = ""  # by which a shell command starts it, given its name; "shell" if it needs none
     commands: tuple[tuple[int, str], ...] = ()  # the lines of shell that it runs, each with its line number
     needs: tuple[str, ...] = ()  # the names of entry points in the same file that run first, or for a workflow in it
     triggers: tuple[str, ...] | None = None  # globs of the changes that start it, "!" excluding; None if none does
+    declared_at: tuple[str, int] | None = None  # the manifest's line, if the handler lies elsewhere
 
 
 class Wire(NamedTuple):
@@ -101,3 +103,5 @@ class Wire(NamedTuple):
     target: str
     symbol: Symbol | None = None  # in `target`; None for the whole file
     route: Route | None = None
+    is_link: bool = False  # a request that a browser makes later, if at all
+    is_sent: bool = False  # a request whose URL is seen to be handed to a client

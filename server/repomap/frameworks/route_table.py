@@ -96,14 +96,21 @@ def _routes(evaluator: Evaluator, place: _Place, registration: Registration) -> 
     written_as = "" if handler else spelling(registration.handler)
     for method, target in _by_method(evaluator, registration.methods, handler):
         guards, allowed = framework.guards(evaluator, framework, target) if framework.guards and target else ((), ())
+        given = [_unwrapped(evaluator, each) for each in (*place.middleware, *registration.middleware)]
         middleware = tuple(
             Middleware(_name_of(each), lookup.handler(each.callee if isinstance(each, Application) else each))
-            for each in (*place.middleware, *registration.middleware, *wrappers, *guards)
+            for each in (*given, *wrappers, *guards)
             if spelling(each)
         )
         for each in allowed if allowed and method == ANY_METHOD else [method]:
             where = registration.path, registration.line
             yield Route(each, url, target, *where, framework.name, name, tuple(dict.fromkeys(middleware)), written_as)
+
+
+def _unwrapped(evaluator: Evaluator, middleware: Value) -> Value:
+    """Return `auth` for `asyncHandler(auth)`."""
+    inner = evaluator.lookup.wrapped(middleware)[0] if isinstance(middleware, Application) else None
+    return inner if spelling(inner) else middleware
 
 
 def _name_of(middleware: Value) -> str:

@@ -1,15 +1,16 @@
 """Entry points in the files of build and deployment tools, with the shell commands that they run."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 
 import yaml
 
 from repomap.frameworks.documents import pairs_of, scalars_in, value_at, words_in, yaml_document
 from repomap.frameworks.model import Defined, EntryPoint, Project, unnamed_symbol
-from repomap.languages.workspace import name_of
+from repomap.languages.workspace import folder_of, name_of
 
 _GITLAB_SETTINGS = frozenset({"default", "variables", "workflow", "include", "stages", "cache"})
+_CHANGE_OF_FOLDER = re.compile(r"\s*cd [\w./-]+\s*")
 _RECIPE = re.compile(r"@?([A-Za-z_][\w./-]*)([^:=#\n]*):(?![:=])([^#=\n]*)(?:#.*)?")
 _INSTRUCTION = re.compile(r"^(?:CMD|ENTRYPOINT|RUN)\b(?:.*\\\n)*.*", re.MULTILINE)
 
@@ -22,13 +23,24 @@ def workflow_entries(project: Project) -> Iterator[EntryPoint]:
             yield from _READERS[list(_READERS)[(match.lastindex or 1) - 1]](path, project.text(path))
 
 
-def _commands(node: yaml.Node | None, *keys: str) -> Commands:
-    return tuple(
-        (each.start_mark.line + 1 + (each.style in ("|", ">")) + at * (each.style == "|"), line)
-        for each in scalars_in(node, *keys)
-        for at, line in enumerate(each.value.split("\n"))
-        if line.strip()
-    )
+def _commands(node: yaml.Node | None, *keys: str, folder: str = "") -> Commands:
+    """Return the lines of shell in a value, each after the `cd` that is in force for it."""
+    found = []
+    for script in scalars_in(node, *keys):
+        first, moved = script.start_mark.line + 1 + (script.style in ("|", ">")), f"cd {folder} && " * bool(folder)
+        for at, line in enumerate(script.value.split("\n")):
+            found += [(first + at * (script.style == "|"), moved + line)] * bool(line.strip())
+            moved = f"{line} && " if _CHANGE_OF_FOLDER.fullmatch(line) else moved
+    return tuple(found)
+
+
+def _steps(steps: yaml.Node | None, defaults: Sequence[yaml.Node | None] = ()) -> Commands:
+    found: list[tuple[int, str]] = []
+    for step in steps.value if isinstance(steps, yaml.SequenceNode) else ():
+        holders = (step, *(value_at(each, "defaults", "run") for each in defaults))
+        folders = (name for each in holders for name in words_in(value_at(each, "working-directory")))
+        found += (*_commands(step, "run", folder=next(folders, "")), *_commands(step, "uses"))
+    return tuple(found)
 
 
 def _lines(path: str, name: str, key: yaml.Node, value: yaml.Node) -> Defined:
@@ -56,8 +68,23 @@ def _github(path: str, text: str) -> Iterator[EntryPoint]:
         )
         yield EntryPoint("workflow", name, _whole(path, name, text), needs=names, triggers=tuple(triggers) or None)
     for key, job in jobs:
-        commands, needs = _commands(job, "steps", "run", "uses"), words_in(value_at(job, "needs"))
+        commands, needs = (
+            (*_commands(job, "uses"), *_steps(value_at(job, "steps"), (job, document))),
+            words_in(value_at(job, "needs")),
+        )
         yield EntryPoint("job", key.value, _lines(path, key.value, key, job), "", commands, needs)
+
+
+def _action(path: str, text: str) -> Iterator[EntryPoint]:
+    if commands := _steps(value_at(yaml_document(text), "runs", "steps")):
+        name = name_of(folder_of(path)) or name_of(path)
+        yield EntryPoint("workflow", name, _whole(path, name, text), "", commands)
+
+
+def _procfile(path: str, text: str) -> Iterator[EntryPoint]:
+    for line, (name, colon, command) in enumerate((each.partition(":") for each in text.split("\n")), 1):
+        if colon and not name.startswith("#"):
+            yield EntryPoint("command", name, Defined(path, unnamed_symbol(name, line, line)), "", ((line, command),))
 
 
 def _gitlab(path: str, text: str) -> Iterator[EntryPoint]:
@@ -118,6 +145,8 @@ def _dockerfile(path: str, text: str) -> Iterator[EntryPoint]:
 
 _READERS: dict[str, Callable[[str, str], Iterator[EntryPoint]]] = {
     r"\.github/workflows/[^/]+\.ya?ml": _github,
+    r"action\.ya?ml": _action,
+    r"Procfile(?:\.\w+)?": _procfile,
     r"\.gitlab-ci\.ya?ml": _gitlab,
     r"(?:docker-)?compose(?:[.-][\w.-]+)?\.ya?ml": _compose,
     r"package\.json": _package_scripts,

@@ -7,11 +7,12 @@ from typing import get_args
 from repomap.base.wire import Location
 from repomap.frameworks.model import Defined, EntryKind, Route
 from repomap.graph.wiring import entry_points, wiring
-from repomap.graph.wording import counted
-from repomap.index.routes import handler_of, route_table
+from repomap.graph.wording import counted, listed
+from repomap.index.routes import handler_of, route_table, routes_serving
 from repomap.index.snapshot import Snapshot
 
 ENTRY_KINDS: tuple[str, ...] = get_args(EntryKind)
+_NONE_KNOWN = "No entry point was recognised. This may be a library, or use a framework for which there are no rules."
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +34,7 @@ class Entry:
     middleware: tuple[str, ...] = ()
     requested_by: tuple[Requester, ...] = ()
     tested_by: tuple[Requester, ...] = ()
+    written_as: str = ""  # how the registration names a handler that is not known, such as a library's
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,6 +42,7 @@ class Entries:
     entries: tuple[Entry, ...]
     unresolved: int  # of these, the routes whose handler or whole path is not known
     notice: str
+    unserved: tuple[Requester, ...] = ()  # requests in the code that match no route; only without a query
 
 
 def list_entries(snapshot: Snapshot, query: str, kind: str | None) -> Entries:
@@ -57,29 +60,36 @@ def list_entries(snapshot: Snapshot, query: str, kind: str | None) -> Entries:
         handler = route.handler.symbol.qualified_name if route.handler else ""
         middleware = tuple(each.name for each in route.middleware)
         place = _place(snapshot, handler_of(route))
-        return Entry("route", route.label, handler, *place, route.framework, middleware, others, tests)
+        return Entry(
+            "route", route.label, handler, *place, route.framework, middleware, others, tests, route.written_as
+        )
 
     found = {of_route(route): route.is_resolved and bool(route.handler) for route in routes}
     for each in sorted(entry_points(snapshot), key=lambda each: ENTRY_KINDS.index(each.kind)):
         if kind in (None, each.kind):
-            found[Entry(each.kind, each.name, each.handler.symbol.qualified_name, *_place(snapshot, each.handler))] = (
-                True
-            )
+            place = _place(snapshot, each.handler)
+            found[Entry(each.kind, each.name, each.handler.symbol.qualified_name, *place)] = True
     words = query.lower().split()
     entries = [each for each in found if all(w in f"{each.name} {each.handler} {each.path}".lower() for w in words)]
-    if not entries and routes:
-        entries = list(map(of_route, routes_serving(snapshot, query)))
+    if routes and (not entries or " /" in query):  # the route that serves a request says more than all with its words
+        entries = list(map(of_route, routes_serving(snapshot, query))) or entries
     unresolved = sum(not found[each] for each in entries)
-    notice = f"Of {counted(unresolved, 'route')}, the handler or a part of the path (…) is not known." * bool(
-        unresolved
-    )
-    return Entries(tuple(entries), unresolved, notice if entries else "No entry point in the index matches.")
+    places = dict.fromkeys(wiring(snapshot).unresolved if routes and not words else ())
+    unserved = tuple(Requester(*place, Location(*place)) for place in places)
+    notices = [] if entries else ["No entry point in the index matches." if words or kind else _NONE_KNOWN]
+    if unresolved:
+        notices.append(f"For {counted(unresolved, 'route')}, a part of the path (…) or the handler is not known.")
+    if unserved:
+        shown = listed([f"{each.path}:{each.line}" for each in unserved], 3)
+        notices.append(f"No route here is known to serve {counted(len(unserved), 'request')}: {shown}.")
+    return Entries(tuple(entries), unresolved, " ".join(notices), unserved)
 
 
-def routes_serving(snapshot: Snapshot, request: str) -> list[Route]:
-    """Return the routes for "METHOD /path", a path or a URL."""
-    method, _, url = request.strip().rpartition(" ")
-    return route_table(snapshot).best(method.strip().upper(), url) if url.startswith(("/", "http")) else []
+def handler_text(entry: Entry) -> str:
+    """Return what to print for an entry's handler: "" if its name says it all."""
+    if not entry.handler:
+        return f"{entry.written_as} (not found here)".lstrip()
+    return "" if entry.handler == entry.name else entry.handler
 
 
 def _place(snapshot: Snapshot, definition: Defined) -> tuple[str, int, Location]:

@@ -3,12 +3,14 @@
 import dataclasses
 import re
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from repomap.base.cancellation import check_cancelled
 from repomap.frameworks.fixtures import fixture_wires
 from repomap.frameworks.model import EntryPoint, Wire
+from repomap.frameworks.shell import ShellResolver
+from repomap.frameworks.templates import is_template
 from repomap.frameworks.wires import Strings, WireResolver, strings_in
 from repomap.graph.file_graph import Edge, FileGraph, file_graph
 from repomap.graph.names.definitions import SymbolKey
@@ -16,8 +18,11 @@ from repomap.index.project import SnapshotProject
 from repomap.index.routes import route_table
 from repomap.index.snapshot import Snapshot, per_file, per_snapshot
 
-WIRE_KINDS = frozenset({"request", "name", "file", "runs", "fixture"})
-_MANIFEST = re.compile(r"(?:^|/)[^./][^/]*\.(?:toml|xml)$")  # a hidden file only tells a tool what to look at
+IMPLEMENTATION = "implementation"
+WIRE_KINDS = frozenset({"request", "name", "file", "runs", "fixture", IMPLEMENTATION})
+# A hidden file only tells a tool what to look at.
+_MANIFEST = re.compile(r"(?:^|/)[^./][^/]*\.(?:toml|xml)$")
+_MOST_INJECTED = 4  # an interface with more implementations is a family of types
 
 
 class Wiring(NamedTuple):
@@ -39,13 +44,19 @@ def entry_points(snapshot: Snapshot) -> list[EntryPoint]:
 def wiring(snapshot: Snapshot) -> Wiring:
     project, entries = snapshot.memo(SnapshotProject), entry_points(snapshot)
     resolver = WireResolver(project, route_table(snapshot), entries)
-    wires = list(fixture_wires(project))
+    shell = ShellResolver(project, entries)
+    wires = [*fixture_wires(project), *resolver.by_convention()]
     for path, file in snapshot.files.items():
         check_cancelled()
-        if file.role in ("code", "test", "example") or (file.role == "config" and _MANIFEST.search(path)):
+        if file.language == "bash":
+            wires += shell.wires(path, enumerate(snapshot.lines(path), 1))
+        if file.role in ("code", "test", "example") or (
+            file.role == "config" and (_MANIFEST.search(path) or is_template(path))
+        ):
             wires += resolver.of_strings(path, _strings(snapshot, path))
     for entry in entries:
-        wires += resolver.of_commands(entry.handler.path, entry.commands)
+        wires += shell.wires(entry.handler.path, entry.commands)
+        wires += [Wire(*entry.declared_at, "name", *entry.handler)] if entry.declared_at else []
     outgoing, incoming = defaultdict(list), defaultdict(list)
     for wire in sorted(dict.fromkeys(wires), key=lambda wire: (wire.path, wire.line)):
         outgoing[wire.path].append(wire)
@@ -63,6 +74,8 @@ def wired_graph(snapshot: Snapshot) -> FileGraph:
     by_pair = {(edge.from_, edge.to): edge for edge in graph.edges}
     for wire in (wire for wires in wiring(snapshot).outgoing.values() for wire in wires if wire.path != wire.target):
         by_pair.setdefault((wire.path, wire.target), Edge(wire.path, wire.target, wire.kind, wire.line, (), False))
+    for edge in _to_implementations(snapshot, graph):
+        by_pair.setdefault((edge.from_, edge.to), edge)
     if len(by_pair) == len(graph.edges):
         return graph
     edges = tuple(by_pair[pair] for pair in sorted(by_pair))
@@ -71,6 +84,27 @@ def wired_graph(snapshot: Snapshot) -> FileGraph:
         outgoing[edge.from_].append(edge)
         incoming[edge.to].append(edge)
     return dataclasses.replace(graph, edges=edges, outgoing=dict(outgoing), incoming=dict(incoming))
+
+
+def _to_implementations(snapshot: Snapshot, graph: FileGraph) -> Iterator[Edge]:
+    """Yield an edge from each interface with methods to the few classes that declare it, one of which is injected."""
+    for path, importers in graph.incoming.items():
+        is_code = path in snapshot.files and snapshot.files[path].role == "code"
+        symbols = snapshot.symbols(path) if is_code and "interface " in snapshot.text(path) else []
+        for at in sorted({each.parent for each in symbols if each.kind == "method" and each.parent >= 0}):
+            if (interface := symbols[at]).kind != "interface":
+                continue
+            declares = re.compile(rf"(?:\bimplements\b|:)[^()]*\b{re.escape(interface.name)}\b[^()]*$")
+            implementing = [
+                edge.from_
+                for edge in importers
+                if snapshot.files[edge.from_].role == "code"
+                and any(
+                    each.kind == "class" and declares.search(each.signature) for each in snapshot.symbols(edge.from_)
+                )
+            ]
+            for target in implementing if len(implementing) <= _MOST_INJECTED else ():
+                yield Edge(path, target, IMPLEMENTATION, interface.name_line, (), False)
 
 
 @per_file

@@ -1,5 +1,6 @@
 """The routes of a snapshot, worked out when a question first needs them."""
 
+from repomap.frameworks.asked_routes import routes_asked_for
 from repomap.frameworks.model import ANY_METHOD, Defined, Route, unnamed_symbol
 from repomap.frameworks.urls import RouteMatcher
 from repomap.index.snapshot import Snapshot, per_snapshot
@@ -26,9 +27,14 @@ def route_table(snapshot: Snapshot) -> RouteMatcher:
     return RouteMatcher(routes)
 
 
+def routes_serving(snapshot: Snapshot, text: str) -> list[Route]:
+    """Return the routes for the request that a text names, if it names one."""
+    return routes_asked_for(text, lambda: route_table(snapshot))
+
+
 def handler_of(route: Route) -> Defined:
     """Return the route's handler or, if that is not known, the line that registers it."""
-    return route.handler or Defined(route.path, unnamed_symbol(route.label, route.line, route.line))
+    return route.handler or Defined(route.path, unnamed_symbol(route.written_as or route.label, route.line, route.line))
 
 
 @per_snapshot

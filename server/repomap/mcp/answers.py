@@ -4,17 +4,18 @@ from collections.abc import Sequence
 
 from repomap.base.usage import Usage
 from repomap.context.wording import clipped, one_line
-from repomap.graph.entries import Entries
+from repomap.graph.entries import Entries, handler_text
 from repomap.graph.history import History
 from repomap.graph.impact import Impact, ImpactRow
 from repomap.graph.impact.results import CoChange
 from repomap.graph.references import References
-from repomap.graph.trace import Trace
+from repomap.graph.trace import Trace, TraceStep, title_of
 from repomap.graph.wording import listed
 from repomap.search.results import Answer, Hit, SymbolHit
 
 _LINE_CHARS = 120
 _MOST_DEPENDENTS = 40
+_MOST_ENTRIES = 120
 _MOST_ROWS = 10
 _CHANGED_WITH = "Often in the same commits"
 
@@ -94,16 +95,28 @@ def references_text(found: References) -> str:
 
 
 def entries_text(found: Entries) -> str:
-    rows = (f"{each.path}:{each.line} {each.kind} {each.name} {each.handler}" for each in found.entries)
-    return "\n".join([*map(one_line, rows), found.notice]).strip()
+    rows = []
+    for entry in found.entries[:_MOST_ENTRIES]:
+        rows.append(one_line(f"{entry.path}:{entry.line} {entry.kind} {entry.name} {handler_text(entry)}"))
+        details = {
+            "through": entry.middleware,
+            "requested by": [f"{each.path}:{each.line}" for each in entry.requested_by],
+            "tested by": [f"{each.path}:{each.line}" for each in entry.tested_by],
+        }
+        for title, names in details.items() if len(found.entries) <= _MOST_ROWS else ():
+            rows += [f"  {title} {one_line(listed(names, _MOST_ROWS))}"] if names else []
+    rest = len(found.entries) - _MOST_ENTRIES
+    rows += [f"and {rest} more; narrow them with `query` or `kind`"] * (rest > 0)
+    return "\n".join([*rows, found.notice]).strip()
 
 
 def trace_text(found: Trace) -> str:
-    rows = (
-        " " * each.depth + one_line(f"{each.symbol} {each.path}:{each.line}") + " …" * bool(each.folded)
-        for each in found.steps
-    )
-    return "\n".join([*rows, found.notice]).strip()
+    def step_text(step: TraceStep) -> str:
+        kind = "" if step.kind in ("start", "call") else f"{step.kind} "
+        folded = f" +{step.folded} folded" * bool(step.folded)
+        return " " * step.depth + one_line(f"{kind}{title_of(step)} {step.path}:{step.line}{folded}")
+
+    return "\n".join([*map(step_text, found.steps), found.notice]).strip()
 
 
 def _gap_lines(impact: Impact) -> list[str]:

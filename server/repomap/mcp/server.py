@@ -112,8 +112,8 @@ def _server_for(chooser: WorkspaceChooser) -> ToolServer:
         return entries_text(repo.entries(query, kind=kind or None))
 
     @tool
-    def trace(repo: Repo, start: str, end: str = "", callers: bool = False) -> str:
+    def trace(repo: Repo, target: str, end: str = "", callers: bool = False, depth: int = 0) -> str:
         """The tree of calls from a symbol or `POST /path`, or the chains to `end`."""
-        return trace_text(repo.trace(start, end or None, callers=callers))
+        return trace_text(repo.trace(target, end or None, callers=callers, depth=depth or None))
 
     return server

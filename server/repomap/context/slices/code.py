@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 
+from repomap.context.entry_points import starts_by_file
 from repomap.context.file_usage import FileUsage, usages_of
 from repomap.context.importance import demand_of, outside_usages, source_files, source_usages
 from repomap.context.ordering import blended
@@ -12,7 +13,8 @@ from repomap.context.signatures import NARROW, WIDE, Signature, signatures_of
 from repomap.context.slices.sections import Section
 from repomap.context.slices.subjects import Subject
 from repomap.context.wording import clipped, one_line
-from repomap.graph.file_graph import DOCUMENT_LINK, file_graph
+from repomap.graph.file_graph import DOCUMENT_LINK
+from repomap.graph.wiring import wired_graph, wiring
 from repomap.graph.wording import listed
 from repomap.index.snapshot import Snapshot
 from repomap.languages.workspace import is_within
@@ -44,6 +46,18 @@ class Code:
             lines.append(next(named, Line((*heading.place, _LAST, line), text, (heading,))))
         return list(dict.fromkeys(lines))
 
+    def entries(self) -> list[Line]:
+        """Return the entry points that the subject handles, each route with the code that requests it."""
+        texts = []
+        for path, wanted in self._subject.files.items():
+            for kind, name, (_, symbol), route in starts_by_file(self._snapshot).get(path, ()):
+                if wanted is None or symbol in wanted:
+                    wires = wiring(self._snapshot).incoming.get((path, symbol.qualified_name), ()) if route else ()
+                    sent = (w for w in wires if w.route == route and self._snapshot.files[w.path].role != "test")
+                    senders = listed([f"{wire.path}:{wire.line}" for wire in sent], 2)
+                    texts.append(f"{path}:{symbol.name_line} {kind} {name}{f', from {senders}' * bool(senders)}")
+        return Section.ENTRIES.entries(texts)
+
     def internals(self) -> list[Line]:
         """Return what is private; for a task, the other definitions in the files that it leads to."""
 
@@ -72,7 +86,7 @@ class Code:
     def dependencies(self) -> list[Line]:
         taken: dict[str, list[str]] = {}
         for path in () if self._subject.leads else self._subject.files:
-            for edge in file_graph(self._snapshot).outgoing.get(path, ()):
+            for edge in wired_graph(self._snapshot).outgoing.get(path, ()):
                 if edge.kind != DOCUMENT_LINK and self._is_outside(edge.to):
                     taken.setdefault(edge.to, []).extend(edge.names)
         return _neighbours(Section.DEPENDENCIES, taken)

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
+from repomap.context.entry_points import starts_by_file
 from repomap.context.governing import by_section, mentions_of, rules_cited, rules_naming
 from repomap.context.importance import source_files
 from repomap.context.mentions import Mention, mentions_of_path
@@ -16,6 +17,8 @@ from repomap.context.slices.sections import Section
 from repomap.context.slices.subjects import Subject
 from repomap.context.wording import clipped, first_sentence
 from repomap.graph.names.definitions import owner_of
+from repomap.graph.test_cases import tests_in
+from repomap.graph.wiring import wiring
 from repomap.graph.wording import listed
 from repomap.index.snapshot import Snapshot
 from repomap.languages.model import Symbol
@@ -53,6 +56,7 @@ class Guardrails:
     def tests(self) -> list[Line]:
         names = [name for rule in self._rules for name in tests_citing(self._snapshot, rule)]
         names += [related.name for related in self._related_tests]
+        names += self._tests_by_request()
         sources = [path for path in self._main if path in source_files(self._snapshot)]
         if len(names) < _FEW_TESTS:
             bound = {related.path for related in self._related_tests}
@@ -60,6 +64,17 @@ class Guardrails:
                 name for path in sources[:1] for name in tests_named_after(self._snapshot, path) if name not in bound
             ]
         return Section.TESTS.entries(dict.fromkeys(names) or ["No test names it."] * bool(sources))
+
+    def _tests_by_request(self) -> Iterator[str]:
+        """Yield the tests that send a request to one of the subject's handlers."""
+        snapshot = self._snapshot
+        for path, wanted in self._main.items():
+            for _, _, (_, handler), route in starts_by_file(snapshot).get(path, ()):
+                is_meant = route and (wanted is None or handler in wanted)
+                for wire in wiring(snapshot).incoming.get((path, handler.qualified_name), ()) if is_meant else ():
+                    if wire.route == route and snapshot.files[wire.path].role == "test":
+                        tests = tests_in(snapshot, wire.path).items()
+                        yield next((name for t, name in tests if t.start_line <= wire.line <= t.end_line), wire.path)
 
     @property
     def _start(self) -> str:

@@ -11,6 +11,7 @@ _ENTRY_CHARS = 400
 
 class Section(Enum):
     SIGNATURES = "Signatures"
+    ENTRIES = "Entry points"
     RULES = "Rules and decisions"
     DOCUMENTS = "Documents"
     TESTS = "Tests"

@@ -18,7 +18,7 @@ CEILINGS: Mapping[Tier, int] = {"anchor": 300, "guardrails": 1_000, "deep": 2_50
 
 _NOTHING = "Nothing in the index matches this task.\n"
 _SHARES = {Section.SIGNATURES: 3, Section.TESTS: 2, Section.INTERNALS: 2, Section.DEPENDENTS: 2}  # others have 1
-_ENOUGH = {Section.DOCUMENTS: 6, Section.TESTS: 12}  # more would only pad; twice as many when deep
+_ENOUGH = {Section.DOCUMENTS: 6, Section.TESTS: 12, Section.ENTRIES: 10}  # more would only pad; twice as many when deep
 _RULES_FIRST = 0.7  # up to this share of its ceiling, a tier adds nothing but rules
 _PLACE = re.compile(r"(?:^- |\()([^:(\n]+):")
 
@@ -55,6 +55,7 @@ def _tiers(snapshot: Snapshot, subject: Subject) -> Iterator[tuple[Tier, _Sectio
         "guardrails",
         {
             Section.DOCUMENTS: guardrails.documents(),
+            Section.ENTRIES: code.entries(),
             Section.TESTS: guardrails.tests(),
             Section.RULES: guardrails.rules(),
         },

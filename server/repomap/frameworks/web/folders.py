@@ -73,7 +73,10 @@ class _Folders:
                     url = "/" + _HIDDEN_FOLDER.sub("", re.sub(r"(?:^|/)index$", "", match["url"])).strip("/")
                     url = re.sub(r"/_(\w+)", r"/[\1]", url) if path.endswith(".vue") else url  # as in Nuxt 2
                     for method, handler in handlers(project, path, match):
-                        yield Route(method, url, handler, path, handler.symbol.name_line, self.framework)
+                        is_page = method == "GET" and handlers in (_page, _loader)
+                        yield Route(
+                            method, url, handler, path, handler.symbol.name_line, self.framework, is_page=is_page
+                        )
                     break
 
 
