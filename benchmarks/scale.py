@@ -1,13 +1,16 @@
 """How time and memory grow from a tenth of a large project to all of it."""
 
 import argparse
+import os
+import shlex
 import shutil
+import subprocess
 import tempfile
 import time
 from pathlib import Path
 from statistics import median
 
-from lsp_client import Server, stop_worker
+from lsp_client import REPOMAP, Server, stop_worker
 from measuring import PeakMemory, fresh_cache, median_ms
 
 QUESTIONS = [
@@ -23,7 +26,18 @@ QUESTIONS = [
     "async_setup_entry",
     "webhook registration",
 ]
-_RUNS = 3
+COMMANDS = [
+    "index",
+    "where where is the OAuth token refreshed",
+    "references homeassistant/core.py::callback --seconds 0",
+    "impact homeassistant/core.py::callback --seconds 0",
+    "impact homeassistant/core.py --seconds 0",
+    "trace HomeAssistant.async_run",
+    "diagram",
+    "map --output -",
+    "outline",
+    "context --file homeassistant/core.py --tier deep",
+]
 
 
 def copy_a_tenth(whole: Path, target: Path) -> Path:
@@ -63,15 +77,34 @@ def measure(root: Path, cache: Path) -> dict[str, float]:
     }
 
 
+def measure_commands(root: Path, cache: Path) -> dict[str, float]:
+    """Return what each command costs by words alone, in a process of its own that has nothing in memory."""
+    settings = {"REPOMAP_CACHE_DIR": str(cache), "REPOMAP_WORDS_ONLY": "1", "REPOMAP_RESIDENT": "0"}
+    figures = {}
+    for command in COMMANDS:
+        quiet = dict.fromkeys(("stdout", "stderr"), subprocess.DEVNULL)
+        process = subprocess.Popen([REPOMAP, *shlex.split(command)], cwd=root, env=os.environ | settings, **quiet)
+        _, status, usage = os.wait4(process.pid, 0)
+        assert os.waitstatus_to_exitcode(status) in (0, 1), command
+        figures[f"`{command}`, CPU s"] = usage.ru_utime + usage.ru_stime
+        figures[f"`{command}`, MB"] = usage.ru_maxrss / 1e3
+    return figures
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("project", type=Path, help="the unpacked homeassistant 2025.6.0 wheel")
     parser.add_argument("--cache", type=Path, required=True, help="a cache folder that holds the compiled model")
+    parser.add_argument("--commands", action="store_true", help="measure shell commands in place of a server")
+    parser.add_argument("--runs", type=int, default=3)
     arguments = parser.parse_args()
+    run = measure_commands if arguments.commands else measure
     with tempfile.TemporaryDirectory() as scratch:
         roots = copy_a_tenth(arguments.project, Path(scratch, "tenth")), arguments.project
-        runs = [[measure(root, fresh_cache(Path(scratch), arguments.cache)) for root in roots] for _ in range(_RUNS)]
-    tenth, whole = ({name: median(run[name] for run in of) for name in of[0]} for of in zip(*runs, strict=True))
+        runs = [
+            [run(root, fresh_cache(Path(scratch), arguments.cache)) for root in roots] for _ in range(arguments.runs)
+        ]
+    tenth, whole = ({name: median(each[name] for each in of) for name in of[0]} for of in zip(*runs, strict=True))
     print("| | a tenth | all | ratio |")
     for name in whole:
         print(f"| {name} | {tenth[name]:,.1f} | {whole[name]:,.1f} | {whole[name] / tenth[name]:.1f} |")
