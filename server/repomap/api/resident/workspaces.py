@@ -34,10 +34,11 @@ class OpenWorkspaces:
 class _KeptRepoMap(RepoMap):
     def answer(self, call: Call, on_progress: Callable[[Activity], None]) -> object:
         self._session.on_progress = on_progress
+        self._embeddings.disconnect_unless_ready()
         try:
             return getattr(self, call.method)(*call.arguments, **call.options)
         finally:
-            self._embeddings.disconnect()  # to the worker, each command comes and goes
+            self._embeddings.disconnect_unless_ready()
 
     def release_old_snapshot(self) -> None:
         self._session.index.release_old_snapshot()
