@@ -49,7 +49,7 @@ _LIST_MAKERS = frozenset({"listOf", "arrayOf", "vec", "asList", "list", "routes"
 
 class Evaluator:
     def __init__(self, project: Project, frameworks: Sequence[Framework]) -> None:
-        self.project, self._frameworks = project, frameworks
+        self.project, self._frameworks = project, tuple(frameworks)
         self.lookup = Lookup(self)
         self.routers: list[Router] = []
         self.called: set[nodes.Function | nodes.Class] = set()
@@ -75,10 +75,8 @@ class Evaluator:
 
     def frameworks_of(self, path: str) -> list[Framework]:
         if path not in self._used:
-            language = self.project.files[path].language
-            able = [each for each in self._frameworks if language in each.languages and each.marks]
-            text = self.project.text(path) if able else ""
-            self._used[path] = [each for each in able if each.is_used_in(text)]
+            is_code = bool(self.project.files[path].language)
+            self._used[path] = self.project.derived(_frameworks_in, path, self._frameworks) if is_code else []
         return self._used[path]
 
     def once(self, read: Callable[[Project], _T]) -> _T:
@@ -429,3 +427,9 @@ class Evaluator:
 
     def reset_budget(self) -> None:
         self._steps = 0
+
+
+def _frameworks_in(project: Project, path: str, frameworks: Sequence[Framework]) -> list[Framework]:
+    able = [each for each in frameworks if project.files[path].language in each.languages and each.marks]
+    text = project.text(path) if able else ""
+    return [each for each in able if each.is_used_in(text)]

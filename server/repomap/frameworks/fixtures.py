@@ -28,32 +28,38 @@ def shared_below(path: str) -> str | None:
 
 
 def fixture_wires(project: Project) -> Iterator[Wire]:
-    by_file: dict[str, _Fixtures] = {}
     for path, file in project.files.items():
-        if file.role != "test":
-            continue
-        symbols = project.symbols(path)
-        set_ups = [each for each in symbols if _SET_UP.fullmatch(each.name)]
-        tests = [each for each in symbols if is_test_case("test", each)]
-        for set_up in set_ups:
-            same_class = (each for each in tests if each.parent == set_up.parent)
-            yield from (Wire(path, test.name_line, "fixture", path, set_up) for test in same_class)
-        if file.language != "python":
-            continue
-        visible: _Fixtures = {}
-        for holder in reversed([path, *(join(folder, "conftest.py") for folder in folders_above(path))]):
-            if holder in project.files:
-                if holder not in by_file:
-                    by_file[holder] = _fixtures(project, holder)
-                visible |= by_file[holder]
-        lines = project.text(path).split("\n") if visible else []
-        automatic = {name for name, (_, _, is_automatic) in visible.items() if is_automatic}
-        for user in [*tests, *(symbol for _, symbol, _ in by_file[path].values())] if visible else ():
-            header = "\n".join(lines[user.start_line - 1 : min(user.end_line, user.name_line + _HEADER_LINES)])
-            asked = set(re.findall(r"\w+", re.split(r":[ \t]*(?:#.*)?\n", header, maxsplit=1)[0]))
-            for name in sorted((asked & visible.keys()) | (automatic if user.test else set())):
-                if visible[name][1] != user:
-                    yield Wire(path, user.name_line, "fixture", *visible[name][:2])
+        if file.role == "test":
+            yield from project.derived(_wires_in, path)
+
+
+def _wires_in(project: Project, path: str) -> list[Wire]:
+    symbols = project.symbols(path)
+    tests = [each for each in symbols if is_test_case("test", each)]
+    wires = [
+        Wire(path, test.name_line, "fixture", path, set_up)
+        for set_up in symbols
+        if _SET_UP.fullmatch(set_up.name)
+        for test in tests
+        if test.parent == set_up.parent
+    ]
+    if project.files[path].language != "python":
+        return wires
+    visible: _Fixtures = {}
+    for holder in reversed([join(folder, "conftest.py") for folder in folders_above(path)]):
+        if holder in project.files:
+            visible |= project.derived(_fixtures, holder)
+    own = _fixtures(project, path)
+    visible |= own
+    lines = project.text(path).split("\n") if visible else []
+    automatic = {name for name, (_, _, is_automatic) in visible.items() if is_automatic}
+    for user in [*tests, *(symbol for _, symbol, _ in own.values())] if visible else ():
+        header = "\n".join(lines[user.start_line - 1 : min(user.end_line, user.name_line + _HEADER_LINES)])
+        asked = set(re.findall(r"\w+", re.split(r":[ \t]*(?:#.*)?\n", header, maxsplit=1)[0]))
+        for name in sorted((asked & visible.keys()) | (automatic if user.test else set())):
+            if visible[name][1] != user:
+                wires.append(Wire(path, user.name_line, "fixture", *visible[name][:2]))
+    return wires
 
 
 def _fixtures(project: Project, path: str) -> _Fixtures:

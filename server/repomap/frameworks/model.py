@@ -1,10 +1,13 @@
 """What the rules of the frameworks read, and what they find."""
 
-from collections.abc import Mapping, Sequence
-from typing import Literal, NamedTuple, Protocol
+from collections.abc import Callable, Mapping, Sequence
+from typing import Literal, NamedTuple, Protocol, TypeVar, TypeVarTuple
 
 from repomap.languages.model import Link, Symbol
 from repomap.languages.neutral.nodes import Node
+
+T = TypeVar("T")
+Key = TypeVarTuple("Key")
 
 UNKNOWN_PART = "…"  # in a string or a path: what only a running program knows
 ANY_METHOD = "ANY"
@@ -38,6 +41,9 @@ class Project(Protocol):
 
     def ending_with(self, tail: str) -> Sequence[str]:
         """Return the files whose last path parts are `tail`."""
+
+    def derived(self, compute: Callable[["Project", *Key], T], *key: *Key) -> T:
+        """Return `compute(self, *key)`, which is kept until what it reads changes. Use it in a loop over all files."""
 
 
 class Defined(NamedTuple):

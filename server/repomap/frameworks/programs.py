@@ -101,13 +101,7 @@ def program_entries(project: Project) -> Iterator[EntryPoint]:
                     yield EntryPoint("main", path, Defined(path, symbol))
     for path, file in project.files.items():
         if file.role == "code" and file.language in _LANGUAGES:
-            text = project.text(path)
-            yield from _marked(project, path, text)
-            yield from _declared(project, path, text)
-            if name_of(path) == "Program.cs" and " Main(" not in text:  # top-level statements
-                yield EntryPoint(
-                    "main", path, Defined(path, unnamed_symbol("Program", 1, _line_at(text, len(text) - 1)))
-                )
+            yield from project.derived(_entries_in, path)
     for path in (path for name in _PYTHON_MANIFESTS for path in project.ending_with(name)):
         text = project.text(path) if project.files[path].role in ("config", "code") else ""
         for script in (
@@ -116,6 +110,15 @@ def program_entries(project: Project) -> Iterator[EntryPoint]:
             if (found := definition_named(project, script[2], path)) and found[1]:
                 place = path, _line_at(text, script.start())
                 yield EntryPoint("command", script[1], Defined(found[0], found[1]), "shell", declared_at=place)
+
+
+def _entries_in(project: Project, path: str) -> list[EntryPoint]:
+    text = project.text(path)
+    entries = [*_marked(project, path, text), *_declared(project, path, text)]
+    if name_of(path) == "Program.cs" and " Main(" not in text:  # top-level statements
+        whole = unnamed_symbol("Program", 1, _line_at(text, len(text) - 1))
+        entries.append(EntryPoint("main", path, Defined(path, whole)))
+    return entries
 
 
 def _line_at(text: str, offset: int) -> int:

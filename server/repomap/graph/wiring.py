@@ -16,7 +16,8 @@ from repomap.graph.file_graph import Edge, FileGraph, file_graph
 from repomap.graph.names.definitions import SymbolKey
 from repomap.index.project import SnapshotProject
 from repomap.index.routes import route_table
-from repomap.index.snapshot import Snapshot, per_file, per_snapshot
+from repomap.index.snapshot import Snapshot, per_file
+from repomap.index.tracking import tracked
 
 IMPLEMENTATION = "implementation"
 WIRE_KINDS = frozenset({"request", "name", "file", "runs", "fixture", IMPLEMENTATION})
@@ -31,18 +32,18 @@ class Wiring(NamedTuple):
     unresolved: Sequence[tuple[str, int]]  # the places of requests that no route is known to serve
 
 
-@per_snapshot
+@tracked
 def entry_points(snapshot: Snapshot) -> list[EntryPoint]:
     from repomap.frameworks.programs import program_entries
     from repomap.frameworks.workflows import workflow_entries
 
-    project = snapshot.memo(SnapshotProject)
+    project = SnapshotProject(snapshot)
     return [*program_entries(project), *workflow_entries(project)]
 
 
-@per_snapshot
+@tracked
 def wiring(snapshot: Snapshot) -> Wiring:
-    project, entries = snapshot.memo(SnapshotProject), entry_points(snapshot)
+    project, entries = SnapshotProject(snapshot), entry_points(snapshot)
     resolver = WireResolver(project, route_table(snapshot), entries)
     shell = ShellResolver(project, entries)
     wires = [*fixture_wires(project), *resolver.by_convention()]
@@ -67,10 +68,10 @@ def wiring(snapshot: Snapshot) -> Wiring:
     return Wiring(dict(outgoing), dict(incoming), resolver.unresolved)
 
 
-@per_snapshot
+@tracked
 def wired_graph(snapshot: Snapshot) -> FileGraph:
     """Return the file graph with an edge for the first wire between any two files that no import joins."""
-    graph = file_graph(snapshot)
+    graph = snapshot.memo(file_graph)
     by_pair = {(edge.from_, edge.to): edge for edge in graph.edges}
     for wire in (wire for wires in wiring(snapshot).outgoing.values() for wire in wires if wire.path != wire.target):
         by_pair.setdefault((wire.path, wire.target), Edge(wire.path, wire.target, wire.kind, wire.line, (), False))
@@ -90,7 +91,7 @@ def _to_implementations(snapshot: Snapshot, graph: FileGraph) -> Iterator[Edge]:
     """Yield an edge from each interface with methods to the few classes that declare it, one of which is injected."""
     for path, importers in graph.incoming.items():
         is_code = path in snapshot.files and snapshot.files[path].role == "code"
-        symbols = snapshot.symbols(path) if is_code and "interface " in snapshot.text(path) else []
+        symbols = snapshot.symbols(path) if is_code and _may_have_interface(snapshot, path) else []
         for at in sorted({each.parent for each in symbols if each.kind == "method" and each.parent >= 0}):
             if (interface := symbols[at]).kind != "interface":
                 continue
@@ -105,6 +106,11 @@ def _to_implementations(snapshot: Snapshot, graph: FileGraph) -> Iterator[Edge]:
             ]
             for target in implementing if len(implementing) <= _MOST_INJECTED else ():
                 yield Edge(path, target, IMPLEMENTATION, interface.name_line, (), False)
+
+
+@per_file
+def _may_have_interface(snapshot: Snapshot, path: str) -> bool:
+    return "interface " in snapshot.text(path)
 
 
 @per_file

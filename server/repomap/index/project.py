@@ -2,14 +2,20 @@
 
 import weakref
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
+from typing import TypeVar, TypeVarTuple
 
+from repomap.frameworks.model import Project
 from repomap.index.links import links_of
 from repomap.index.snapshot import Snapshot, per_file
+from repomap.index.tracking import tracked
 from repomap.languages.model import Link, Symbol
 from repomap.languages.neutral.nodes import Node
 from repomap.languages.parsing import neutral_tree
+
+T = TypeVar("T")
+Key = TypeVarTuple("Key")
 
 
 class SnapshotProject:
@@ -27,7 +33,7 @@ class SnapshotProject:
         return self._snapshot.of_file(Snapshot.symbols, path)
 
     def links(self, path: str) -> Sequence[Link]:
-        return links_of(self._snapshot, path)
+        return self._snapshot.memo(links_of, path)
 
     def tree(self, path: str) -> Node:
         return _tree(self._snapshot, path)
@@ -36,15 +42,28 @@ class SnapshotProject:
         paths = self._by_last_parts.get(tuple(tail.split("/")[-2:]), ())
         return [path for path in paths if f"/{path}".endswith(f"/{tail}")]
 
+    def derived(self, compute: Callable[[Project, *Key], T], *key: *Key) -> T:
+        return _derived(self._snapshot, compute, *key)
+
     @cached_property
     def _by_last_parts(self) -> dict[tuple[str, ...], list[str]]:
-        """The paths by their name, and by their folder's with it: hundreds of files may have one name."""
-        by_parts = defaultdict(list)
-        for path in self.files:
-            parts = tuple(path.split("/")[-2:])
-            for key in {parts, parts[-1:]}:
-                by_parts[key].append(path)
-        return by_parts
+        return _by_last_parts(self._snapshot)
+
+
+@tracked
+def _derived(snapshot: Snapshot, compute: Callable[[Project, *Key], T], *key: *Key) -> T:
+    return compute(SnapshotProject(snapshot), *key)
+
+
+@tracked
+def _by_last_parts(snapshot: Snapshot) -> dict[tuple[str, ...], list[str]]:
+    """Return the paths by their name, and by their folder's with it: hundreds of files may have one name."""
+    by_parts = defaultdict(list)
+    for path in snapshot.files:
+        parts = tuple(path.split("/")[-2:])
+        for key in {parts, parts[-1:]}:
+            by_parts[key].append(path)
+    return by_parts
 
 
 @per_file

@@ -4,15 +4,16 @@ from repomap.frameworks.asked_routes import routes_asked_for
 from repomap.frameworks.model import ANY_METHOD, Defined, Route, unnamed_symbol
 from repomap.frameworks.urls import RouteMatcher
 from repomap.index.snapshot import Snapshot, per_snapshot
+from repomap.index.tracking import tracked
 from repomap.languages.model import CALLABLE_KINDS
 
 
-@per_snapshot
+@tracked
 def route_table(snapshot: Snapshot) -> RouteMatcher:
     from repomap.frameworks.route_table import has_controller_rules, routes_of
     from repomap.index.project import SnapshotProject
 
-    project = snapshot.memo(SnapshotProject)
+    project = SnapshotProject(snapshot)
     routes = routes_of(project)
     known = {(route.handler.path, route.handler.symbol.name_line) for route in routes if route.handler}
     for path, symbol in snapshot.routes():  # in frameworks that have no rules, as the annotation says
