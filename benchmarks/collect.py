@@ -21,6 +21,7 @@ from repomap.history import store
 from repomap.index.derived import DerivedData
 from repomap.index.snapshot import Snapshot
 from repomap.index.stored import Stored
+from repomap.index.strings_store import StringsStore
 from repomap.index.uses_store import UsesStore
 from repomap.index.workspace_index import WorkspaceIndex
 from repomap.search.evidence import gather
@@ -41,8 +42,8 @@ def kept_index(root: Path, file: Path, work: Path) -> Path:
 
 
 def snapshot_of(file: Path) -> Snapshot:
-    unread_uses = UsesStore(file.with_suffix(".uses"), file.parent, 1, lambda *_: None)
-    return Snapshot(Stored(file), {}, DerivedData(unread_uses))
+    unread = file.parent, file.parent, 1, lambda *_: None
+    return Snapshot(Stored(file), {}, DerivedData(UsesStore(*unread), StringsStore(*unread)))
 
 
 def of_questions(corpus: questions.Corpus, work: Path, vectors: ExactVectors) -> Iterator[examples.Example]:

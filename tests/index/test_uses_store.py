@@ -54,3 +54,23 @@ def test_a_watched_workspace_stores_them_unasked(open_repo):
     repo = open_repo(FILES, watch=True, settings=dataclasses.replace(Settings.load(), words_only=True))
     eventually(lambda: len(stored(repo)) == len(FILES))
     assert holds(repo, b"swordfish")
+
+
+def test_strings_are_stored_read_again_if_damaged_or_of_another_version_and_go_with_their_file(open_repo, root):
+    repo = open_repo({"pay.py": "def charge(): ...", "names.py": "HOOK = 'pay.charge'"})
+    top = repo._session.index.folder / "index.strings"
+
+    def hooks():
+        return [row.path for row in open_repo().impact("charge", seconds=0).dependents]
+
+    def holders():
+        return [file for file in top.glob("*/*") if b"pay.charge" in zlib.decompress(file.read_bytes())]
+
+    assert hooks() == ["names.py"]
+    (file,) = holders()
+    file.write_bytes(file.read_bytes()[:-1] + b"?")
+    assert (hooks(), holders()) == (["names.py"], [file])
+    file.parent.rename(top / "another-version")
+    assert (hooks(), holders()) == (["names.py"], [file])
+    (root / "names.py").unlink()
+    assert (hooks(), holders()) == ([], [])

@@ -78,6 +78,7 @@ class RepoMap:
             self._search.history.refresh(wait=wait)
         if wait:
             self._session.answer(lambda snapshot: snapshot.prepare_uses(snapshot.files))
+            self._session.answer(lambda snapshot: snapshot.prepare_strings())
             self._monitor.wait_until_ready()
         return self.status()
 

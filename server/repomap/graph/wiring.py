@@ -11,7 +11,7 @@ from repomap.frameworks.fixtures import fixture_wires
 from repomap.frameworks.model import EntryPoint, Wire
 from repomap.frameworks.shell import ShellResolver
 from repomap.frameworks.templates import is_template
-from repomap.frameworks.wires import Strings, WireResolver, strings_in
+from repomap.frameworks.wires import WireResolver
 from repomap.graph.file_graph import Edge, FileGraph, file_graph
 from repomap.graph.names.definitions import SymbolKey
 from repomap.index.project import SnapshotProject
@@ -45,6 +45,7 @@ def entry_points(snapshot: Snapshot) -> list[EntryPoint]:
 def wiring(snapshot: Snapshot) -> Wiring:
     project, entries = SnapshotProject(snapshot), entry_points(snapshot)
     resolver = WireResolver(project, route_table(snapshot), entries)
+    snapshot.prepare_strings()
     shell = ShellResolver(project, entries)
     wires = [*fixture_wires(project), *resolver.by_convention()]
     for path, file in snapshot.files.items():
@@ -54,7 +55,7 @@ def wiring(snapshot: Snapshot) -> Wiring:
         if file.role in ("code", "test", "example") or (
             file.role == "config" and (_MANIFEST.search(path) or is_template(path))
         ):
-            wires += resolver.of_strings(path, _strings(snapshot, path))
+            wires += resolver.of_strings(path, snapshot.strings(path))
     for entry in entries:
         wires += shell.wires(entry.handler.path, entry.commands)
         wires += [Wire(*entry.declared_at, "name", *entry.handler)] if entry.declared_at else []
@@ -111,8 +112,3 @@ def _to_implementations(snapshot: Snapshot, graph: FileGraph) -> Iterator[Edge]:
 @per_file
 def _may_have_interface(snapshot: Snapshot, path: str) -> bool:
     return "interface " in snapshot.text(path)
-
-
-@per_file
-def _strings(snapshot: Snapshot, path: str) -> Strings:
-    return strings_in(path, snapshot.text(path))

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from repomap.base.cancellation import holding
 from repomap.index.analysis import File
+from repomap.index.strings_store import StringsStore
 from repomap.index.uses_store import UsesStore
 
 if TYPE_CHECKING:
@@ -40,8 +41,8 @@ class _Held(NamedTuple):
 class DerivedData:
     """What the snapshots of one index share. Thread-safe."""
 
-    def __init__(self, uses: UsesStore) -> None:
-        self.uses = uses
+    def __init__(self, uses: UsesStore, strings: StringsStore) -> None:
+        self.uses, self.strings = uses, strings
         self._by_file: dict[str, tuple[File, dict[object, Any]]] = {}
         self._states: dict[type, _Held] = {}
         self._lock = threading.RLock()  # whoever holds it must not wait for a memo whose build needs it
@@ -49,7 +50,7 @@ class DerivedData:
     @cached_property
     def sibling(self) -> "DerivedData":
         """For snapshots with another set of files: it has its own tables, and shares what rests on one file."""
-        sibling = DerivedData(self.uses)
+        sibling = DerivedData(self.uses, self.strings)
         sibling._by_file = self._by_file
         return sibling
 

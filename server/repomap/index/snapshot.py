@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence, Set
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import wraps
-from typing import TypeVar, TypeVarTuple
+from typing import TYPE_CHECKING, TypeVar, TypeVarTuple
 
 from repomap import languages
 from repomap.base.memo import Memoizing
@@ -20,10 +20,14 @@ from repomap.languages.model import Symbol
 from repomap.languages.rules import rules_of
 from repomap.languages.uses.facts import FileUses
 
+if TYPE_CHECKING:
+    from repomap.frameworks.wires import Strings
+
 T = TypeVar("T")
 Key = TypeVarTuple("Key")
 
 _CACHED_FILES = 256
+_CODE_ROLES = ("code", "test", "example")
 
 
 class Snapshot(Memoizing):
@@ -122,6 +126,24 @@ class Snapshot(Memoizing):
             return languages.uses_in(file.language, self.text(path))
         return self._derived.uses.get(file, self.text)
 
+    def strings(self, path: str) -> "Strings":
+        """Return a file's strings that may refer to something."""
+        return self.of_file(Snapshot._read_strings, path)
+
+    def prepare_strings(self, paths: Iterable[str] | None = None, *, is_quiet: bool = False) -> None:
+        """Store the strings of the code among `paths`, or of all code, as `prepare_uses` does for uses."""
+        files, is_loaded = self.files, self._derived.values_of
+        wanted = (files[path] for path in (files if paths is None else paths) if path not in self.buffers)
+        code = [file for file in wanted if file.role in _CODE_ROLES and Snapshot._read_strings not in is_loaded(file)]
+        self._derived.strings.fill(code, self.text, is_quiet=is_quiet)
+
+    def _read_strings(self, path: str) -> "Strings":
+        from repomap.frameworks.wires import strings_in
+
+        if path in self.buffers:
+            return strings_in(path, self.text(path))
+        return self._derived.strings.get(self.files[path], self.text)
+
     def location(self, path: str, line: int, column: int = 0, length: int = 0) -> Location:
         return Location(path, line, column, length, self.lines(path)[line - 1])
 
@@ -135,7 +157,7 @@ class Snapshot(Memoizing):
         """Return a file's symbols in source order. `Symbol.parent` and `Chunk.symbol` index this list."""
         if buffer := self.buffers.get(path):
             return buffer.parsed.symbols
-        return [symbol for _, symbol in self.stored.symbols("files.path = ?", path)]
+        return self.stored.symbols_of(path)
 
     def symbol_of(self, chunk: Chunk) -> Symbol | None:
         if chunk.symbol < 0:

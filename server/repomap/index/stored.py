@@ -127,6 +127,10 @@ class Stored(Memoizing):
             rows = self.rows(f"SELECT name FROM symbols WHERE file_id IN ({files})", json.dumps(list(paths)))
         return [name for (name,) in rows]
 
+    def symbols_of(self, path: str) -> tuple[Symbol, ...]:
+        in_file = "file_id = (SELECT id FROM files WHERE path = ?) ORDER BY position"
+        return tuple(map(Symbol._make, self.rows(f"SELECT {_SYMBOL_COLUMNS} FROM symbols WHERE {in_file}", path)))
+
     def symbols_folding_to(self, folded_names: Sequence[str]) -> list[tuple[str, Symbol, str]]:
         """Return the symbols with these folded names, each with its path and `name_text`."""
         rows = self.rows(

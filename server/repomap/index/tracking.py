@@ -11,7 +11,7 @@ T = TypeVar("T")
 Key = TypeVarTuple("Key")
 
 _Read = tuple[Any, ...]  # a function of a snapshot, and its other arguments
-_RECORDED_METHODS = ("symbols", "of_file", "memo", "definitions_named", "routes")
+_RECORDED_METHODS = ("symbols", "strings", "prepare_strings", "of_file", "memo", "definitions_named", "routes")
 
 
 def tracked(compute: Callable[[Snapshot, *Key], T]) -> Callable[[Snapshot, *Key], T]:

@@ -1,4 +1,4 @@
-"""Store the uses of a watched workspace ahead of the first question that needs them all."""
+"""Store the uses and strings of a watched workspace ahead of the first question that needs them all."""
 
 import contextlib
 import sqlite3
@@ -41,3 +41,4 @@ class UsesPrefetch:
             snapshot = self._index.snapshot()
             batch = [path for path in paths[start : start + _FILES_PER_SNAPSHOT] if path in snapshot.files]
             snapshot.prepare_uses(batch, is_quiet=True)
+            snapshot.prepare_strings(batch, is_quiet=True)

@@ -21,6 +21,7 @@ from repomap.index.buffers import Buffers
 from repomap.index.derived import DerivedData
 from repomap.index.snapshot import Snapshot
 from repomap.index.stored import Stored
+from repomap.index.strings_store import StringsStore
 from repomap.index.sync import OnProgress, apply_listing
 from repomap.index.uses_store import UsesStore
 
@@ -41,9 +42,10 @@ class WorkspaceIndex:
         self.buffers = Buffers(self.tree)
         self._settings = settings
         self.on_uses_progress: OnProgress = lambda done, total: None
-        uses_folder = self.file.with_suffix(".uses")
-        self._uses = UsesStore(uses_folder, self.root, settings.threads, lambda *done: self.on_uses_progress(*done))
-        self._derived = DerivedData(self._uses)
+        filling = self.root, settings.threads, lambda *done: self.on_uses_progress(*done)
+        uses, strings = self.file.with_suffix(".uses"), self.file.with_suffix(".strings")
+        self._fact_stores = UsesStore(uses, *filling), StringsStore(strings, *filling)
+        self._derived = DerivedData(*self._fact_stores)
         self._snapshot: Snapshot | None = None
         self._stored: Stored | None = None
         self._snapshot_lock = threading.RLock()
@@ -178,7 +180,9 @@ class WorkspaceIndex:
                 )
                 self._release_unless_at(generation := database.read_meta(connection, "generation"))
                 if walks_all or generation != before:
-                    self._uses.keep_only(lambda: database.digests(connection))
+                    digests = database.digests(connection)
+                    for store in self._fact_stores:
+                        store.keep_only(digests)
                 if database.has_long_log(self.file):
                     self._shrink_log(connection)
         finally:
@@ -199,7 +203,8 @@ class WorkspaceIndex:
     def _delete(self) -> None:
         self._disconnect()
         database.delete(self.file)
-        self._uses.clear()
+        for store in self._fact_stores:
+            store.clear()
 
     def _disconnect(self) -> None:
         with self._snapshot_lock:
