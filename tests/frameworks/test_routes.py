@@ -50,6 +50,7 @@ SHOP = {
         ('Started DELETE "/items/7" for ::1\nCompleted 500 Internal Server Error', "function drop"),
         ("https://shop.example.com/behind/proxy/items/new", "function fresh"),
         ("GET /anything/else", "function page"),
+        ("/", "function page"),
         ("POST /orders", 'app.post("/orders"'),
     ],
 )
@@ -58,6 +59,24 @@ def test_a_request_finds_its_handler_first(open_repo, request_, line):
     assert answer.found
     assert line in answer.hits[0].location.line_text
     assert answer.hits[0].why.startswith("serves ")
+
+
+def test_the_handler_comes_before_the_line_that_spells_its_request(open_repo):
+    files = {
+        "server.go": 'package m\nfunc routes() {\n\tmux.HandleFunc("POST /api/v1/auth/refresh", Renew)\n}\n',
+        "auth.go": "package m\nfunc Renew() {}\n",
+    }
+    repo, line = open_repo(files), '10.0.0.1 - - "POST /api/v1/auth/refresh HTTP/1.1" 500 23'
+    structured = '{"level":"info","path":"/api/v1/auth/refresh","status":500,"method":"POST"}'
+    for text in (
+        "POST /api/v1/auth/refresh",
+        "/api/v1/auth/refresh",
+        "/auth/refresh",
+        line,
+        f"{line}\n{line}",
+        structured,
+    ):
+        assert repo.where(text, words_only=True).hits[0].symbol == "Renew", text
 
 
 def test_a_path_in_passing_does_not_lead_to_a_catch_all(open_repo):

@@ -18,6 +18,8 @@ _STEP = re.compile(rf"(?:{_PARAMETER.pattern}|[^/])+")
 _REST = re.compile(r"\*|[{\[]+(?:\*|\.\.\.)|<path:|.*(?:\.\.\.?[}>]|:path\}|\.[*+]\}|[*+]$)")
 _OPTIONAL = re.compile(r"\[\[|.*\?\}?$|\{\w+=")
 _NUMBER = re.compile(r"<int:|.*:\s*(?:int|long|\\\\?d\+|\[0-9\]\+)[}:?]|.*\(\\\\?d\+\)")
+_UUID_TYPE = re.compile(r"<uuid:|.*:\s*(?:guid|uuid)\}")
+_UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 _OPTIONAL_GROUP = re.compile(r"\((?=[/.:*]|[^()]*/\))([^()]*)\)|\[(?=/)([^\[\]]*)\]|\{(?=/)([^{}]*)\}")
 _ORIGIN = re.compile(r"(?:[a-z][a-z+]*:)?//[^/]*", re.IGNORECASE)
 _FORMAT = re.compile(r"\.(?:json|xml|html|rss|atom|csv|txt|js)$")
@@ -31,9 +33,11 @@ class _Step(NamedTuple):
     is_number: bool = False
     is_optional: bool = False
     takes_rest: bool = False
+    is_uuid: bool = False
 
-    @property
-    def weight(self) -> float:
+    def weight(self, asked: str) -> float:
+        if self.is_uuid:  # it takes anything, since people shorten IDs, but yields to a step that fits
+            return 0.3 if _UUID.fullmatch(asked) else 0.05
         fixed = len(self.pieces) == 1 or 0.7 * any(self.pieces)
         return float(fixed) or (-0.2 if self.takes_rest else 0.3 if self.is_number else 0.2)
 
@@ -45,6 +49,18 @@ class _Step(NamedTuple):
             return asked.isdigit() or asked == UNKNOWN_PART
         is_framed = asked.startswith(first) and asked.endswith(last) and len(asked) > len(first) + len(last)
         return is_framed and all(piece in asked for piece in middle)
+
+
+class _Score(NamedTuple):
+    """How well a route fits a request, the weightiest reason first."""
+
+    is_exact: bool  # the whole path and the method fit, and it is no catch-all
+    is_telling: bool  # its path has a fixed part
+    is_whole: bool
+    serves_method: bool
+    weight: float
+    names_method: bool
+    same_trailing_slash: bool
 
 
 def steps_of_request(url: str) -> list[str]:
@@ -80,30 +96,17 @@ class RouteMatcher:
             serves = (
                 method in ("", route.method) or route.method == ANY_METHOD or (method, route.method) == ("HEAD", "GET")
             )
-            if not serves and not is_lenient:
+            is_telling = any(any(step.pieces) for step in steps) or not (asked or steps)
+            is_wanted = (is_telling and asked) if needs_fixed_step else is_telling or route.is_resolved
+            if not is_wanted or not (serves or is_lenient):
                 continue
-            fits = [_fit(steps, asked, has_base, is_lenient)]
-            fits += [_fit(steps, plain, has_base, is_lenient)] if plain != asked else []
+            fits = (_fit(steps, each, has_base, is_lenient) for each in ([asked] if plain == asked else [asked, plain]))
             if known := [fit for fit in fits if fit]:
-                same_slash = ends_with_slash == route.url.endswith("/")
                 is_whole, weight = max(known)
-                is_telling = any(any(step.pieces) for step in steps) or not (asked or steps)
-                is_catch_all = not is_telling and any(step.takes_rest for step in steps)
-                if (needs_fixed_step and not (is_telling and asked)) or not (is_telling or route.is_resolved):
-                    continue
+                is_exact = is_whole and serves and (is_telling or not any(step.takes_rest for step in steps))
+                same_slash = ends_with_slash == route.url.endswith("/")
                 scored.append(
-                    (
-                        (
-                            is_whole and serves and not is_catch_all,
-                            is_telling,
-                            is_whole,
-                            serves,
-                            weight,
-                            method == route.method,
-                            same_slash,
-                        ),
-                        at,
-                    )
+                    (_Score(is_exact, is_telling, is_whole, serves, weight, method == route.method, same_slash), at)
                 )
         top = max((score for score, _ in scored), default=None)
         return [self.routes[at] for at in dict.fromkeys(at for score, at in scored if score == top)]
@@ -140,7 +143,9 @@ def _steps(url: str) -> tuple[_Step, ...]:
         else:
             takes_rest = text == UNKNOWN_PART or (not any(pieces) and bool(_REST.match(text)))
             is_optional = takes_rest or bool(_OPTIONAL.match(text))
-            steps.append(_Step(pieces, bool(_NUMBER.match(text)), is_optional, takes_rest))
+            steps.append(
+                _Step(pieces, bool(_NUMBER.match(text)), is_optional, takes_rest, bool(_UUID_TYPE.match(text)))
+            )
     return tuple(steps)
 
 
@@ -161,7 +166,7 @@ def _weight(steps: Sequence[_Step], asked: Sequence[str]) -> float | None:
         for at, weight in reached.items():
             if at < len(asked) and step.takes(asked[at]):
                 for end in range(at + 1, len(asked) + 1 if step.takes_rest else at + 2):
-                    following[end] = max(weight + step.weight, following.get(end, -1e9))
+                    following[end] = max(weight + step.weight(asked[at]), following.get(end, -1e9))
         if not (reached := following):
             return None
     return reached.get(len(asked))

@@ -28,9 +28,9 @@ def route_table(snapshot: Snapshot) -> RouteMatcher:
     return RouteMatcher(routes)
 
 
-def routes_serving(snapshot: Snapshot, text: str) -> list[Route]:
+def routes_serving(snapshot: Snapshot, text: str, *, in_passing: bool = False) -> list[Route]:
     """Return the routes for the request that a text names, if it names one."""
-    return routes_asked_for(text, lambda: route_table(snapshot))
+    return routes_asked_for(text, lambda: route_table(snapshot), in_passing=in_passing)
 
 
 def handler_of(route: Route) -> Defined:

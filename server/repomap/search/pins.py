@@ -3,6 +3,7 @@
 import dataclasses
 from collections.abc import Iterator, Sequence
 
+from repomap.index.routes import routes_serving
 from repomap.index.snapshot import Snapshot
 from repomap.search.candidates import Candidate
 from repomap.search.evidence import Evidence
@@ -22,12 +23,17 @@ def with_pins(snapshot: Snapshot, evidence: Evidence, scope: Scope, ranked: Sequ
     places = [_by_message(frame, messages) for frame in evidence.frames] + messages
     paste = evidence.question.paste
     pinned = places[: len(evidence.frames)]
-    pinned += [place for source in quoted if not paste or source.line in paste.output for place in source.places]
-    if paste and not paste.is_prose:
-        handlers = matching_routes(snapshot, "\n".join(paste.lines))
-        pinned += [Place(path, symbol.name_line, f"serves {symbol.route}") for path, symbol in handlers]
-    elif paste:
+    printed = [source for source in quoted if not paste or source.line in paste.output]
+    if paste and paste.is_prose:
         pinned = []
+    else:
+        text = "\n".join(paste.lines) if paste else evidence.question.text.replace('"/"', "/")
+        handlers = matching_routes(snapshot, text, in_passing=False)
+        # A string that resembles the request, such as the line that registers its route, did not print it.
+        late = [source for source in printed if handlers and (not paste or routes_serving(snapshot, source.line))]
+        pinned += [place for source in printed if source not in late for place in source.places]
+        pinned += [Place(path, symbol.name_line, f"serves {symbol.route}") for path, symbol in handlers]
+        pinned += [place for source in late for place in source.places]
     landed = (dataclasses.replace(each, place=_place_in(each, places)) for each in ranked) if places else ranked
     return [*_pinned(snapshot, [place for place in pinned if place.path in scope]), *landed]
 

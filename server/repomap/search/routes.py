@@ -5,10 +5,10 @@ from repomap.index.snapshot import Snapshot
 from repomap.languages.model import Symbol
 
 
-def matching_routes(snapshot: Snapshot, text: str) -> list[tuple[str, Symbol]]:
+def matching_routes(snapshot: Snapshot, text: str, *, in_passing: bool = True) -> list[tuple[str, Symbol]]:
     """Return the handlers of the first request in `text` that a route serves, each with those routes as its `route`."""
     labels: dict[tuple[str, Symbol], dict[str, None]] = {}
-    for route in routes_serving(snapshot, text):
+    for route in routes_serving(snapshot, text, in_passing=in_passing):
         labels.setdefault(handler_of(route), {})[route.label] = None
     return [(path, symbol._replace(route=", ".join(served))) for (path, symbol), served in labels.items()]
 

@@ -120,6 +120,12 @@ def _scope(call: CallSite) -> Value:
     return group
 
 
+def _shallow(call: CallSite) -> Value:
+    group = call.group(call.enclosing_router(), is_shallow=True)
+    call.enter(group, call.block)
+    return group
+
+
 def _concern(call: CallSite) -> Value:
     variables = call.evaluator.module(call.scope.path).variables
     if call.name == "concern":
@@ -173,6 +179,7 @@ RAILS = Framework(
         **for_names("member collection", _place),
         **for_names("namespace scope controller", _scope),
         **for_names("concern concerns", _concern),
+        "shallow": _shallow,
         "draw": _draw,
         "mount": _mount,
     },
