@@ -31,9 +31,9 @@ SEARCH = {"limit": 3, "path": "pay", "language": "python", "wait": True, "wordsO
 AT = {"textDocument": {"uri": "ROOT/pay/a.py"}, "position": {"line": 4, "character": 5}}
 REQUESTS = [
     ("repomap/status", {"uri": "ROOT"}),
-    ("repomap/where", {"query": "pay", "hints": ["charge"], "deep": False, **SEARCH}),
+    ("repomap/where", {"query": "pay", "hints": ["charge"], "deep": False, "clientModel": False, **SEARCH}),
     ("repomap/similar", AT | SEARCH | {"path": "ship"}),
-    ("repomap/explain", {"query": "pay", "hints": ["charge"], **SEARCH}),
+    ("repomap/explain", {"query": "pay", "hints": ["charge"], "clientModel": False, "progressToken": "t", **SEARCH}),
     ("repomap/graph", {"unresolved": True}),
     ("repomap/impact", {"target": "pay/a.py", "depth": 2, "seconds": 0}),
     ("repomap/impact", {"target": ".", "tests": True}),

@@ -11,7 +11,7 @@ from repomap.base.checks import checked_text
 from repomap.base.errors import InvalidRequestError
 from repomap.base.limits import MAX_QUESTION_CHARS
 from repomap.base.settings import Endpoint
-from repomap.context.results import ContextSlice, Explanation, Map, Tier
+from repomap.context.results import ChatModel, ContextSlice, Explanation, Map, Tier
 from repomap.files.ignores import IGNORED_BY_USER
 from repomap.graph.wording import listed
 from repomap.index.lookup import indexed_file
@@ -75,7 +75,7 @@ def context_slice(
 
 
 def explanation(
-    session: Session, chat: Endpoint | None, query: str, found: Answer, on_text: Callable[[str], object]
+    session: Session, chat: Endpoint | ChatModel | None, query: str, found: Answer, on_text: Callable[[str], object]
 ) -> Explanation:
     """Return what the chat model makes of the hits, less the citations whose code changed meanwhile."""
     from repomap.context.excerpts import excerpts_of

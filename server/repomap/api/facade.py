@@ -18,7 +18,7 @@ from repomap.base.checks import checked_choice, checked_count, checked_flag, che
 from repomap.base.errors import InvalidRequestError, RepoMapError
 from repomap.base.limits import MAX_DEPTH, MAX_HITS
 from repomap.base.settings import Settings
-from repomap.context.results import ContextSlice, Explanation, Map, Outline, Tier
+from repomap.context.results import ChatModel, ContextSlice, Explanation, Map, Outline, Tier
 from repomap.context.structure import Structure
 from repomap.graph.diagram import Diagram
 from repomap.graph.entries import ENTRY_KINDS, Entries, list_entries
@@ -115,18 +115,20 @@ class RepoMap:
         hints: Filter = None,
         deep: bool = False,
         on_hits: Callable[[Answer], object] = lambda answer: None,
+        chat: ChatModel | None = None,
     ) -> Answer:
         """Return where something is handled, given a question or a pasted report, trace or message.
 
         Until the vectors are there it answers by words, unless told to `wait`. `hints` are words that the code may
         use. With `deep` the chat model writes more of them, after `on_hits` has had the plain answer.
+        `chat` is a model to use in place of the one in your settings.
         """
         question = checked_question(query, hints)
         options = SearchOptions.checked(limit, path, language, wait, words_only)
         is_deep = checked_flag("deep", deep)
         plain = self._search.where(question, options)
         on_hits(plain)
-        return self._search.deepened(question, options, plain, self.settings.chat) if is_deep else plain
+        return self._search.deepened(question, options, plain, chat or self.settings.chat) if is_deep else plain
 
     def similar(
         self,
@@ -165,20 +167,21 @@ class RepoMap:
         hints: Filter = None,
         on_hits: Callable[[Answer], object] = lambda answer: None,
         on_text: Callable[[str], object] = lambda text: None,
+        chat: ChatModel | None = None,
     ) -> Explanation:
         """Return the hits of a deep `where`, and what the chat model in your settings makes of them.
 
         `on_hits` gets the plain hits before the model is asked, and `on_text` each piece of the answer as it arrives.
+        `chat` is a model to use in place of that one.
         """
         question = checked_question(query, hints)
         options = SearchOptions.checked(limit, path, language, wait, words_only)
         found = self._search.where(question, options, is_task=question.asks_for_change)
         on_hits(found)
-        if self.settings.chat and question.words and not question.is_spelt_out:
-            found = self._search.deepened(
-                question, options, found, self.settings.chat, is_task=question.asks_for_change
-            )
-        return context_answers.explanation(self._session, self.settings.chat, question.text, found, on_text)
+        model = chat or self.settings.chat
+        if model and question.words and not question.is_spelt_out:
+            found = self._search.deepened(question, options, found, model, is_task=question.asks_for_change)
+        return context_answers.explanation(self._session, model, question.text, found, on_text)
 
     # The graph
 

@@ -7,7 +7,7 @@ from repomap.base.errors import CacheError, InvalidRequestError, RepoMapError, U
 from repomap.base.settings import Endpoint, Settings
 from repomap.base.usage import Usage
 from repomap.base.wire import Location
-from repomap.context.results import Citation, ContextSlice, Explanation, Map, Outline
+from repomap.context.results import ChatError, Citation, ContextSlice, Explanation, Map, Outline
 from repomap.context.structure import Structure
 from repomap.graph.diagram import Diagram
 from repomap.graph.entries import Entries
@@ -24,6 +24,7 @@ __all__ = [
     "Answer",
     "CacheError",
     "Chain",
+    "ChatError",
     "Citation",
     "ContextSlice",
     "Coverage",

@@ -14,6 +14,7 @@ from repomap.base.debounce import Debouncer
 from repomap.base.errors import InvalidRequestError
 from repomap.base.limits import MAX_HINTS, MAX_HITS, MAX_QUESTION_CHARS
 from repomap.base.settings import Endpoint
+from repomap.context.results import ChatError, ChatModel
 from repomap.graph.users import main_users
 from repomap.history import CommitSearch
 from repomap.index.lookup import indexed_file, skipped_entry
@@ -91,10 +92,16 @@ class Search:
         return dataclasses.replace(self._answer(find, options), hints=question.hints)
 
     def deepened(
-        self, question: Question, options: SearchOptions, plain: Answer, chat: Endpoint | None, *, is_task: bool = False
+        self,
+        question: Question,
+        options: SearchOptions,
+        plain: Answer,
+        chat: Endpoint | ChatModel | None,
+        *,
+        is_task: bool = False,
     ) -> Answer:
         """Return the answer with hints that the chat model writes; if it writes none, `plain` with the reason."""
-        from repomap.context.chat import ChatError, no_chat_model
+        from repomap.context.chat import no_chat_model
         from repomap.context.hinting import description_of, hints_for
 
         reason = no_chat_model()

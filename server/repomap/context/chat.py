@@ -1,4 +1,4 @@
-"""Stream a reply from an OpenAI-compatible chat server."""
+"""Stream a reply from an OpenAI-compatible chat server, or from a model that the caller brings."""
 
 import contextlib
 import json
@@ -6,6 +6,7 @@ from collections.abc import Generator, Iterable, Iterator, Sequence
 from typing import Any
 
 from repomap.base.settings import Endpoint, user_settings_path
+from repomap.context.results import ChatError, ChatModel
 from repomap.context.wording import clipped
 from repomap.semantic.remote import Remote, RemoteError
 
@@ -14,18 +15,18 @@ _TOO_LONG = "went on for too long, and was cut off"
 _NONSENSE = "gave a reply that makes no sense here; check `chat.url`"
 
 
-class ChatError(Exception):
-    """A whole sentence for the user."""
-
-
 def no_chat_model() -> str:
     """Return the notice that says how to set a chat model."""
     section = '[chat] section with url = "http://localhost:11434/v1" and model = "…"'
     return f"No chat model is set. Add a {section} to {user_settings_path()}."
 
 
-def stream_reply(endpoint: Endpoint, messages: Sequence[dict[str, str]]) -> Generator[str, None, None]:
+def stream_reply(endpoint: Endpoint | ChatModel, messages: Sequence[dict[str, str]]) -> Generator[str, None, None]:
     """Yield the model's answer in pieces, without its thinking. Raises ChatError."""
+    if not isinstance(endpoint, Endpoint):
+        with contextlib.closing(endpoint(messages)) as pieces:
+            yield from _without_thinking(pieces)
+        return
     body = {"model": endpoint.model, "messages": messages, "stream": True}
     with contextlib.closing(Remote(endpoint, "chat")) as remote:
         try:

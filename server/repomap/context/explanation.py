@@ -5,17 +5,21 @@ import dataclasses
 from collections.abc import Callable, Sequence
 
 from repomap.base.settings import Endpoint
-from repomap.context.chat import ChatError, no_chat_model, stream_reply
+from repomap.context.chat import no_chat_model, stream_reply
 from repomap.context.excerpts import Excerpt, messages_for
 from repomap.context.grounding import Grounding
-from repomap.context.results import Explanation
+from repomap.context.results import ChatError, ChatModel, Explanation
 from repomap.search.results import Answer
 
 _LONGEST_ANSWER = 2_000  # characters; small models can loop
 
 
 def explanation_of(
-    question: str, found: Answer, excerpts: Sequence[Excerpt], chat: Endpoint | None, on_text: Callable[[str], object]
+    question: str,
+    found: Answer,
+    excerpts: Sequence[Excerpt],
+    chat: Endpoint | ChatModel | None,
+    on_text: Callable[[str], object],
 ) -> Explanation:
     bare = Explanation(**{field.name: getattr(found, field.name) for field in dataclasses.fields(found)})
     if chat is None:

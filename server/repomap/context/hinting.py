@@ -8,7 +8,8 @@ from collections import Counter
 
 from repomap.base.cancellation import POLL_SECONDS, check_cancelled
 from repomap.base.settings import Endpoint
-from repomap.context.chat import ChatError, stream_reply
+from repomap.context.chat import stream_reply
+from repomap.context.results import ChatError, ChatModel
 from repomap.context.wording import clipped
 from repomap.index.snapshot import Snapshot
 
@@ -44,7 +45,7 @@ def description_of(snapshot: Snapshot) -> str:
     )
 
 
-def hints_for(question: str, description: str, chat: Endpoint) -> tuple[str, ...]:
+def hints_for(question: str, description: str, chat: Endpoint | ChatModel) -> tuple[str, ...]:
     """Return the words that the model has written in time. Raises ChatError if there are none."""
     request = f"{description}\n\nQuestion: {clipped(question, _QUESTION_CHARS)}"
     turns = [("system", _INSTRUCTIONS), *_EXAMPLE, ("user", request)]
@@ -65,7 +66,7 @@ def hints_for(question: str, description: str, chat: Endpoint) -> tuple[str, ...
             is_over.set()
 
     threading.Thread(target=read, name="repomap-hints", daemon=True).start()
-    timeout = min(chat.timeout, _LONGEST_WAIT_SECONDS)
+    timeout = min(chat.timeout, _LONGEST_WAIT_SECONDS) if isinstance(chat, Endpoint) else _LONGEST_WAIT_SECONDS
     deadline = time.monotonic() + timeout
     try:
         while not (has_ended := is_over.wait(POLL_SECONDS)) and time.monotonic() < deadline:

@@ -1,5 +1,6 @@
 """What the map, the outline, a slice of context and an explanation return."""
 
+from collections.abc import Callable, Generator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -7,6 +8,12 @@ from repomap.base.wire import Location
 from repomap.search.results import Answer
 
 Tier = Literal["anchor", "guardrails", "deep"]
+# Given messages with `role` and `content`, it yields the reply in pieces, or raises ChatError.
+ChatModel = Callable[[Sequence[dict[str, str]]], Generator[str, None, None]]
+
+
+class ChatError(Exception):
+    """A whole sentence for the user."""
 
 
 @dataclass(frozen=True, slots=True)

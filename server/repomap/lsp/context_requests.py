@@ -1,13 +1,21 @@
 """The requests for the map, the outline, context slices and explanations."""
 
 from repomap.api.facade import RepoMap
+from repomap.base.checks import checked_text
 from repomap.context.results import ContextSlice, Explanation
 from repomap.lsp.params import Handler, Params
 
 
 def explain(repo: RepoMap, params: Params) -> Explanation:
     options = params.options("limit", "path", "language", "wait", "wordsOnly", "hints")
-    return repo.explain(params.required("query"), **options)
+    token = checked_text("progressToken", params.values.get("progressToken", ""))
+
+    def report(**part: object) -> None:
+        if token:
+            params.notify("repomap/explaining", {"token": token, **part})
+
+    options |= {"on_hits": lambda answer: report(answer=answer), "on_text": lambda text: report(text=text)}
+    return repo.explain(params.required("query"), chat=params.chat, **options)
 
 
 def context(repo: RepoMap, params: Params) -> ContextSlice:

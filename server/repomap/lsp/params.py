@@ -9,9 +9,10 @@ from typing import Any
 from pygls.uris import to_fs_path
 
 from repomap.api.facade import RepoMap
-from repomap.base.checks import checked_count, checked_text
+from repomap.base.checks import checked_count, checked_flag, checked_text
 from repomap.base.errors import InvalidRequestError
 from repomap.base.wire import Encoding
+from repomap.context.results import ChatModel
 
 _LARGEST_POSITION = 2**31 - 1
 
@@ -20,6 +21,8 @@ _LARGEST_POSITION = 2**31 - 1
 class Params:
     values: dict[str, Any]
     encoding: Encoding
+    client_model: ChatModel | None = None
+    notify: Callable[[str, object], object] = lambda method, value: None  # from any thread
 
     @classmethod
     def read(cls, raw: Any, encoding: Encoding) -> "Params":
@@ -37,6 +40,11 @@ class Params:
     def options(self, *keys: str) -> dict[str, Any]:
         """Return the fields that are present as keyword arguments for RepoMap, which checks their values."""
         return {re.sub("([A-Z])", r"_\1", key).lower(): self.values[key] for key in keys if key in self.values}
+
+    @property
+    def chat(self) -> ChatModel | None:
+        """The client's own model, if `clientModel` asks for it."""
+        return self.client_model if checked_flag("clientModel", self.values.get("clientModel", False)) else None
 
     @property
     def file(self) -> Path | None:

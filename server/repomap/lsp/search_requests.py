@@ -28,7 +28,7 @@ _SYMBOL_KINDS = {
 
 def where(repo: RepoMap, params: Params) -> Answer:
     options = params.options("limit", "path", "language", "wait", "wordsOnly", "hints", "deep")
-    return repo.where(params.required("query"), **options)
+    return repo.where(params.required("query"), chat=params.chat, **options)
 
 
 def similar(repo: RepoMap, params: Params) -> Answer:

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import dataclasses
 import functools
 import logging
 import os
@@ -24,6 +25,7 @@ from repomap.base.settings import Settings
 from repomap.base.version import __version__
 from repomap.base.wire import Encoding, to_wire
 from repomap.lsp import context_requests, graph_requests, page_requests, search_requests
+from repomap.lsp.client_model import ClientModel
 from repomap.lsp.dispatch import Dispatcher, RequestHandler
 from repomap.lsp.folders import Folders
 from repomap.lsp.params import Handler, Params, path_of
@@ -48,6 +50,7 @@ class Server(LanguageServer):
         self._tasks: list[asyncio.Task[None]] = []
         self._encoding: Encoding = "utf-16"
         self._sends_status = False
+        self._client_model = ClientModel(self.protocol)
         self._register_notifications()
         self._dispatcher = Dispatcher(self.protocol, self._request_handlers(), output)
         self.protocol.set_writer(StdoutWriter(output))
@@ -80,6 +83,7 @@ class Server(LanguageServer):
         on(types.TEXT_DOCUMENT_DID_CHANGE, lambda params: self._set_buffer(params, self._text_of(params)))
         on(types.TEXT_DOCUMENT_DID_SAVE, lambda params: self._set_buffer(params, None))
         on(types.TEXT_DOCUMENT_DID_CLOSE, lambda params: self._set_buffer(params, None))
+        on("repomap/chatText", self._client_model.receive)
         # Registered with pygls only to be advertised; the dispatcher answers them.
         on(types.WORKSPACE_SYMBOL, lambda _: None)
         for command in graph_requests.COMMANDS:
@@ -155,8 +159,14 @@ class Server(LanguageServer):
         """Return the merged answers of all folders or, without `merge`, that of the one named or else the first."""
 
         def answer(folder: Path, repo: RepoMap) -> Any:
-            return to_wire(handler(repo, params), folder, self._encoding)
+            def notify(method: str, value: object) -> None:
+                loop.call_soon_threadsafe(self.protocol.notify, method, to_wire(value, folder, self._encoding))
 
+            own = dataclasses.replace(params, client_model=client_model, notify=notify)
+            return to_wire(handler(repo, own), folder, self._encoding)
+
+        loop = asyncio.get_running_loop()
+        client_model = functools.partial(self._client_model.stream, loop)
         params = Params.read(raw, self._encoding)
         chosen = self._folders.chosen(params.file)[: None if merge else 1]
         jobs = [run_cancellable(functools.partial(answer, folder, repo), self._threads) for folder, repo in chosen]
