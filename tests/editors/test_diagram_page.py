@@ -12,7 +12,7 @@ LAYERS = {
     "web/views.py": "from logic.orders import place\nfrom store.rows import save\n\n@app.get('/cart')\ndef cart(): ...",
     "logic/__init__.py": '"""Decides what an order may do."""\nLIMIT = 3\n',
     "logic/orders.py": "#\nfrom store.rows import save\n\ndef place(): ...",
-    "store/rows.py": "def save(): ...",
+    "store/rows.py": "def save(): ...\n\nif __name__ == '__main__':\n    save()\n",
     "tests/test_views.py": "import web.views\n\ndef test_cart(): ...",
 }
 TOPICS = ("invoice", "photo", "session", "route")
@@ -72,6 +72,9 @@ def test_layers_are_in_order_and_implied_edges_are_hidden(open_page):
     expect(page.locator("#card")).to_contain_text("Serves GET /cart")
     box(page, "logic").hover()
     expect(page.locator("#card")).to_contain_text(re.compile("Decides what an order may do.*Used most for place"))
+    box(page, "store").hover()
+    expect(page.locator("#card")).to_contain_text("Starts at main")
+    expect(box(page, "web")).to_have_text("web · route")
     page.locator("#all-edges").check()
     assert "web → store" in edges(page)
 
@@ -119,6 +122,19 @@ def test_a_flat_folder_is_grouped_and_only_a_real_cycle_is_red(open_page, closin
     page.locator("#deeper").click()
     expect(page.locator(".node.file")).to_have_count(40)
     assert smallest_label(page) >= 11
+
+
+def test_a_client_and_a_server_are_both_opened_and_only_a_loop_of_packages_is_red(open_page):
+    files = {f"client/src/{part}/m{n}.js": "export function draw() {}" for part in "abc" for n in range(11)}
+    files |= {f"server/{part}/m{n}.py": "def work(): ..." for part in ("api", "db", "http/tools") for n in range(11)}
+    files["client/src/a/m0.js"] = "export const load = () => fetch('/cart')"
+    files["server/api/m0.py"] = "import server.http.tools.m0\n\n@app.get('/cart')\ndef cart(): ..."
+    files["server/http/start/run.py"] = "import server.api.m0"
+    page = open_page(files)
+    expect(page.locator(".key")).to_have_text(["client/src", "server"], use_inner_text=True)
+    expect(page.locator(".edge.wire title")).to_have_text("client/src/a → server/api, 1 request")
+    assert edges(page, ".cycle") == set()
+    assert len(edges(open_page({"server/http/tools/m1.py": "import server.api.m1"}), ".cycle")) == 1
 
 
 def test_the_direction_suits_the_window_and_the_colours_the_theme(open_page):

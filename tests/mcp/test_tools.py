@@ -44,6 +44,7 @@ async def test_a_few_small_tools_give_compact_answers(root):
             "history",
             "entries",
             "trace",
+            "source",
         ]
         assert all(tool.annotations.read_only_hint for tool in tools)
         assert estimate_tokens(json.dumps([[tool.description, tool.input_schema] for tool in tools])) < 1050
@@ -151,3 +152,33 @@ def test_ctrl_c_ends_it_quietly(root):
         server.stdout.readline()
         server.send_signal(signal.SIGINT)
         assert (server.wait(), server.stderr.read()) == (130, b"")
+
+
+async def test_every_tool_takes_the_same_targets_and_source_gives_their_text(root):
+    files = {
+        "web/cart.py": "import db\n\n@app.post('/cart/{id}')\ndef fill(id):\n    db.save()\n",
+        "web/jobs.py": "from web.cart import fill\n\ndef nightly():\n    fill(1)\n",
+        "db.py": "def save(): ...\n",
+        ".env": "TOKEN=hunter2\n",
+    }
+    for command in (["init"], ["add", "."], ["commit", "-m", "Fill carts"]):
+        git(write_files(root, files), *command)
+    tools = [
+        ("impact", "target", "web/jobs.py:4 nightly"),
+        ("references", "target", "web/jobs.py:4 nightly"),
+        ("history", "target", "Fill carts"),
+        ("trace", "target", "save"),
+        ("context", "file", "# web/cart.py"),
+        ("outline", "focus", "def fill(id)"),
+        ("source", "target", "def fill(id):\n    db.save()"),
+    ]
+    async with connect(root) as client:
+        for target in ("fill", "cart.py::fill", "web/cart.py:5", f"{root}/web/cart.py:4-5", "POST /cart/7"):
+            for tool, key, wanted in tools:
+                answer = await call(client, tool, **{key: [target] if key == "focus" else target})
+                assert wanted in answer and not answer.startswith("error: "), (tool, target, answer)
+        assert (await call(client, "source", target="fill")).startswith("web/cart.py:3-5 fill\n@app.post")
+        assert await call(client, "source", target="db.py:1-99") == "db.py:1-1\ndef save(): ..."
+        for target, cause in [(".env", "secret"), ("web", "a folder"), ("db.py:7-9", "line"), ("GET /x", "No route")]:
+            answer = await call(client, "source", target=target)
+            assert answer.startswith("error: ") and cause in answer, answer

@@ -51,9 +51,19 @@ REQUESTS = [
     ("repomap/entries", {"query": "", "kind": "main"}),
     ("repomap/trace", {"from": "pay.a.pay", "to": "ship.b.ship", "callers": False, "depth": 2}),
     ("repomap/history", {"target": "pay/a.py", "limit": 5}),
+    ("repomap/tracePage", AT | {"callers": True}),
     ("repomap/reindex", {"uri": "ROOT"}),
 ]
-COUNTS = {"filesByExtension", "symbolsByKind", "skipped", "skippedPaths", "unparsed", "folders", "location"}
+COUNTS = {
+    "entryCounts",
+    "filesByExtension",
+    "symbolsByKind",
+    "skipped",
+    "skippedPaths",
+    "unparsed",
+    "folders",
+    "location",
+}
 
 
 def check(area, lines):

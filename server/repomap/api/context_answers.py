@@ -13,8 +13,8 @@ from repomap.base.limits import MAX_QUESTION_CHARS
 from repomap.base.settings import Endpoint
 from repomap.context.results import ChatModel, ContextSlice, Explanation, Map, Tier
 from repomap.files.ignores import IGNORED_BY_USER
+from repomap.graph.targets import places_named
 from repomap.graph.wording import listed
-from repomap.index.lookup import indexed_file
 from repomap.index.snapshot import Snapshot
 from repomap.index.workspace_index import WorkspaceIndex
 from repomap.search.results import Answer
@@ -61,7 +61,7 @@ def context_slice(
             path = session.relative(file, "file")
             if path == "." or any(other.startswith(f"{path}/") for other in snapshot.files):
                 raise InvalidRequestError(f"`file`: {path} is a folder. Give it as `module`.")
-            subject = slices.of_file(snapshot, indexed_file(snapshot, path).path)
+            subject = slices.of_file(snapshot, places_named(snapshot, path, session.relative)[0].path)
         elif module is not None:
             path = module_named(snapshot, session.relative(module, "module"))
             subject = (slices.of_file if path in snapshot.files else slices.of_module)(snapshot, path)

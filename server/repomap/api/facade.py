@@ -19,6 +19,7 @@ from repomap.base.errors import InvalidRequestError, RepoMapError
 from repomap.base.limits import MAX_DEPTH, MAX_HITS
 from repomap.base.settings import Settings
 from repomap.context.results import ChatModel, ContextSlice, Explanation, Map, Outline, Tier
+from repomap.context.source import Source, source_of
 from repomap.context.structure import Structure
 from repomap.graph.diagram import Diagram
 from repomap.graph.entries import ENTRY_KINDS, Entries, list_entries
@@ -304,15 +305,34 @@ class RepoMap:
         )
 
     def trace(
-        self, from_: PathArgument, to: PathArgument | None = None, *, callers: bool = False, depth: int | None = None
+        self,
+        from_: PathArgument | Cursor,
+        to: PathArgument | None = None,
+        *,
+        callers: bool = False,
+        depth: int | None = None,
     ) -> Trace:
         """Return the calls from a symbol, a request or an entry point as a tree, or the chains that lead to `to`."""
-        names = checked_path("from", from_), None if to is None else checked_path("to", to)
+        start = from_ if isinstance(from_, Cursor) else checked_path("from", from_)
+        names = start, None if to is None else checked_path("to", to)
         callers, depth = checked_flag("callers", callers), _checked_depth(depth)
         return self._session.answer(
             lambda snapshot: graph_answers.calls(self._session, snapshot, *names, depth, callers=callers),
             graph_answers.cited_by_trace,
         )
+
+    def trace_page(
+        self,
+        from_: PathArgument | Cursor,
+        to: PathArgument | None = None,
+        *,
+        callers: bool = False,
+        depth: int | None = None,
+    ) -> str:
+        """Return the picture of a `trace` as one HTML page that needs no network."""
+        from repomap.context.page import trace_page_of
+
+        return trace_page_of(self.trace(from_, to, callers=callers, depth=depth), self.root, callers=callers)
 
     # Orientation
 
@@ -347,6 +367,13 @@ class RepoMap:
         if sum(value is not None for value in (file, module, task)) != 1:
             raise InvalidRequestError("Give exactly one of `file`, `module` and `task`.")
         return context_answers.context_slice(self._session, file, module, task, tier)
+
+    def source(self, target: PathArgument) -> Source:
+        """Return the text of a symbol, a file, or FILE:FIRST-LAST. Only what is indexed can be read."""
+        name = checked_path("target", target)
+        return self._session.answer(
+            lambda snapshot: source_of(snapshot, name, self._session.relative), lambda found: [found.path]
+        )
 
     def _index_changed(self) -> None:
         self._embeddings.sync()

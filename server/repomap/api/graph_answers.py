@@ -16,7 +16,7 @@ from repomap.graph.listing import Graph
 from repomap.graph.names.inference import Inference
 from repomap.graph.paths import Chain, shortest_chain
 from repomap.graph.references import References, list_references
-from repomap.graph.targets import Place, Target, module_of, place_under_cursor, places_named, target_of
+from repomap.graph.targets import Place, Target, module_of, place_at, place_under_cursor, places_named, target_of
 from repomap.graph.trace import Trace, places_to_trace, trace
 from repomap.graph.wording import listed
 from repomap.index.lookup import indexed_file
@@ -115,8 +115,14 @@ def chain(session: Session, snapshot: Snapshot, names: tuple[str, str]) -> Chain
 
 
 def calls(
-    session: Session, snapshot: Snapshot, start: str, end: str | None, depth: int | None, *, callers: bool
+    session: Session, snapshot: Snapshot, start: str | Cursor, end: str | None, depth: int | None, *, callers: bool
 ) -> Trace:
+    if isinstance(start, Cursor):
+        with _inference(session, snapshot, 0) as inference:
+            _, (place,) = _find(session, snapshot, start, inference)
+        # An inline handler or a job has no symbol, and is found by the line.
+        is_around = place == place_at(snapshot, session.relative(start.path), start.line)
+        start = f"{place.path}:{start.line if is_around else place.symbol.name_line if place.symbol else 1}"
     ends = None if end is None else places_to_trace(snapshot, end, session.relative)
     return trace(snapshot, places_to_trace(snapshot, start, session.relative), ends, depth, callers=callers)
 

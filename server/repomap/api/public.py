@@ -8,6 +8,7 @@ from repomap.base.settings import Endpoint, Settings
 from repomap.base.usage import Usage
 from repomap.base.wire import Location
 from repomap.context.results import ChatError, Citation, ContextSlice, Explanation, Map, Outline
+from repomap.context.source import Source
 from repomap.context.structure import Structure
 from repomap.graph.diagram import Diagram
 from repomap.graph.entries import Entries
@@ -46,6 +47,7 @@ __all__ = [
     "RepoMap",
     "RepoMapError",
     "Settings",
+    "Source",
     "Status",
     "Structure",
     "SymbolHit",

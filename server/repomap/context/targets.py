@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from repomap.base.errors import UnknownTargetError
 from repomap.context.importance import code_files, source_files
+from repomap.graph.targets import places_named
 from repomap.graph.wording import listed
 from repomap.index.lookup import indexed_file, nearest, suggestion
 from repomap.index.snapshot import Snapshot
@@ -63,7 +64,9 @@ def _files_for(snapshot: Snapshot, name: str) -> dict[str, list[Symbol]]:
         for path, symbol in snapshot.symbols_named(qualified.rpartition(".")[2]):
             if f".{symbol.qualified_name}".endswith(qualified) and symbol.kind != "section":
                 found.setdefault(path, []).append(symbol)
-        if not found:
+        if not found and ":" not in name and " /" not in name:
             raise
+        for path, named in () if found else places_named(snapshot, name, str):
+            found[path] = [named] if named else []
         return {path: symbols for path, symbols in found.items() if path in source_files(snapshot)} or found
     return {path: [] for path in ([place] if place in snapshot.files else code_within(snapshot, place))}

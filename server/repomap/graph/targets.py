@@ -13,12 +13,14 @@ from repomap.graph.names.inference import Inference
 from repomap.graph.names.referents import referents, uses_between
 from repomap.graph.wording import listed
 from repomap.index.lookup import indexed_file, nearest, suggestion
+from repomap.index.routes import handler_of, routes_serving
 from repomap.index.snapshot import Snapshot
 from repomap.languages import PROGRAMMING_LANGUAGES
 from repomap.languages.model import Symbol
 from repomap.languages.workspace import is_within
 
-_POSITION = re.compile(r"(.+?):([0-9]{1,9})(?::[0-9]+)?:?")
+_POSITION = re.compile(r"(.+?):([0-9]{1,9})(?:[:-][0-9]+)?:?")
+_REQUEST = re.compile(r"[A-Z]+ (/|https?://)|https?://")
 _SYMBOL_IN_FILE = re.compile(r"(.+?\.\w+|.*/[^:]+)::?(.+)")
 _SEPARATOR = re.compile(r"::|->|[#\\]")
 _MOST_CANDIDATES = 12
@@ -47,12 +49,16 @@ def target_of(snapshot: Snapshot, place: Place, *, is_gone: bool = False) -> Tar
 
 
 def places_named(snapshot: Snapshot, text: str, relative: Callable[[str], str]) -> list[Place]:
-    """Return the places for a file, a folder, FILE:LINE, FILE::Symbol or a symbol.
+    """Return the places for a file, a folder, FILE:LINE, FILE::Symbol, a symbol, or the handler of "METHOD /path".
 
     `relative` gives a path's form in the index.
     """
     if not text.strip():
         raise InvalidRequestError("Name a file or a symbol.")
+    if _REQUEST.match(text):
+        if not (handlers := [handler_of(route) for route in routes_serving(snapshot, text)]):
+            raise UnknownTargetError(f"No route in the index serves {text}. `entries` lists them.")
+        return [place_at(snapshot, handlers[0].path, handlers[0].symbol.name_line)]
     path = relative(text)
     if path in snapshot.files:
         return [Place(path)]

@@ -11,7 +11,7 @@ def explain(repo: RepoMap, params: Params) -> Explanation:
     token = checked_text("progressToken", params.values.get("progressToken", ""))
 
     def report(**part: object) -> None:
-        if token:
+        if token and (params.chat or repo.settings.chat):
             params.notify("repomap/explaining", {"token": token, **part})
 
     options |= {"on_hits": lambda answer: report(answer=answer), "on_text": lambda text: report(text=text)}

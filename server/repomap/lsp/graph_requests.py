@@ -50,12 +50,16 @@ def entries(repo: RepoMap, params: Params) -> Entries:
 
 
 def trace(repo: RepoMap, params: Params) -> Trace:
-    return repo.trace(params.required("from"), **params.options("to", "callers", "depth"))
+    return repo.trace(_target(params, "from"), **params.options("to", "callers", "depth"))
 
 
-def _target(params: Params) -> Any:
-    if "target" in params.values or params.file is None:
-        return params.required("target")
+def trace_page(repo: RepoMap, params: Params) -> dict[str, str]:
+    return {"html": repo.trace_page(_target(params, "from"), **params.options("to", "callers", "depth"))}
+
+
+def _target(params: Params, key: str = "target") -> Any:
+    if key in params.values or params.file is None:
+        return params.required(key)
     position = params.position
     return Cursor(params.file, *position, params.encoding) if position else params.file
 
@@ -63,6 +67,7 @@ def _target(params: Params) -> Any:
 REQUESTS: dict[str, Handler] = {
     "repomap/entries": entries,
     "repomap/trace": trace,
+    "repomap/tracePage": trace_page,
     "repomap/graph": graph,
     "repomap/history": history,
     "repomap/impact": impact,

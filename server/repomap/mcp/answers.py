@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from repomap.base.usage import Usage
+from repomap.context.source import Source
 from repomap.context.wording import clipped, one_line
 from repomap.graph.entries import Entries, handler_text
 from repomap.graph.history import History
@@ -92,6 +93,10 @@ def references_text(found: References) -> str:
     rest = len(found.references) - _MOST_DEPENDENTS
     lines = [*map(use_text, found.references[:_MOST_DEPENDENTS])] or ["No use is in the index."]
     return "\n".join(filter(None, [*lines, f"and {rest} more" if rest > 0 else "", found.notice]))
+
+
+def source_text(found: Source) -> str:
+    return one_line(f"{found.path}:{found.start_line}-{found.end_line} {found.symbol}").rstrip() + f"\n{found.text}"
 
 
 def entries_text(found: Entries) -> str:

@@ -6,7 +6,7 @@ from typing import Any, ParamSpec
 
 from mcp.server.mcpserver import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
-from mcp.types import ToolAnnotations
+from mcp.types import Tool, ToolAnnotations
 from pydantic import ValidationError
 
 from repomap.base.cancellation import run_cancellable
@@ -29,6 +29,18 @@ class ToolServer(MCPServer):
         hints = ToolAnnotations(read_only_hint=True, open_world_hint=False)
         self.add_tool(run, annotations=hints, structured_output=False)
 
+    async def list_tools(self) -> list[Tool]:
+        """Return the tools without the titles and empty defaults of their schemas, which cost tokens on every turn."""
+
+        def lean(schema: dict[str, Any]) -> dict[str, Any]:
+            return {key: value for key, value in schema.items() if key != "title" and value not in ("", [], ())}
+
+        tools = await super().list_tools()
+        for tool in tools:
+            properties = {name: lean(each) for name, each in tool.input_schema["properties"].items()}
+            tool.input_schema = lean(tool.input_schema) | {"properties": properties}
+        return tools
+
     async def call_tool(self, name: str, arguments: dict[str, Any], *args: Any, **kwargs: Any) -> Any:
         # Models in strict mode send null for each argument that they leave out.
         given = {key: value for key, value in arguments.items() if value is not None}
@@ -48,5 +60,5 @@ class ToolServer(MCPServer):
 def _within_limit(text: str) -> str:
     if len(text) <= MAX_ANSWER_CHARS:
         return text
-    kept = text[: MAX_ANSWER_CHARS - 100].rpartition("\n")[0]
+    kept = text[: MAX_ANSWER_CHARS - 100].rsplit("\n", 1)[0]
     return f"{kept}\n{text.count(chr(10)) - kept.count(chr(10)):,} more lines are cut. Ask for less."

@@ -12,7 +12,7 @@ from repomap.graph.diagram.folders import Folders
 from repomap.graph.diagram.grouping import Node
 from repomap.graph.diagram.layers import layered
 from repomap.graph.file_graph import DOCUMENT_LINK, MODULE_DECLARATION, TYPE_IMPORT, Edge
-from repomap.graph.wiring import WIRE_KINDS, wired_graph
+from repomap.graph.wiring import WIRE_KINDS, entry_points, wired_graph
 from repomap.index.routes import handler_of, route_table
 from repomap.index.snapshot import Snapshot
 from repomap.languages.workspace import folder_of, name_of
@@ -65,9 +65,11 @@ class _Builder:
         self.boxes: list[Box] = []
         self.from_tests = {edge for edge in edges if is_from_a_test(snapshot, edge)}
         self._snapshot = snapshot
-        self._routes = defaultdict(list)
+        self._entries: defaultdict[str, list[tuple[str, str]]] = defaultdict(list)  # by file: the kind and the name
         for route in route_table(snapshot).routes:
-            self._routes[handler_of(route).path].append(route.label)
+            self._entries[handler_of(route).path].append(("route", route.label))
+        for entry in entry_points(snapshot):
+            self._entries[entry.handler.path].append((entry.kind, entry.name))
 
     def add(self, entry: Entry, parent: int, inner: Sequence[Edge], incoming: Sequence[Edge], level: int = 0) -> None:
         """Append the box of `entry`, then those inside it. `incoming` are the imports that reach it from outside."""
@@ -98,11 +100,15 @@ class _Builder:
             key, purpose = f"{level}:{min(files)}", ""
         else:
             key, purpose = path, purpose_of(snapshot, path) if entry.members else self._file_purpose(path)
-        routes = [] if entry.test else [route for file in files for route in self._routes.get(file, ())]
+        files = [file for file in files if file in snapshot.memo(Folders).implementation]
+        starts = dict.fromkeys(start for file in files for start in self._entries.get(file, ()))
+        routes = tuple(name for kind, name in starts if kind == "route")[:_MOST_NAMED]
+        others = tuple(name if name == kind else f"{kind} {name}" for kind, name in starts if kind != "route")
         uses = [edge for edge in incoming if edge not in self.from_tests] or incoming
         names = Counter(name for edge in uses for name in edge.names or ([name_of(edge.to)] if entry.members else []))
         most_used = tuple(name for name, _ in names.most_common(_MOST_NAMED))
-        return Box(key, path, entry.label, entry.kind, parent, entry.test, purpose, (*routes[:_MOST_NAMED],), most_used)
+        facts = purpose, routes, most_used, others[:_MOST_NAMED], dict(Counter(kind for kind, _ in starts))
+        return Box(key, path, entry.label, entry.kind, parent, entry.test, *facts)
 
     def _file_purpose(self, path: str) -> str:
         return self._snapshot.of_file(purpose_of, path) if path else ""  # the top folder may be empty

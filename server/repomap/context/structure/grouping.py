@@ -10,8 +10,10 @@ from repomap.context.structure.results import BoxKind
 from repomap.index.terms import parts
 
 MOST_ENTRIES = 24
+_MOST_DRAWN = 36
 _MOST_SUBFOLDERS = 32  # their authors chose them, so they are kept longer
 _FEWEST_GROUPS = 8
+_FEW_LOOSE_FILES = 16  # beside subfolders, so few are clearer by their own names
 _NAMED_MEMBERS = 2
 _NEIGHBOURS_BY_NAME = 3
 
@@ -41,7 +43,14 @@ def grouped(folder: str, entries: Sequence[Entry], weights: Weights) -> list[Ent
         kept = [entry for entry in kept if entry.kind == "group"]
     pool = sorted(set(entries).difference(kept), key=lambda entry: entry.path)
     room = max(_FEWEST_GROUPS, MOST_ENTRIES - len(kept))
-    return [*kept, *(pool if len(pool) <= room else _groups(folder, pool, weights, room))]
+    return [
+        *kept,
+        *(
+            pool
+            if len(pool) <= max(room, min(_FEW_LOOSE_FILES, _MOST_DRAWN - len(kept)))
+            else _groups(folder, pool, weights, room)
+        ),
+    ]
 
 
 def _groups(folder: str, pool: list[Entry], weights: Weights, most: int) -> list[Entry]:
@@ -54,7 +63,7 @@ def _groups(folder: str, pool: list[Entry], weights: Weights, most: int) -> list
     groups = [_group(folder, members, _label_of(members, degrees)) for members in linked]
     placed = set(itertools.chain(*linked))
     others = [entry for entry in pool if entry not in placed]
-    return [*groups, _group(folder, others, f"{len(others)} others")] if others else groups
+    return [*groups, *([_group(folder, others, f"{len(others)} others")] if len(others) > _NAMED_MEMBERS else others)]
 
 
 def _communities(pool: list[Entry], weights: Weights) -> tuple[list[list[Entry]], Counter[Entry]]:

@@ -1,5 +1,6 @@
 """What a structure holds."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -17,6 +18,8 @@ class Box:
     purpose: str
     routes: tuple[str, ...]  # the first few that it serves
     most_used: tuple[str, ...]  # the names that code outside it imports most
+    entries: tuple[str, ...]  # its first few other entry points, each as its kind and name
+    entry_counts: Mapping[str, int]  # by kind, routes too
 
 
 class FileImport(NamedTuple):

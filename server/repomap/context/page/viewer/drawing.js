@@ -1,11 +1,13 @@
 /** Draw a view as SVG, with its boxes and edges as buttons. */
+import { tintOf } from "./colours.js";
 import { svg } from "./elements.js";
 import { bestLayout } from "./layout.js";
-import { counted, nameOf } from "./tree.js";
+import { counted, isWire, nameOf, tally } from "./tree.js";
 
 /**
  * @import { Layout, Point, Rectangle } from "./layout.js"
  * @import { Edge, Node, View } from "./view.js"
+ * @typedef {Point & { reach: number }} Count The label of an edge, with half its width
  * @typedef {{ node(node: Node): void, edge(edge: Edge): void, hover(node?: Node, element?: Element): void }} Actions
  */
 
@@ -15,13 +17,13 @@ const LONGEST_LABEL = 36;
 
 /** @type {(view: View, frame: HTMLElement, actions: Actions) => SVGElement} */
 export function draw(view, frame, actions) {
-  const ruler = /** @type {CanvasRenderingContext2D} */ (document.createElement("canvas").getContext("2d"));
-  ruler.font = `${FONT_PIXELS}px ${getComputedStyle(frame).fontFamily}`;
-  const widths = new Map(view.nodes.map((node) => [node, ruler.measureText(shortened(node.label)).width + PADDING]));
+  const widthOf = measurer(frame);
+  const widths = new Map(
+    view.nodes.map((node) => [node, widthOf(`${shortened(node.label)} ${badgeOf(node)}`.trim(), node.major)]),
+  );
   const room = { width: frame.clientWidth - 2 * PADDING, height: frame.clientHeight - 2 * PADDING };
-  const shown = view.edges.filter((edge) => edge.shown);
-  const layout = bestLayout(widths, shown, room);
-  /** @type {Point[]} */
+  const layout = bestLayout(widths, view.edges, room);
+  /** @type {Count[]} */
   const counts = [];
   const lines = new Map(view.edges.map((edge) => [edge, drawEdge(edge, layout, counts)]));
   const boxes = new Map([...layout.places].map(([node, place]) => [node, drawNode(node, place, view)]));
@@ -57,16 +59,24 @@ export function draw(view, frame, actions) {
   return svg("svg", attributes, ...lines.values(), ...boxes.values());
 }
 
-/** @type {(label: string) => string} */
-function shortened(label) {
+/** Return a function that gives the width of a box for a text. @type {(frame: HTMLElement) => (text: string, isBold?: boolean) => number} */
+export function measurer(frame) {
+  const ruler = /** @type {CanvasRenderingContext2D} */ (document.createElement("canvas").getContext("2d"));
+  const font = `${FONT_PIXELS}px ${getComputedStyle(frame).fontFamily}`;
+  return (text, isBold) => {
+    ruler.font = isBold ? `bold ${font}` : font;
+    return ruler.measureText(text).width + PADDING;
+  };
+}
+
+/** @type {(label: string, longest?: number) => string} */
+export function shortened(label, longest = LONGEST_LABEL) {
   const letters = [...label];
-  return letters.length > LONGEST_LABEL
-    ? `${letters.slice(0, 12).join("")}…${letters.slice(13 - LONGEST_LABEL).join("")}`
-    : label;
+  return letters.length > longest ? `${letters.slice(0, 12).join("")}…${letters.slice(13 - longest).join("")}` : label;
 }
 
 /** @type {(element: SVGElement, press: () => void, attend: (isOn: boolean) => void) => void} */
-function makeButton(element, press, attend) {
+export function makeButton(element, press, attend) {
   element.setAttribute("role", "button");
   element.setAttribute("tabindex", "0");
   element.addEventListener("click", press);
@@ -75,21 +85,35 @@ function makeButton(element, press, attend) {
   for (const type of ["pointerleave", "blur"]) element.addEventListener(type, () => attend(false));
 }
 
-/** @type {(marks: Record<string, boolean>) => string} */
+/** @type {(marks: Record<string, boolean | undefined>) => string} */
 function classesOf(marks) {
   return Object.keys(marks)
     .filter((name) => marks[name])
     .join(" ");
 }
 
+/** Return words for a box's most common kind of entry point, or "". @type {(node: Node) => string} */
+function badgeOf({ box, outside }) {
+  const [[kind, amount] = ["", 0]] = Object.entries(box.entryCounts).sort((a, b) => b[1] - a[1]);
+  if (!kind || (outside && box.kind !== "file")) return "";
+  return `· ${amount === 1 ? kind : counted(amount, kind)}`;
+}
+
 /** @type {(node: Node, place: Rectangle, view: View) => SVGElement} */
-function drawNode({ box, label, outside }, { x, y, width, height }, view) {
-  const marks = { node: true, [box.kind]: true, test: box.test, outside, focus: box === view.focus };
+function drawNode(node, { x, y, width, height }, view) {
+  const { box, label, outside, major, part } = node;
+  const marks = { node: true, [box.kind]: true, test: box.test, outside, major, focus: box === view.focus };
+  const badge = badgeOf(node) ? [svg("tspan", {}, ` ${badgeOf(node)}`)] : [];
   return svg(
     "g",
-    { class: classesOf(marks), "aria-label": nameOf(box), "data-key": box.key },
+    {
+      class: classesOf({ ...marks, tinted: Boolean(part) }),
+      style: tintOf(view.parts, part ?? ""),
+      "aria-label": nameOf(box),
+      "data-key": box.key,
+    },
     svg("rect", { x: x - width / 2, y: y - height / 2, width, height, rx: box.kind === "file" ? 12 : 4 }),
-    svg("text", { x, y, "text-anchor": "middle", "dominant-baseline": "central" }, shortened(label)),
+    svg("text", { x, y, "text-anchor": "middle", "dominant-baseline": "central" }, shortened(label), ...badge),
   );
 }
 
@@ -104,7 +128,7 @@ function directRoute(edge, { places, isDown }) {
 
 /**
  * Return an edge, with its count if there is a place for that clear of the earlier `counts`, which it joins.
- * @type {(edge: Edge, layout: Layout, counts: Point[]) => SVGElement}
+ * @type {(edge: Edge, layout: Layout, counts: Count[]) => SVGElement}
  */
 function drawEdge(edge, layout, counts) {
   const { from, to, imports } = edge;
@@ -128,20 +152,26 @@ function drawEdge(edge, layout, counts) {
     implied: !edge.shown,
     cycle: edge.closing.length > 0,
     "type-only": imports.every(({ kind }) => kind === "type-import"),
+    wire: imports.every(isWire),
     minor: from.outside || to.outside || imports.every(({ fromTest }) => fromTest),
   };
+  const isRequests = !marks.minor && imports.every(({ kind }) => kind === "request");
+  const countLabel = isRequests ? tally(imports) : `${imports.length}`;
+  const reach = 4 + 4.5 * countLabel.length;
   const isFree = (/** @type {Point} */ spot) =>
-    counts.every(({ x, y }) => Math.abs(x - spot.x) > 28 || Math.abs(y - spot.y) > FONT_PIXELS);
+    counts.every(
+      (other) => Math.abs(other.x - spot.x) > reach + other.reach || Math.abs(other.y - spot.y) > FONT_PIXELS,
+    );
   const gaps = points.flatMap(({ x, y }, index) =>
     index % 2 && points[index + 1] ? { x: (x + at(index + 1).x) / 2, y: (y + at(index + 1).y) / 2 } : [],
   );
   const spot = imports.length > 1 ? gaps.find(isFree) : undefined;
-  if (spot && edge.shown) counts.push(spot);
-  const count = svg("text", { ...spot, "text-anchor": "middle", "dominant-baseline": "central" }, `${imports.length}`);
+  if (spot && edge.shown) counts.push({ ...spot, reach });
+  const count = svg("text", { ...spot, "text-anchor": "middle", "dominant-baseline": "central" }, countLabel);
   return svg(
     "g",
     { class: classesOf(marks) },
-    svg("title", {}, `${nameOf(from.box)} → ${nameOf(to.box)}, ${counted(imports.length, "import")}`),
+    svg("title", {}, `${nameOf(from.box)} → ${nameOf(to.box)}, ${tally(imports)}`),
     svg("path", { d: d.join(""), "stroke-width": Math.min(3.5, 1 + Math.log10(imports.length)) }),
     svg("polygon", { points: head.map(({ x, y }) => `${x},${y}`).join(" ") }),
     svg("path", { d: d.join(""), class: "target" }),

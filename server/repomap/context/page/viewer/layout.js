@@ -15,16 +15,26 @@ const BOX_GAP = 14;
 const EDGE_GAP = 12;
 const LAYER_GAPS = { down: 32, across: 56, most: 80 };
 const SWEEPS = 12;
+const READABLE_SCALE = 0.79;
 
 /**
- * Return the layout that shows largest in `frame`, of both directions and several limits on a layer.
+ * Return the layout that shows largest in `frame`, of both directions and several limits on a layer. Hidden edges
+ * point down the layers too, unless that would make the picture much too large.
  * @type {(widths: Map<Node, number>, edges: Edge[], frame: { width: number, height: number }) => Layout}
  */
 export function bestLayout(widths, edges, frame) {
   const limits = [...new Set([widths.size, 24, 16, 12, 9, 7, 5, 4, 3].filter((limit) => limit <= widths.size))];
-  const layouts = limits.flatMap((limit) => [true, false].map((isDown) => layOut(widths, edges, isDown, limit)));
+  const shown = edges.filter((edge) => edge.shown);
   const scale = (/** @type {Layout} */ { width, height }) => Math.min(frame.width / width, frame.height / height, 1);
-  return layouts.reduce((best, layout) => (scale(layout) > 1.04 * scale(best) ? layout : best));
+  const best = (/** @type {Edge[]} */ ordering) =>
+    limits
+      .map((limit) => assignLayers([...widths.keys()], ordering, limit))
+      .flatMap((layerOf) => [true, false].map((isDown) => ({ ...layOut(widths, shown, isDown, layerOf, 1), layerOf })))
+      .reduce((best, layout) => (scale(layout) > 1.04 * scale(best) ? layout : best));
+  const strict = best(edges.filter((edge) => edge.shown || edge.orders));
+  const chosen = scale(strict) >= READABLE_SCALE ? strict : best(shown);
+  const roomy = layOut(widths, shown, chosen.isDown, chosen.layerOf, 1.7);
+  return scale(roomy) === 1 ? roomy : chosen;
 }
 
 /** @type {(edge: Edge) => [Node, Node]} */
@@ -65,8 +75,8 @@ function assignLayers(nodes, edges, limit) {
   return new Map([...heights].map(([node, height]) => [node, used.indexOf(height)]));
 }
 
-/** @type {(widths: Map<Node, number>, edges: Edge[], isDown: boolean, limit: number) => Layout} */
-function layOut(widths, edges, isDown, limit) {
+/** @type {(widths: Map<Node, number>, edges: Edge[], isDown: boolean, layerOf: Map<Node, number>, spread: number) => Layout} */
+function layOut(widths, edges, isDown, layerOf, spread) {
   /** @type {Slot[][]} */
   const layers = [];
   const addSlot = (/** @type {number} */ layer, /** @type {Node | undefined} */ node) => {
@@ -75,9 +85,7 @@ function layOut(widths, edges, isDown, limit) {
     layers[layer] = [...(layers[layer] ?? []), slot];
     return slot;
   };
-  const slots = new Map(
-    [...assignLayers([...widths.keys()], edges, limit)].map(([node, at]) => [node, addSlot(at, node)]),
-  );
+  const slots = new Map([...layerOf].map(([node, at]) => [node, addSlot(at, node)]));
   const chains = edges.map((edge) => {
     const [upper, lower] = /** @type {[Slot, Slot]} */ (upperAndLower(edge).map((node) => slots.get(node)));
     const chain = [upper];
@@ -98,7 +106,10 @@ function layOut(widths, edges, isDown, limit) {
     const spans = layer.flatMap((slot) =>
       slot.linked.map((next) => (next.layer > slot.layer ? Math.abs(next.at - slot.at) : 0)),
     );
-    return Math.max(isDown ? LAYER_GAPS.down : LAYER_GAPS.across, Math.min(Math.max(0, ...spans) / 6, LAYER_GAPS.most));
+    return Math.max(
+      spread * (isDown ? LAYER_GAPS.down : LAYER_GAPS.across),
+      Math.min(Math.max(0, ...spans) / 6, LAYER_GAPS.most),
+    );
   });
   const lengthOf = (/** @type {Slot} */ { node }) => (!node ? 0 : isDown ? BOX_HEIGHT : (widths.get(node) ?? 0));
   const depths = layers.map((layer) => Math.max(...layer.map(lengthOf)));

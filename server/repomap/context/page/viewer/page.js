@@ -1,6 +1,6 @@
 /** The viewer's host in a browser: files are links, imports are listed in a panel, and Back goes back. */
 import { button, html } from "./elements.js";
-import { counted } from "./tree.js";
+import { tally } from "./tree.js";
 import { Viewer } from "./viewer.js";
 
 /** @type {{ structure: import("./tree.js").Structure, options: import("./view.js").Options, links: string }} */
@@ -40,7 +40,7 @@ const viewer = new Viewer({
     const rows = viewer.view?.edges.flatMap((edge) => edge.imports).map(importRow) ?? [];
     showPanel(file.path, [html("li", {}, "Source: ", linkTo(file.path)), ...rows]);
   },
-  list: (title, imports) => showPanel(`${title}, ${counted(imports.length, "import")}`, imports.map(importRow)),
+  list: (title, imports) => showPanel(`${title}, ${tally(imports)}`, imports.map(importRow)),
   moved(options) {
     panel.hidden = true;
     if (!history.state) history.replaceState(options, "");

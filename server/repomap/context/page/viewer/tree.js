@@ -2,7 +2,8 @@
 
 /**
  * @typedef {{ key: string, path: string, label: string, kind: "folder" | "group" | "file", parent: number,
- *   test: boolean, purpose: string, routes: string[], mostUsed: string[] }} WireBox
+ *   test: boolean, purpose: string, routes: string[], mostUsed: string[], entries: string[],
+ *   entryCounts: Record<string, number> }} WireBox
  * @typedef {{ boxes: WireBox[], imports: [number, number, number, string, boolean][] }} Structure
  * @typedef {Omit<WireBox, "parent"> & { first: number, last: number, parent?: Box, children: Box[], files: number,
  *   weight: number }} Box `first` and `last` span its boxes' indexes; `weight` counts its files of implementation
@@ -55,6 +56,20 @@ export function boxNamed(tree, key) {
 /** @type {(box: Box) => string} */
 export function nameOf(box) {
   return box.kind === "group" ? `${box.path || "."}/{${box.label}}` : box.path || box.label;
+}
+
+/** What an edge of each kind that comes from a string is called. @type {Record<string, string>} */
+const WIRES = { request: "request", name: "mention", file: "mention", runs: "run", fixture: "fixture use" };
+
+/** @type {(each: Import) => boolean} */
+export function isWire({ kind }) {
+  return kind in WIRES;
+}
+
+/** Return words such as "3 imports, 2 requests". @type {(imports: Import[]) => string} */
+export function tally(imports) {
+  const nouns = imports.map(({ kind }) => WIRES[kind] ?? "import");
+  return [...new Set(nouns)].map((noun) => counted(nouns.filter((each) => each === noun).length, noun)).join(", ");
 }
 
 /** @type {(amount: number, noun: string) => string} */

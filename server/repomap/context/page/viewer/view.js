@@ -1,19 +1,27 @@
 /** Choose the boxes and edges to show for one folder, group or file. */
-import { boxNamed, counted, holds, lineage } from "./tree.js";
+import { boxNamed, counted, holds, isWire, lineage } from "./tree.js";
 
 /**
  * @import { Box, Import, Tree } from "./tree.js"
  * @typedef {{ focus?: string, depth?: number, tests?: boolean, typeOnly?: boolean, allEdges?: boolean }} Options
- * @typedef {{ box: Box, label: string, outside: boolean }} Node
- * @typedef {{ from: Node, to: Node, imports: Import[], backward: boolean, closing: Import[], shown: boolean }} Edge
- *   A `backward` edge runs against the layers. Its `closing` imports close a cycle.
- * @typedef {{ focus: Box, nodes: Node[], edges: Edge[], canDeepen: boolean, notice: string }} View
+ * @typedef {{ box: Box, label: string, outside: boolean, major?: boolean, part?: string }} Node
+ *   A `major` one holds much of the code. `part` is its folder, where several are open
+ * @typedef {{ from: Node, to: Node, imports: Import[], backward: boolean, closing: Import[], shown: boolean,
+ *   orders?: boolean }} Edge
+ *   A `backward` edge runs against the layers. Its `closing` imports close a cycle. One that `orders` decides the
+ *   layers even while it is hidden.
+ * @typedef {{ focus: Box, nodes: Node[], edges: Edge[], parts: string[], canDeepen: boolean, notice: string }} View
  */
 
 const MOST_AT_FIRST = 44;
 const MOST_BOXES = 150;
 const MOST_NEIGHBOURS = { file: 20, group: 8, folder: 8 };
 const MOST_RED_EDGES = 5;
+const TRUNK_SHARE = 0.7;
+const LARGE_SHARE = 0.3;
+const MAJOR_SHARE = 0.1;
+const LARGE_FILES = 30;
+const FEW_BOXES = 9;
 const STRAY_SHARE = 0.06; // of a box's imports: a lighter edge would add a layer and teach little
 
 /** @type {(tree: Tree, options: Options) => View} */
@@ -26,7 +34,15 @@ export function viewOf(tree, { focus: key = "", depth = 1, tests = true, typeOnl
   );
   const all = bundled(focus, nodes, imports);
   const neighbours = heaviestNeighbours(all, new Set(nodes));
-  const present = new Set([...nodes, ...neighbours.slice(0, MOST_NEIGHBOURS[focus.kind])]);
+  const importing = new Set(all.flatMap((edge) => (edge.imports.some(isAtRunTime) ? [edge.from, edge.to] : [])));
+  const isIdle = (/** @type {Node} */ node) => !importing.has(node) && !node.box.entryCounts.route;
+  const isInParts = nodes.some((node) => node.part);
+  const isAside = (/** @type {Node} */ node) =>
+    !allEdges && (node.outside || isInParts) && node.box.kind === "file" && isIdle(node); // such as a tool's settings
+  const present = new Set([
+    ...nodes.filter((node) => !isAside(node)),
+    ...neighbours.slice(0, MOST_NEIGHBOURS[focus.kind]),
+  ]);
   const edges = all.filter(({ from, to }) => present.has(from) && present.has(to));
   markCycles(edges, focus);
   for (const edge of allEdges ? edges : essentialEdges(edges, focus)) edge.shown = true;
@@ -39,33 +55,62 @@ export function viewOf(tree, { focus: key = "", depth = 1, tests = true, typeOnl
     key !== focus.key && !`${focus.path}/`.startsWith(`${key}/`) && !/^\d+:/.test(key) && `${key} has no code to draw.`,
     trunk !== focus && `Filled boxes are in ${trunk.path}/.`,
     hidden > 0 && `${counted(hidden, "edge")} hidden as implied or light: hover over a box to see its own.`,
-    absent > 0 && `${counted(absent, "light neighbour")} left out.`,
+    absent > 0 && `${counted(absent, "minor neighbour")} left out.`,
     edges.some((edge) => edge.shown && edge.closing.length > 0) && "Red edges close cycles.",
   ];
-  return { focus, nodes: [...present], edges, canDeepen, notice: remarks.filter(Boolean).join(" ") };
+  const parts = [...new Set(nodes.flatMap((node) => node.part ?? []))];
+  return { focus, nodes: [...present], edges, parts, canDeepen, notice: remarks.filter(Boolean).join(" ") };
 }
 
 /**
- * Return what the focus holds. A folder with most of its code is opened at once, and its siblings recede.
+ * Return what the focus holds. A folder with nearly all of its code is opened at once, and its siblings recede. Where
+ * that leaves few boxes, such as a client and a server, the large ones are opened too.
  * @type {(focus: Box, depth: number, tests: boolean) => { nodes: Node[], trunk: Box, canDeepen: boolean }}
  */
 function innerNodes(focus, depth, tests) {
   const inside = (/** @type {Box} */ box) => box.children.filter((child) => tests || !child.test);
   if (focus.kind === "file")
     return { nodes: [{ box: focus, label: focus.label, outside: false }], trunk: focus, canDeepen: false };
-  let [trunk, boxes] = [focus, inside(focus)];
-  for (;;) {
-    const main = inside(trunk).find((box) => box.kind === "folder" && 2 * box.weight > focus.weight);
-    if (!main || boxes.length + inside(main).length > MOST_AT_FIRST) break;
-    [trunk, boxes] = [main, boxes.flatMap((box) => (box === main ? inside(box) : box))];
-  }
+  let boxes = inside(focus);
+  const mainOf = (/** @type {Box} */ outer) =>
+    inside(outer).find((box) => box.kind === "folder" && box.weight > TRUNK_SHARE * outer.weight);
+  /** Open the folder with most of the code of `outer`, again and again. @type {(outer: Box) => Box} */
+  const openTrunk = (outer) => {
+    const main = mainOf(outer);
+    return main && open(main) ? openTrunk(main) : outer;
+  };
+  const partsOf = (/** @type {Box} */ outer) => inside(outer).filter((box) => box.kind !== "file" && box.weight > 0);
+  /** @type {(box: Box) => boolean} */
+  const hasParts = (box) => {
+    const main = mainOf(box);
+    return main ? hasParts(main) : partsOf(box).filter((part) => part.kind === "folder").length > 2;
+  };
+  const open = (/** @type {Box} */ folder) => {
+    const fits = boxes.length + inside(folder).length <= MOST_AT_FIRST;
+    if (fits) boxes = boxes.flatMap((box) => (box === folder ? inside(box) : box));
+    return fits;
+  };
+  const trunk = openTrunk(focus);
+  const parts = partsOf(trunk).length < FEW_BOXES ? partsOf(trunk) : [];
+  const isLarge = (/** @type {Box} */ box) =>
+    box.weight > Math.min(trunk.weight / 2, Math.max(LARGE_FILES, LARGE_SHARE * trunk.weight));
+  const cores = parts.filter((box) => isLarge(box) && hasParts(box) && open(box)).map(openTrunk);
   const opens = (/** @type {Box} */ box) => box.kind !== "file" && (!box.test || focus.test);
   const deeper = () => boxes.flatMap((box) => (opens(box) ? inside(box) : box));
   const canDeepen = () => boxes.some(opens) && deeper().length <= MOST_BOXES;
   for (let level = 1; level < depth && canDeepen(); level++) boxes = deeper();
   const nodes = boxes.map((box) => {
-    const outside = !holds(trunk, box);
-    return { box, label: labelBelow(outside ? focus : trunk, box), outside };
+    const part = lineage(box)[lineage(trunk).length] ?? box;
+    const core = cores.find((each) => holds(part, each));
+    const outside = !holds(core ?? trunk, box);
+    const label = core && !outside ? labelBelow(core, box) : labelBelow(outside && !core ? focus : trunk, box);
+    return {
+      box,
+      label,
+      outside,
+      part: core && !outside ? core.path : undefined,
+      major: box.kind !== "file" && box.weight >= Math.max(5, MAJOR_SHARE * focus.weight),
+    };
   });
   return { nodes, trunk, canDeepen: canDeepen() };
 }
@@ -141,19 +186,19 @@ function reachability(pairs) {
 }
 
 /** @type {(each: Import) => boolean} */
-function isAtRunTime({ kind, fromTest }) {
-  return !["type-import", "request", "name", "file", "runs", "fixture"].includes(kind) && !fromTest;
+function isAtRunTime(each) {
+  return each.kind !== "type-import" && !isWire(each) && !each.fromTest;
 }
 
 /**
- * Set `backward` and `closing`. A loop that is there only because files share a group closes no cycle.
+ * Set `backward` and `closing`. A loop that is there only because files or subfolders share a box closes no cycle.
  * @type {(edges: Edge[], focus: Box) => void}
  */
 function markCycles(edges, focus) {
   const inner = edges.filter(({ from, to }) => holds(focus, from.box) && holds(focus, to.box));
   const reach = reachability(inner.map(({ from, to }) => [from, to]));
   const part = (/** @type {Node} */ node, /** @type {Box} */ file) =>
-    lineage(file).find((step) => holds(node.box, step) && step.kind !== "group") ?? file;
+    lineage(file).findLast((step) => holds(node.box, step) && step.kind === "folder") ?? file;
   const partsReach = reachability(
     inner.flatMap(({ from, to, imports }) =>
       imports.filter(isAtRunTime).map((each) => /** @type {[Box, Box]} */ ([part(from, each.from), part(to, each.to)])),
@@ -181,7 +226,10 @@ function markCycles(edges, focus) {
 function essentialEdges(edges, focus) {
   if (focus.kind === "file") return edges;
   const isMinor = (/** @type {Node} */ node) => node.outside || (node.box.test && !focus.test);
-  const major = edges.filter(({ from, to }) => !isMinor(from) && !isMinor(to));
+  const isWeak = (/** @type {Edge} */ { imports }) =>
+    !focus.test && imports.every((each) => each.fromTest || (isWire(each) && each.kind !== "request"));
+  const major = edges.filter((edge) => !isMinor(edge.from) && !isMinor(edge.to) && !isWeak(edge));
+  for (const edge of edges) edge.orders = !edge.backward && (edge.from.box.test || edge.imports.some(isAtRunTime));
   const outflow = (/** @type {Node} */ node) =>
     major.reduce((sum, { from, imports }) => sum + (from === node ? imports.length : 0), 0);
   const isStray = (/** @type {Edge} */ { from, imports }) =>

@@ -1,9 +1,10 @@
 /** The viewer's controls around the drawing. Its host, a page or an editor, opens files and lists imports. */
+import { legendOf } from "./colours.js";
 import { draw, FONT_PIXELS } from "./drawing.js";
 import { button, html } from "./elements.js";
 import { counted, lineage, nameOf, treeOf } from "./tree.js";
 import { viewOf } from "./view.js";
-import { Viewport, ZOOM_STEP } from "./viewport.js";
+import { SMALLEST_FONT_PIXELS, Viewport } from "./viewport.js";
 
 /**
  * @import { Box, Import, Structure, Tree } from "./tree.js"
@@ -12,7 +13,6 @@ import { Viewport, ZOOM_STEP } from "./viewport.js";
  *   buttons: HTMLElement[] }} Host
  */
 
-const SMALLEST_FONT_PIXELS = 11.1;
 const MOST_MATCHES = 30;
 const HINT =
   "Arrows point at what is imported. Click a folder to open it up, a file to open it, an edge to list its imports.";
@@ -53,11 +53,7 @@ export class Viewer {
     const header = html("header", {}, this.#crumbs, this.#cycles, group(this.#shallower, this.#depth, this.#deeper));
     header.append(html("label", {}, tests, "Tests"), html("label", {}, typeOnly, "Type-only"));
     header.append(html("label", {}, allEdges, "All edges"), html("search", {}, this.#search, this.#matches));
-    const zoom = group(
-      button({ id: "zoom-out", title: "Zoom out (-)" }, "−", () => this.#viewport.zoom(1 / ZOOM_STEP)),
-      button({ id: "fit", title: "Fit (0)" }, "Fit", () => this.#viewport.fit()),
-      button({ id: "zoom-in", title: "Zoom in (+)" }, "+", () => this.#viewport.zoom(ZOOM_STEP)),
-    );
+    const zoom = this.#viewport.buttons();
     document.body.append(header, this.#frame, html("footer", {}, this.#notice, group(...host.buttons), zoom));
     this.#search.addEventListener("input", () => this.#showMatches());
     this.#search.addEventListener(
@@ -130,7 +126,7 @@ export class Viewer {
     this.#deeper.toggleAttribute("disabled", !view.canDeepen);
     this.#cycles.hidden = this.#closingImports().length === 0;
     this.#cycles.textContent = `Cycles: ${counted(this.#closingImports().length, "import")}`;
-    this.#notice.textContent = view.notice || HINT;
+    this.#notice.replaceChildren(...legendOf(view.parts), view.notice || HINT);
     this.#card.hidden = true;
   }
 
@@ -139,10 +135,18 @@ export class Viewer {
     this.#card.hidden = !box;
     if (!box || !element) return;
     const members = box.kind === "group" ? box.children.map((child) => child.label) : [];
+    const { route: routes = 0, ...others } = box.entryCounts;
+    const some = (/** @type {string[]} */ names, /** @type {number} */ all) =>
+      `${names.join(", ")}${all > names.length ? ` and ${all - names.length} more` : ""}`;
     const lines = [
       box.purpose,
       members.length > 0 && `Holds ${members.join(", ")}`,
-      box.routes.length > 0 && `Serves ${box.routes.join(", ")}`,
+      routes > 0 && `Serves ${some(box.routes, routes)}`,
+      box.entries.length > 0 &&
+        `Starts at ${some(
+          box.entries,
+          Object.values(others).reduce((a, b) => a + b),
+        )}`,
       box.mostUsed.length > 0 && `Used most for ${box.mostUsed.join(", ")}`,
     ];
     const title = box.kind === "file" ? box.path : `${nameOf(box)}, ${counted(box.files, "file")}`;

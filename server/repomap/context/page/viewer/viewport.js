@@ -1,10 +1,12 @@
 /** Pan by dragging or the arrow keys; zoom by the wheel, a pinch, or + and -. */
+import { button, html } from "./elements.js";
 
 const MARGIN = 16;
 const SCALES = { least: 0.05, largestFit: 1.2, most: 4 };
 const DRAG_PIXELS = 4;
 const KEY_PIXELS = 60;
-export const ZOOM_STEP = 1.25;
+const ZOOM_STEP = 1.25;
+export const SMALLEST_FONT_PIXELS = 11.1;
 
 export class Viewport {
   /** Whether the user has neither panned nor zoomed since the last `fit`. */
@@ -22,6 +24,16 @@ export class Viewport {
     frame.addEventListener("wheel", (event) => this.#onWheel(event), { passive: false });
     frame.addEventListener("pointerdown", (event) => event.button === 0 && this.#drag(event));
     frame.addEventListener("keydown", (event) => this.#onKey(event));
+  }
+
+  buttons() {
+    return html(
+      "span",
+      { class: "cluster" },
+      button({ id: "zoom-out", title: "Zoom out (-)" }, "−", () => this.zoom(1 / ZOOM_STEP)),
+      button({ id: "fit", title: "Fit (0)" }, "Fit", () => this.fit()),
+      button({ id: "zoom-in", title: "Zoom in (+)" }, "+", () => this.zoom(ZOOM_STEP)),
+    );
   }
 
   /** Show all of the drawing or, where that would take less than the scale `least`, its start. */
