@@ -12,6 +12,7 @@ const results = await Promise.all([
     ...shared,
     entryPoints: [
       { in: "webview/diagram.ts", out: "diagram" },
+      { in: "webview/calls.ts", out: "calls" },
       { in: "../../server/repomap/context/page/viewer/viewer.css", out: "diagram" },
     ],
     format: "esm",

@@ -19,8 +19,13 @@ def pytest_collection_modifyitems(items):
 
 
 @pytest.fixture
-def start_neovim(settings, isolated, root):
-    """start_neovim() opens headless Neovim, with the plugin and no other configuration, in a small project."""
+def start_neovim(isolated, root, request, monkeypatch):
+    """start_neovim() opens headless Neovim, with the plugin and no other configuration, in a small project.
+
+    It searches by words alone, unless the test asks for `settings`, which hold the model.
+    """
+    if "settings" not in request.fixturenames:
+        monkeypatch.setenv("REPOMAP_WORDS_ONLY", "1")
     with contextlib.ExitStack() as stack:
 
         def start_neovim(*arguments, files=SHOP, cwd=root, variables=None):

@@ -1,5 +1,7 @@
 """The small project that the editors open."""
 
+from support import git
+
 SHOP = {
     "shop/__init__.py": '"""A small shop."""\n',
     "shop/auth/__init__.py": "",
@@ -41,7 +43,7 @@ SHOP = {
     "shop/web/views.py": '''
         from shop.auth.sessions import log_in
 
-
+        @app.post("/login")
         def login_page(request):
             """Handle the form."""
             return log_in(request.user, request.form["secret"])
@@ -57,6 +59,12 @@ SHOP = {
     "NOTES": "Nothing here has a file type.\n",
 }
 
+# Those who request its route.
+REQUESTERS = {
+    "front/form.js": "export function submit() {\n  return fetch('/login', { method: 'POST' })\n}\n",
+    "tests/test_login.py": "def test_login(client):\n    client.post('/login')\n",
+}
+
 # From an older version, so that only its line breaks and the quoted source tell the line.
 TRACE = """Traceback (most recent call last):
   File "/srv/shop/auth/sessions.py", line 7, in log_in
@@ -64,3 +72,14 @@ TRACE = """Traceback (most recent call last):
     return hash_password(password, salt) == digest
 TypeError: can't concat str to bytes
 """
+
+
+def commit_twice(root):
+    """The second commit changes `limit_retries` alone."""
+    file = root / "shop/net/retry.py"
+    text = file.read_text()
+    file.write_text(text.replace("TimeoutError", "Exception"))
+    for command in (["init"], ["add", "."], ["commit", "-m", "Open the shop"]):
+        git(root, *command)
+    file.write_text(text)
+    git(root, "commit", "-am", "Raise a timeout")

@@ -9,9 +9,13 @@ def test_explain_without_a_chat_model_says_why_and_lists_the_places(nvim):
     assert nvim.cursor() == ("shop/net/retry.py", 4, 4)
 
 
-def test_a_line_of_the_answer_jumps_to_what_it_cites(nvim, isolated):
-    with chat_settings(isolated / "config.toml", "They stop after three attempts [1]."):
+def test_the_answer_streams_and_a_line_of_it_jumps_to_what_it_cites(nvim, isolated):
+    with chat_settings(isolated / "config.toml", "They stop after three attempts [1].") as may_end:
+        may_end.clear()
         nvim.command("RepoMapExplain how are retries limited")
+        assert "That is all" not in nvim.text("They stop after")
+        may_end.set()
+        nvim.text("Cited")
         nvim.press("<CR>", on="three attempts `shop/net/retry.py:4-9`")
     assert nvim.cursor() == ("shop/net/retry.py", 4, 4)
 
@@ -37,6 +41,7 @@ def test_the_context_of_this_file_is_copied(nvim):
     nvim.command("RepoMapContext")
     nvim.message("not a file")
     nvim.edit("shop/net/retry.py")
-    nvim.command("RepoMapContext anchor")
+    nvim.command("RepoMapContext")
     nvim.message("the context for retry.py")
-    assert "limit_retries(send)" in nvim.api.funcs.getreg('"')
+    copied = nvim.api.funcs.getreg('"')
+    assert "limit_retries(send)" in copied and "## Dependents\n- shop/auth/sessions.py:2" in copied

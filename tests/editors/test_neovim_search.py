@@ -3,7 +3,7 @@ from editors.shop import TRACE
 from support import eventually, git
 
 
-def test_a_question_on_the_start_screen_fills_the_quickfix_list_and_enter_jumps(nvim):
+def test_a_question_on_the_start_screen_fills_the_quickfix_list_and_enter_jumps(nvim, settings):
     nvim.command("RepoMapWhere how are retries limited")
     path, line, text = nvim.quickfix("Where: how are retries limited")[0]
     assert (path, line) == ("shop/net/retry.py", 4)

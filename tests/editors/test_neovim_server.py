@@ -10,7 +10,7 @@ from repomap.base.folders import workspace_folder
 from support import eventually, write_files
 
 
-def test_status_follows_the_index_until_it_is_ready_and_health_reports_it(nvim, root):
+def test_status_follows_the_index_until_it_is_ready_and_health_reports_it(nvim, root, settings):
     nvim.command("RepoMapReindex")
     nvim.message("Rebuilding")
     nvim.command("RepoMapStatus")
@@ -64,7 +64,7 @@ def test_the_help_covers_every_command_and_function(nvim):
 
 
 def test_from_a_bare_profile_to_a_first_answer(start_neovim, isolated, tmp_path):
-    variables = offline_variables(tmp_path / "offline") | {"REPOMAP_WORDS_ONLY": "1"}
+    variables = offline_variables(tmp_path / "offline")
     nvim = start_neovim(variables=variables)
     nvim.command("RepoMapWhere log_in")
     assert ":RepoMapInstall" in nvim.message("`repomap` was not found")

@@ -12,7 +12,7 @@ from playwright.sync_api import expect
 
 from editors.browser import chromium_page
 from editors.chat import chat_settings
-from editors.shop import SHOP, TRACE
+from editors.shop import REQUESTERS, SHOP, TRACE, commit_twice
 from editors.vscode import VSCode, code_server, package, write_settings
 from offline_install import offline_variables
 from repomap import Settings
@@ -28,6 +28,32 @@ TOOLS = {
     f"{MARKUP}/main.js": "import '../core/invoice.js'\n",
     "chosen-by-workspace": '#!/bin/sh\ntouch "$0.ran"\n',
 }
+# An extension that offers a language model, as Copilot's does. It tells hints from explanations by the server's prompt.
+PARROT = {
+    "package.json": json.dumps(
+        {
+            "name": "parrot",
+            "publisher": "test",
+            "version": "1.0.0",
+            "engines": {"vscode": "^1.104.0"},
+            "main": "main.js",
+        }
+        | {"activationEvents": ["onStartupFinished"]}
+        | {"contributes": {"languageModelChatProviders": [{"vendor": "parrot", "displayName": "Parrot"}]}}
+    ),
+    "main.js": """
+        const { lm, LanguageModelTextPart } = require("vscode");
+        const model = { id: "one", name: "Parrot", family: "bird", version: "1", capabilities: {} };
+        exports.activate = () => lm.registerLanguageModelChatProvider("parrot", {
+          provideLanguageModelChatInformation: () => [{ ...model, maxInputTokens: 9000, maxOutputTokens: 900 }],
+          provideTokenCount: async () => 1,
+          async provideLanguageModelChatResponse(_, messages, __, progress) {
+            const hasCode = messages.at(-1).content[0].value.includes("def limit_retries");
+            progress.report(new LanguageModelTextPart(hasCode ? "Polly counts them [1]." : "cracker attempts"));
+          },
+        });
+    """,
+}
 
 
 @pytest.fixture(scope="module")
@@ -36,23 +62,29 @@ def home(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def user_settings(home, compiled_models):
+def chat_may_end(home):
+    with chat_settings(home / "config.toml", "They stop after three attempts [1].") as may_end:
+        yield may_end
+
+
+@pytest.fixture(scope="module")
+def user_settings(home, compiled_models, chat_may_end):
     shutil.copytree(compiled_models, home / "cache" / "models")
-    with chat_settings(home / "config.toml", "They stop after three attempts [1]."):
-        yield {"repomap.server.cacheDir": str(home / "cache"), "repomap.server.configFile": str(home / "config.toml")}
+    yield {"repomap.server.cacheDir": str(home / "cache"), "repomap.server.configFile": str(home / "config.toml")}
     stop_worker(Settings(cache_dir=home / "cache"))
 
 
 @pytest.fixture(scope="module")
 def backend(home, user_settings):
     write_settings(home, user_settings)
+    write_files(home / "extensions" / "test.parrot-1.0.0", PARROT)
     with code_server(home, package(), offline_variables(home / "offline") | {"HOME": str(home)}) as started:
         yield started
 
 
 @pytest.fixture(scope="module")
 def window(home, backend):
-    write_files(home / "store", SHOP)
+    commit_twice(write_files(home / "store", SHOP | REQUESTERS))
     write_files(home / "tools", TOOLS)
     (home / "tools" / "chosen-by-workspace").chmod(0o755)
     workspace = {
@@ -229,6 +261,11 @@ def test_names_in_the_diagram_stay_text(code):
 
 
 def test_impact_is_a_tree_whose_rows_jump(code):
+    code.quick_open("#refundPayment")
+    code.row("refundPayment").click()
+    code.expect_cursor("支払 #1.js", 1, 15)
+    code.run("Repo Map: Show Impact")
+    expect(code.pane("Impact")).to_contain_text("Not Followed")
     code.open("passwords.py", 9, 7)
     code.run("Repo Map: Show Impact")
     pane = code.page.locator(".pane", has_text="Dependents")
@@ -236,6 +273,30 @@ def test_impact_is_a_tree_whose_rows_jump(code):
     expect(pane).to_contain_text("test_passwords.py")
     pane.get_by_role("treeitem").filter(has_text="log_in").first.click()
     code.expect_cursor("sessions.py", 7, 34)
+
+
+def test_a_changes_tests_are_typed_into_a_terminal_whose_selection_can_be_asked_about(code):
+    code.open("passwords.py", 11, 5)
+    code.page.keyboard.insert_text("pass; ")
+    code.run("Repo Map: Show the Impact of Uncommitted Changes")
+    expect(code.pane("Impact")).to_contain_text(re.compile("Changes.*check_password.*Dependents"))
+    code.tree_row("Impact", "Commands That Run the Tests").click()
+    expect(code.tree_row("Impact", "pytest tests/test_passwords.py")).to_be_visible()
+    code.run("File: Revert File")
+    code.tree_row("Impact", "pytest tests/test_passwords.py").click()
+    expect(code.terminal).to_contain_text(re.compile(r"[$#]\s.*pytest\stests/test_passwords.py"))
+
+    code.page.evaluate("navigator.clipboard.writeText('mine')")
+    code.page.keyboard.press("Control+u")
+    code.page.keyboard.type("""PS1=; clear; printf 'File "/srv/shop/net/retry.py", line %d, in limit_retries' 9\n""")
+    expect(code.terminal).to_contain_text(re.compile(r"line\s9"))
+    code.run("Terminal: Select All")
+    code.run("Repo Map: Find the Code for the Terminal's Selection")
+    expect(code.rows.first).to_contain_text("limit_retries")
+    code.input.press("Enter")
+    code.expect_cursor("retry.py", 9, 5)
+    assert code.clipboard() == "mine"
+    code.run("Terminal: Kill All Terminals")
 
 
 def test_tracing_further_follows_the_symbol_through_an_edit(code):
@@ -274,23 +335,78 @@ def test_the_import_path_to_another_file(code):
     code.expect_cursor("sessions.py", 2, 1)
 
 
-def test_an_explanation_links_to_what_it_cites(code):
-    code.open("views.py")
-    code.run("Repo Map: Explain…")
-    expect(code.picker).to_contain_text("narrow the search")
-    code.input.fill("how are retries limited")
+def test_an_entry_point_leads_to_its_requests_its_trace_and_the_picture(code):
+    code.open("retry.py")
+    code.run("Repo Map: Go to Entry Point…")
+    expect(code.rows.first).to_contain_text("requested from 1 place · tested in 1 place")
+    code.input.fill("POST https://shop.example/login?next=1")
     code.input.press("Enter")
-    expect(code.page.locator(".view-line", has_text=re.compile(r"three\sattempts"))).to_be_visible()
+    code.expect_cursor("views.py", 4, 5)
+    expect(code.pane("Trace")).to_contain_text(re.compile("log_in.*Requested By.*form.js.*Tested By.*test_login.py"))
+    code.tree_row("Trace", "limit_retries").click()
+    code.expect_cursor("retry.py", 4, 5)
+    code.run("Repo Map: Draw the Trace")
+    code.node("check_password").click()
+    code.expect_cursor("passwords.py", 9, 5)
+    code.run("Repo Map: Trace Callers")
+    code.tree_row("Trace", "submit").click()
+    code.expect_cursor("form.js", 2, 1)
+    code.run("Repo Map: Switch Between Calls and Callers")
+    expect(code.tree_row("Trace", "hash_password")).to_be_visible()
+    code.run("Repo Map: Close Trace")
+
+
+def test_a_commit_in_the_history_opens_its_change(code):
+    code.open("retry.py", 4, 7)
+    code.run("Repo Map: Show History")
+    expect(code.pane("History")).to_contain_text(re.compile("limit_retries.*Raise a timeout.*Open the shop"))
+    code.tree_row("History", "Raise a timeout").click()
+    expect(code.page.locator(".monaco-diff-editor")).to_contain_text(re.compile(r"raise\sException"))
+    code.run("Repo Map: Close History")
+
+
+def test_an_explanation_streams_and_links_to_what_it_cites(code, chat_may_end):
+    chat_may_end.clear()
+    code.open("views.py")
+    code.explain("how are retries limited")
+    expect(code.line(r"They\sstop\safter")).to_be_visible()
+    expect(code.line(r"That\sis")).to_have_count(0)
+    chat_may_end.set()
+    expect(code.line(r"That\sis")).to_be_visible()
     code.page.locator(".detected-link", has_text="retry.py").first.click(modifiers=["Control"])
     code.expect_cursor("retry.py", 4, 5)
+
+
+def test_the_editors_own_model_writes_hints_and_explanations(code):
+    code.open("views.py")
+    code.run("Repo Map: Choose Chat Model")
+    code.row("Parrot").click()
+    code.explain("how are retries limited")
+    expect(code.line(r"Polly\scounts\sthem\s`shop/net/retry.py")).to_be_visible()
+    code.ask("a digest of the salt")
+    code.input.press("Alt+Enter")
+    expect(code.picker).to_contain_text("Hints: cracker attempts")
+
+
+def test_agents_are_offered_a_server_for_each_folder(code, backend, home):
+    code.run("MCP: List Servers")
+    expect(code.row("Repo Map: tools")).to_be_visible()
+    code.row("Repo Map: store").click()
+    code.row("Start Server").click()
+    expect(code.line(r"Discovered\s\d+\stools")).to_be_visible()
+    (server,) = children_with("mcp", backend.pid)
+    assert server.cmdline()[-2:] == ["-C", str(home / "store")]
+    server.kill()
+    code.run("View: Toggle Panel Visibility")
 
 
 def test_the_context_is_copied_and_the_map_replaces_a_file_only_after_asking(code, home):
     file = home / "store" / "repo-map.md"
     file.write_text("Mine.\n")
-    code.open("retry.py")
+    code.open("sessions.py")
     code.run("Repo Map: Copy Context for This File")
-    eventually(lambda: "limit_retries(send)" in code.clipboard())
+    eventually(lambda: "log_in(user, password)" in code.clipboard())
+    assert re.search(r"Dependents\n- shop/web/views.py.*Depends on\n- shop/auth/passwords.py", code.clipboard(), re.S)
     code.open("repo-map.md")
     code.page.keyboard.insert_text("Edited. ")
     code.run("Repo Map: Write repo-map.md")

@@ -18,11 +18,15 @@ from support import PATIENCE_SECONDS, REPOMAP, eventually, write_files
 
 EXTENSION = Path(__file__).parents[2] / "editors" / "vscode"
 USER_SETTINGS = {
-    "chat.disableAIFeatures": True,
+    "chat.agentsControl.enabled": "hidden",
     "editor.minimap.enabled": False,
     "extensions.ignoreRecommendations": True,
     "files.autoSave": "off",
-    "git.enabled": False,
+    "git.autorefresh": False,
+    "git.blame.statusBarItem.enabled": False,
+    "remote.autoForwardPorts": False,
+    "terminal.integrated.gpuAcceleration": "off",
+    "workbench.reduceMotion": "on",
     "window.commandCenter": True,
     "window.dialogStyle": "custom",
     "workbench.secondarySideBar.defaultVisibility": "hidden",
@@ -95,6 +99,7 @@ class VSCode:
         self.active_tab = page.locator(".editor-group-container.active .tab.active")
         self.status = page.locator('[id="repomap.repomap.status"]')
         self.notifications = page.locator(".notifications-toasts")
+        self.terminal = page.locator(".xterm-rows")
         self.diagram = page.frame_locator("iframe.webview.ready").frame_locator("#active-frame")
         page.goto(f"{address}/?{urlencode(opened)}")
         expect(self.status).to_be_visible()  # the extension is active, so the palette works
@@ -120,6 +125,21 @@ class VSCode:
         self.run("Repo Map: Where Is…")
         expect(self.input).to_have_attribute("placeholder", re.compile("Ask in your own words"))
         self.input.fill(question)
+
+    def explain(self, question):
+        self.run("Repo Map: Explain…")
+        expect(self.picker).to_contain_text("narrow the search")
+        self.input.fill(question)
+        self.input.press("Enter")
+
+    def line(self, pattern):
+        return self.page.locator(".view-line", has_text=re.compile(pattern))
+
+    def pane(self, name):
+        return self.page.get_by_role("tree", name=name)
+
+    def tree_row(self, pane, text):
+        return self.pane(pane).get_by_role("treeitem").filter(has_text=text).first
 
     def open(self, name, line=1, column=1):
         self.quick_open(f"{name}:{line}:{column}")

@@ -16,6 +16,11 @@ return {
       )
     end
   end,
+  handlers = {
+    ["repomap/explaining"] = function(_, part, context)
+      require("repomap.explain").receive(part, context.client_id)
+    end,
+  },
   on_exit = function(code, signal, client_id)
     vim.schedule(function()
       require("repomap.server").note_exit(client_id, code, signal)

@@ -62,8 +62,49 @@ command("Diagram", { nargs = "?", complete = "file", desc = "Show module depende
   repomap.diagram({ focus = target(call.fargs[1]) })
 end)
 
-command("Impact", { nargs = "?", complete = "file", desc = "List what a change reaches" }, function(repomap, call)
-  repomap.impact(target(call.fargs[1]))
+---@param description string
+---@param has_bang? boolean
+---@return vim.api.keyset.user_command
+local function about_a_target(description, has_bang)
+  return { nargs = "?", complete = "file", bang = has_bang, desc = description }
+end
+
+--- With a bang, the argument is a git revision.
+---@param name "impact"|"tests"
+---@return fun(repomap: table, call: vim.api.keyset.create_user_command.command_args)
+local function of_target_or_changes(name)
+  return function(repomap, call)
+    if call.bang then
+      repomap[name](nil, { diff = call.fargs[1] or "HEAD" })
+    else
+      repomap[name](target(call.fargs[1]))
+    end
+  end
+end
+
+command("Impact", about_a_target("List what a change reaches", true), of_target_or_changes("impact"))
+
+command("Tests", about_a_target("Show the commands that test a change", true), of_target_or_changes("tests"))
+
+command("References", { nargs = "?", desc = "List the uses of a symbol" }, function(repomap, call)
+  repomap.references(call.fargs[1])
+end)
+
+command("Entries", { nargs = "?", desc = "List routes, commands and jobs" }, function(repomap, call)
+  repomap.entries(call.args)
+end)
+
+command(
+  "Trace",
+  { nargs = "?", bang = true, desc = "Show the calls from here; with !, to here" },
+  function(repomap, call)
+    local from, to = unpack(vim.split(call.args, "%s+%->%s+"))
+    repomap.trace(from ~= "" and target(from) or nil, { to = target(to), callers = call.bang })
+  end
+)
+
+command("History", about_a_target("Show the commits that shaped a file or symbol"), function(repomap, call)
+  repomap.history(target(call.fargs[1]))
 end)
 
 command(

@@ -1,5 +1,7 @@
 /** A chat model's answer as read-only text with links. A rendered preview would fetch any image that it names. */
+import { randomUUID } from "node:crypto";
 import * as vscode from "vscode";
+import { usesEditorModel } from "./chatModel";
 import type { Cited, Explanation } from "./protocol";
 import { QuestionText } from "./questionBox";
 import type { Server } from "./server";
@@ -34,7 +36,16 @@ function linksIn(document: vscode.TextDocument, cited: Cited[]): vscode.Document
   });
 }
 
+async function reveal(): Promise<void> {
+  const shown = vscode.window.visibleTextEditors.find((editor) => editor.document.uri.scheme === PAGE.scheme);
+  await vscode.window.showTextDocument(PAGE, {
+    viewColumn: shown?.viewColumn ?? vscode.ViewColumn.Beside,
+    preview: false,
+  });
+}
+
 export class Explainer implements vscode.Disposable {
+  private latest = new vscode.CancellationTokenSource();
   private text = "";
   private cited: Cited[] = [];
   private readonly changes = new vscode.EventEmitter<vscode.Uri>();
@@ -58,16 +69,37 @@ export class Explainer implements vscode.Disposable {
     const typed = await vscode.window.showInputBox({ title: "Explain…", prompt, value: text.shown });
     const query = typed && (await text.of(typed));
     if (!query) return;
-    const explanation = await vscode.window.withProgress(
-      { location: vscode.ProgressLocation.Notification, title: "Repo Map: explaining", cancellable: true },
-      (_, token) => this.server.request("repomap/explain", { query, uri }, token),
-    );
+    this.latest.cancel();
+    const cancellation = new vscode.CancellationTokenSource();
+    this.latest = cancellation;
+    const progressToken = randomUUID();
+    let sofar: Explanation | undefined;
+    const listener = this.server.onExplaining(({ token, answer, text = "" }) => {
+      if (token !== progressToken || cancellation.token.isCancellationRequested) return;
+      sofar = answer
+        ? { ...answer, answer: "", citations: [], reason: "" }
+        : sofar && { ...sofar, answer: sofar.answer + text };
+      if (sofar) this.display(query, sofar);
+      if (answer) void reveal();
+    });
+    const params = { query, uri, clientModel: usesEditorModel(), progressToken };
+    const options = {
+      location: vscode.ProgressLocation.Notification,
+      title: "Repo Map: explaining",
+      cancellable: true,
+    };
+    await vscode.window.withProgress(options, async (_, token) => {
+      token.onCancellationRequested(() => cancellation.cancel());
+      const asking = this.server.request("repomap/explain", params, cancellation.token);
+      this.display(query, await asking.finally(() => listener.dispose()));
+      if (!sofar) await reveal();
+    });
+  }
+
+  private display(query: string, explanation: Explanation): void {
     this.text = pageText(query, explanation);
     this.cited = [...explanation.citations, ...explanation.hits];
     this.changes.fire(PAGE);
-    const shown = vscode.window.visibleTextEditors.find((editor) => editor.document.uri.scheme === PAGE.scheme);
-    const viewColumn = shown?.viewColumn ?? vscode.ViewColumn.Beside;
-    await vscode.window.showTextDocument(PAGE, { viewColumn, preview: false });
   }
 
   dispose(): void {

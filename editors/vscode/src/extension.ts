@@ -1,9 +1,11 @@
 import * as vscode from "vscode";
 import { registerMcpServers } from "./agents";
+import { chooseChatModel } from "./chatModel";
 import { DiagramPanel } from "./diagram/panel";
 import { SERVER_SETTINGS } from "./executable";
 import { Explainer } from "./explain";
 import { reporting } from "./failures";
+import { HistoryView, showCommit } from "./history";
 import { ImpactView } from "./impact";
 import { showPath } from "./importPath";
 import { copyContext, writeMap } from "./orientation";
@@ -11,6 +13,8 @@ import { deepen, similar, where } from "./search";
 import { Server } from "./server";
 import { createStatusBar, reindex, showStatus } from "./status";
 import { registerSymbols } from "./symbols";
+import { typeCommand } from "./testCommands";
+import { TraceView } from "./trace";
 import { selectedInTerminal } from "./workspace";
 
 let server: Server | undefined;
@@ -19,7 +23,10 @@ let server: Server | undefined;
 type Command = (clicked?: vscode.Uri, explorerSelection?: unknown) => unknown;
 
 function registerCommands(server: Server, context: vscode.ExtensionContext): vscode.Disposable[] {
-  const diagram = new DiagramPanel(server, vscode.Uri.joinPath(context.extensionUri, "dist"));
+  const bundles = vscode.Uri.joinPath(context.extensionUri, "dist");
+  const diagram = new DiagramPanel(server, bundles);
+  const trace = new TraceView(server, bundles);
+  const history = new HistoryView(server);
   const impact = new ImpactView(server);
   const explainer = new Explainer(server);
   const commands: Record<string, Command> = {
@@ -31,9 +38,20 @@ function registerCommands(server: Server, context: vscode.ExtensionContext): vsc
     similar: () => similar(server),
     explain: () => explainer.explain(),
     showDiagram: (focus) => diagram.show(focus), // not "diagram": the client registers the server's command as that
-    showImpact: (clicked, explorerSelection) => impact.show(Array.isArray(explorerSelection) ? clicked : undefined),
+    showImpact: (clicked, explorerSelection) => impact.showFor(Array.isArray(explorerSelection) ? clicked : undefined),
+    showImpactOfChanges: () => impact.showChanges(),
     widenImpact: () => impact.lookFurther(),
     closeImpact: () => impact.close(),
+    showEntries: () => trace.showEntry(),
+    traceCalls: () => trace.showAtCursor(false),
+    traceCallers: () => trace.showAtCursor(true),
+    reverseTrace: () => trace.reverse(),
+    drawTrace: () => trace.showPicture(),
+    closeTrace: () => trace.close(),
+    showHistory: (clicked, explorerSelection) =>
+      history.showFor(Array.isArray(explorerSelection) ? clicked : undefined),
+    closeHistory: () => history.close(),
+    chooseChatModel,
     showPath: () => showPath(server),
     copyContext: (file) => copyContext(server, file),
     writeMap: () => writeMap(server),
@@ -47,7 +65,11 @@ function registerCommands(server: Server, context: vscode.ExtensionContext): vsc
       reporting(() => run(clicked instanceof vscode.Uri ? clicked : undefined, selection)),
     ),
   );
-  return [diagram, impact, explainer, ...registered];
+  // For the rows of trees, which pass arguments of their own.
+  const forRows = Object.entries<(...args: never[]) => unknown>({ showCommit, typeCommand }).map(([name, run]) =>
+    vscode.commands.registerCommand(`repomap.${name}`, (...args: never[]) => reporting(() => run(...args))),
+  );
+  return [diagram, impact, trace, history, explainer, ...registered, ...forRows];
 }
 
 function startAfresh(): void {

@@ -30,7 +30,7 @@ export async function writeMap(server: Server): Promise<void> {
 }
 
 export async function copyContext(server: Server, uri = activeEditor().document.uri): Promise<void> {
-  const params = { textDocument: { uri: uri.toString() } };
+  const params = { textDocument: { uri: uri.toString() }, tier: "deep" as const }; // the tier with imports and importers
   const { markdown, tokens } = await server.ask("Gathering the context", "repomap/context", params);
   await vscode.env.clipboard.writeText(markdown);
   const name = plain(vscode.workspace.asRelativePath(uri));

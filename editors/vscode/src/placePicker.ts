@@ -47,8 +47,8 @@ export class PlacePicker {
     }));
   }
 
-  /** Resolves when the picker has closed. */
-  async run(): Promise<void> {
+  /** Resolves with the chosen row, if any, when the picker has closed. */
+  async run(): Promise<Row | undefined> {
     const { input } = this;
     const preview = new Preview(this.options.viewColumn);
     input.onDidChangeActive(([item]) => {
@@ -57,19 +57,20 @@ export class PlacePicker {
       const lines = item.row.lines;
       preview.show(location, lines ? new vscode.Range(lines[0] - 1, 0, lines[1] - 1, 0) : location.range);
     });
-    const chosen = await new Promise<Location | undefined>((resolve) => {
+    const chosen = await new Promise<Row | undefined>((resolve) => {
       input.onDidAccept(async () => {
         const picked = input.selectedItems[0];
         const isDeliberate = picked !== undefined && input.items.indexOf(picked) > 0;
         if (!isDeliberate) await this.settled;
-        const location = (isDeliberate ? picked : input.items[0])?.row.location;
-        if (location) resolve(location);
+        const row = (isDeliberate ? picked : input.items[0])?.row;
+        if (row?.location) resolve(row);
       });
       input.onDidHide(() => resolve(undefined));
       input.show();
     });
     input.dispose();
-    await preview.end(chosen && toLocation(chosen));
+    await preview.end(chosen?.location && toLocation(chosen.location));
+    return chosen;
   }
 }
 

@@ -90,23 +90,98 @@ export interface ImpactRow {
   confirmed: boolean;
 }
 
+export interface Target {
+  path: string;
+  symbol: string;
+  location: Location | null;
+}
+
+export interface Place {
+  path: string;
+  line: number;
+  location: Location;
+}
+
+export interface CoChange {
+  path: string;
+  location: Location;
+  commits: number;
+  of: number;
+}
+
 export interface Impact {
-  target: { path: string; symbol: string; location: Location };
+  target: Target;
+  changes: Target[];
   dependents: ImpactRow[];
   dependencies: ImpactRow[];
   tests: ImpactRow[];
   documents: ImpactRow[];
+  changedWith: CoChange[];
+  gaps: (Place & { message: string })[];
+  commands: { command: string }[];
+  untested: Target[];
+  workflows: (Place & { name: string; reason: string })[];
   notice: string;
+}
+
+export interface Commit {
+  id: string;
+  date: string;
+  author: string;
+  subject: string;
+  path: string;
+  change: string;
+}
+
+export interface Entry extends Place {
+  kind: string;
+  name: string;
+  handler: string;
+  requestedBy: Place[];
+  testedBy: Place[];
+}
+
+export interface Step extends Place {
+  symbol: string;
+  kind: string;
+  route: string;
+  parent: number;
+  folded: number;
+  definition: Location;
+}
+
+export interface Trace {
+  steps: Step[];
+  notice: string;
+}
+
+/** A part of an explanation that is under way: first the hits, then each piece of text. */
+export interface Explaining {
+  token: string;
+  answer?: Answer;
+  text?: string;
 }
 
 type Document = { textDocument: { uri: string } };
 
 /** Params and result, by method. */
 export interface Requests {
-  "repomap/where": [{ query: string; deep: boolean; limit: number; uri?: string; path?: string }, Answer];
+  "repomap/where": [
+    { query: string; deep: boolean; clientModel: boolean; limit: number; uri?: string; path?: string },
+    Answer,
+  ];
   "repomap/similar": [Document & { position: Position; limit: number }, Answer];
-  "repomap/explain": [{ query: string; uri: string }, Explanation];
-  "repomap/impact": [Document & { position?: Position; target?: string; depth?: number }, Impact];
+  "repomap/explain": [{ query: string; uri: string; clientModel: boolean; progressToken: string }, Explanation];
+  "repomap/impact": [
+    Document & { position?: Position; target?: string; diff?: string; depth?: number; tests?: boolean },
+    Impact,
+  ];
+  "repomap/entries": [{ uri: string; query: string }, { entries: Entry[]; notice: string }];
+  "repomap/trace": [Document & { position?: Position; from?: string; callers: boolean }, Trace];
+  "repomap/history": [
+    Document & { position?: Position; limit: number },
+    { target: Target; commits: Commit[]; changedWith: CoChange[]; notice: string },
+  ];
   "repomap/structure": [{ uri: string }, Structure];
   "repomap/graph": [{ uri: string }, { edges: Import[] }];
   "repomap/path": [
@@ -114,7 +189,7 @@ export interface Requests {
     { found: boolean; hops: (Import & { text: string })[]; notice: string },
   ];
   "repomap/map": [{ uri: string }, { markdown: string; path: string; uri: string; exists: boolean; current: boolean }];
-  "repomap/context": [Document, { markdown: string; tokens: number }];
+  "repomap/context": [Document & { tier: "deep" }, { markdown: string; tokens: number }];
   "repomap/status": [Record<string, never>, Status];
   "repomap/reindex": [Record<string, never>, Status];
   "workspace/symbol": [{ query: string }, { name: string; kind: number; containerName: string; location: Location }[]];

@@ -2,6 +2,7 @@
 import * as path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import * as vscode from "vscode";
+import { usesEditorModel } from "./chatModel";
 import { PlacePicker, pickPlace, type Row } from "./placePicker";
 import type { Answer, Hit } from "./protocol";
 import { QuestionText } from "./questionBox";
@@ -81,7 +82,8 @@ export async function where(server: Server, within?: vscode.Uri, opening = selec
     let pause: number | undefined;
     try {
       if (query) {
-        const answer = await server.request("repomap/where", { query, deep, limit: limit(), ...scope }, token);
+        const params = { query, deep, clientModel: usesEditorModel(), limit: limit(), ...scope };
+        const answer = await server.request("repomap/where", params, token);
         shown = { title: titleOf(title, answer), rows: rowsOf(answer) };
         pause = deep ? undefined : REFRESH_MILLISECONDS[answer.state];
       }

@@ -1,11 +1,19 @@
 /** The one language server of this window, which serves all its folders. */
 import { homedir } from "node:os";
 import * as vscode from "vscode";
-import { CloseAction, ErrorAction, LanguageClient, RevealOutputChannelOn } from "vscode-languageclient/node";
+import {
+  CloseAction,
+  ErrorAction,
+  LanguageClient,
+  LSPErrorCodes,
+  ResponseError,
+  RevealOutputChannelOn,
+} from "vscode-languageclient/node";
+import { type ChatParams, chat } from "./chatModel";
 import { findExecutable, NoServerError, SERVER_SETTINGS, serverVariables } from "./executable";
 import { installServer } from "./install";
-import type { Requests, Status } from "./protocol";
-import { plain } from "./text";
+import type { Explaining, Requests, Status } from "./protocol";
+import { messageOf, plain } from "./text";
 
 const CRASHED = "The server stopped unexpectedly. Restart it; if it stops again, the log says why.";
 
@@ -16,6 +24,8 @@ export class Server {
   readonly log = vscode.window.createOutputChannel("Repo Map", { log: true });
   private readonly statuses = new vscode.EventEmitter<Status>();
   readonly onStatus = this.statuses.event;
+  private readonly explanations = new vscode.EventEmitter<Explaining>();
+  readonly onExplaining = this.explanations.event;
   private running: Promise<LanguageClient> | undefined;
   private stopping: Promise<unknown> = Promise.resolve();
   private installing: Promise<void> | undefined;
@@ -132,6 +142,12 @@ export class Server {
       },
     );
     client.onNotification("repomap/statusChanged", (status: Status) => this.statuses.fire(status));
+    client.onNotification("repomap/explaining", (part: Explaining) => this.explanations.fire(part));
+    client.onRequest("repomap/chat", (params: ChatParams, token: vscode.CancellationToken) =>
+      chat(params, (text) => client.sendNotification("repomap/chatText", { token: params.token, text }), token).catch(
+        (error) => Promise.reject(new ResponseError(LSPErrorCodes.RequestFailed, messageOf(error))),
+      ),
+    );
     await client.start().catch((error: Error) => {
       throw new Error(`The server did not start (${error.message}). The log says why.`);
     });

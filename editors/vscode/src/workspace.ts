@@ -19,6 +19,12 @@ export function cursorOf(editor: vscode.TextEditor): Position {
   return { line, character };
 }
 
+/** Returns the params for a whole file or folder; without one, for the symbol at the cursor. */
+export function subjectOf(whole?: vscode.Uri): { textDocument: { uri: string }; position?: Position } {
+  const uri = (whole ?? activeEditor().document.uri).toString();
+  return { textDocument: { uri }, position: whole ? undefined : cursorOf(activeEditor()) };
+}
+
 export function selectedText(): string {
   const editor = vscode.window.activeTextEditor;
   return editor?.document.getText(editor.selection).trim() ?? "";

@@ -19,6 +19,20 @@ function M.position()
   end
 end
 
+--- Return the params of a request about `target`, or without one about the symbol under the cursor.
+---@param target string?
+---@param more table
+---@param key? string under which the target goes, if not "target"
+---@return (fun(encoding: string): table)? params nil, with a message, outside a file
+function M.params_about(target, more, key)
+  local position = not target and M.position()
+  if target or position then
+    return function(encoding)
+      return vim.tbl_extend("error", position and position(encoding) or { [key or "target"] = target }, more)
+    end
+  end
+end
+
 ---@return lsp.TextDocumentIdentifier? document nil, with a message, outside a file
 function M.document()
   if project.file_of(0) then

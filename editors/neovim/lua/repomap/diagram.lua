@@ -1,4 +1,5 @@
 --- The diagram's buffer and its keys.
+local browser = require("repomap.browser")
 local clipboard = require("repomap.clipboard")
 local diagram_text = require("repomap.diagram_text")
 local places = require("repomap.places")
@@ -20,27 +21,6 @@ local M = {}
 local function params_of(root, options)
   local uri = vim.uri_from_fname(root)
   return { uri = uri, focus = options.focus, depth = options.depth, tests = options.tests, typeOnly = options.type_only }
-end
-
---- In the cache folder, since a sandboxed browser may not see the system's temporary one.
----@param root string
----@param options repomap.DiagramOptions
-local function show_in_browser(root, options)
-  server.ask(root, "repomap/diagramPage", params_of(root, options), function(page)
-    local folder = vim.fs.joinpath(vim.fn.stdpath("cache") --[[@as string]], "repomap")
-    local file = vim.fs.joinpath(folder, "diagram.html")
-    local is_written, problem = pcall(function()
-      vim.fn.mkdir(folder, "p", "0o700")
-      vim.fn.writefile(vim.split(page.html, "\n"), file)
-    end)
-    if not is_written then
-      return say.trouble(("The page could not be written: %s"):format(problem))
-    end
-    local _, failure = vim.ui.open(file)
-    if failure then
-      say.trouble(("No browser could be started (%s). The page is %s."):format(failure, file))
-    end
-  end)
 end
 
 ---@param root string
@@ -102,7 +82,7 @@ local function display(root, options, diagram, encoding)
   view.map(buffer, "gh", "Hide or show tests", redraw({ tests = options.tests == false }))
   view.map(buffer, "R", "Refresh", redraw({}))
   view.map(buffer, "gx", "Draw in the browser", function()
-    show_in_browser(root, options)
+    browser.show(root, "repomap/diagramPage", params_of(root, options), "diagram.html")
   end)
   view.map(buffer, "gy", "Copy the Mermaid source", function()
     clipboard.copy(diagram.mermaid, "the Mermaid source")

@@ -42,16 +42,6 @@ local KEYS = {
   { { "gx", "draw in the browser" }, { "gy", "copy Mermaid" }, { "gh", "hide or show tests" } },
 }
 
----@param keys [string, string][]
----@return repomap.Line
-local function legend(keys)
-  local line = {}
-  for _, key in ipairs(keys) do
-    vim.list_extend(line, { { key[1], "RepoMapKey" }, { (" %s  "):format(key[2]), "RepoMapFaint" } })
-  end
-  return line
-end
-
 ---@param module repomap.Module
 ---@return string
 local function name_of(module)
@@ -119,7 +109,7 @@ end
 ---@return repomap.Line[]
 function M.lines(title, diagram, actions)
   local lines = { { { title, "RepoMapTitle" }, { ("  depth %d"):format(diagram.depth), "RepoMapFaint" } } }
-  vim.list_extend(lines, vim.tbl_map(legend, KEYS))
+  vim.list_extend(lines, vim.tbl_map(view.key_line, KEYS))
   if diagram.notice ~= "" then
     table.insert(lines, { { diagram.notice, "RepoMapNotice" } })
   end

@@ -1,4 +1,4 @@
---- What a change reaches, and how one file comes to depend on another.
+--- What a change reaches, who uses a symbol, and how one file comes to depend on another.
 local cursor = require("repomap.cursor")
 local places = require("repomap.places")
 local project = require("repomap.project")
@@ -9,6 +9,7 @@ local M = {}
 
 ---@class repomap.ImpactOptions
 ---@field depth? integer
+---@field diff? string a git revision: the impact of all that differs from it
 ---@field results? "quickfix"|"select"
 
 local GROUPS = {
@@ -31,9 +32,15 @@ local function impact_list(impact)
       table.insert(found, { location = row.location, path = path, text = text })
     end
   end
-  local name = impact.target.symbol ~= "" and impact.target.symbol or impact.target.path
+  for _, gap in ipairs(impact.gaps) do
+    table.insert(found, { location = gap.location, path = gap.path, text = "not followed · " .. gap.message })
+  end
+  for _, file in ipairs(impact.changedWith) do
+    local text = ("in the same commits · %d of %d"):format(file.commits, file.of)
+    table.insert(found, { location = file.location, path = file.path, text = text })
+  end
   local title = ("Impact of %s: %s, %s"):format(
-    name,
+    impact.target.path == "" and say.count(#impact.changes, "change") or say.name_of(impact.target),
     say.count(#impact.dependents, "dependent"),
     say.count(#impact.tests, "test")
   )
@@ -43,15 +50,37 @@ end
 ---@param target string? a file, a folder or a symbol; without one, the symbol under the cursor
 ---@param options repomap.ImpactOptions
 function M.impact(target, options)
-  local position = not target and cursor.position()
-  if not (target or position) then
+  local more = { depth = options.depth, diff = options.diff }
+  local params = options.diff and more or cursor.params_about(target, more)
+  if not params then
     return
   end
-  server.ask(project.root(), "repomap/impact", function(encoding)
-    local params = position and position(encoding) or {}
-    return vim.tbl_extend("error", params, { target = target, depth = options.depth })
-  end, function(impact, client)
-    places.show(impact_list(impact), client.offset_encoding, options.results)
+  server.ask(project.root(), "repomap/impact", params, function(impact, client)
+    local list = impact_list(impact)
+    local function show_tests()
+      local path, symbol = impact.target.path, impact.target.symbol
+      require("repomap.tests").tests(symbol ~= "" and path .. "::" .. symbol or path, { diff = options.diff })
+    end
+    list.keys = { T = { "tests to run", show_tests } }
+    places.show(list, client.offset_encoding, options.results)
+  end)
+end
+
+---@param target string? without one, the symbol under the cursor
+---@param options { results?: "quickfix"|"select" }
+function M.references(target, options)
+  local params = cursor.params_about(target, {})
+  if not params then
+    return
+  end
+  server.ask(project.root(), "repomap/references", params, function(answer, client)
+    local uses = vim.tbl_map(function(use)
+      local text = (use.confirmed and "" or "by name only · ") .. vim.trim(use.text)
+      return { location = use.location, path = use.path, text = text }
+    end, answer.references)
+    local title = ("References to %s: %s"):format(say.name_of(answer.target), say.count(#uses, "use"))
+    local notice = answer.notice == "" and #uses == 0 and title or answer.notice
+    places.show({ title = title, places = uses, notice = notice }, client.offset_encoding, options.results)
   end)
 end
 

@@ -42,6 +42,41 @@ function M.impact(target, options)
   require("repomap.graph").impact(target, options or {})
 end
 
+--- The commands that run the tests for a change.
+---@param target? string as for `impact`
+---@param options? { diff?: string }
+function M.tests(target, options)
+  require("repomap.tests").tests(target, options or {})
+end
+
+--- Every use of a symbol.
+---@param target? string without one, the symbol under the cursor
+---@param options? { results?: "quickfix"|"select" }
+function M.references(target, options)
+  require("repomap.graph").references(target, options or {})
+end
+
+--- Routes, commands, jobs, tasks, workflows and `main`.
+---@param query? string words, or a request
+---@param options? { kind?: string, results?: "quickfix"|"select" }
+function M.entries(query, options)
+  require("repomap.entries").entries(query, options or {})
+end
+
+--- The calls from a symbol, a request or an entry point.
+---@param from? string without it, the symbol under the cursor
+---@param options? repomap.TraceOptions
+function M.trace(from, options)
+  require("repomap.trace").trace(from, options or {})
+end
+
+--- The commits that shaped a target, and the files that change with it.
+---@param target? string as for `impact`
+---@param options? { limit?: integer }
+function M.history(target, options)
+  require("repomap.history").history(target, options or {})
+end
+
 --- The imports that lead from one file to another.
 ---@param from? string without one, the current file
 ---@param to string

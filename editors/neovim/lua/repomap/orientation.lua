@@ -57,7 +57,8 @@ function M.copy_context(tier)
   local document = cursor.document()
   if document then
     local name = vim.fn.expand("%:t")
-    server.ask(project.root(), "repomap/context", { textDocument = document, tier = tier }, function(context)
+    local params = { textDocument = document, tier = tier or "deep" } -- the tier with imports and importers
+    server.ask(project.root(), "repomap/context", params, function(context)
       clipboard.copy(context.markdown, ("the context for %s, about %d tokens"):format(name, context.tokens))
     end)
   end

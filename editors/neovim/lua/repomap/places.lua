@@ -14,7 +14,7 @@ local M = {}
 ---@field places repomap.Place[]
 ---@field notice? string
 ---@field is_doubtful? boolean the places are only leads
----@field deepen? fun() asks again, with hints from the chat model
+---@field keys? table<string, [string, fun(row: integer)]> for the quickfix window, each with what it does
 
 local LIST_HEIGHT = 10
 
@@ -34,6 +34,15 @@ function M.jump(location, encoding)
     end
   end
   vim.lsp.util.show_document(location, encoding, { focus = true })
+end
+
+---@param location lsp.Location
+---@param encoding string
+---@return fun()
+function M.jumper(location, encoding)
+  return function()
+    M.jump(location, encoding)
+  end
 end
 
 ---@param place repomap.Place
@@ -60,20 +69,30 @@ end
 local function open_quickfix(list)
   vim.cmd("botright copen " .. math.min(#list.places, LIST_HEIGHT))
   vim.wo[0][0].wrap = false
-  if list.deepen then
-    local id = vim.fn.getqflist({ id = 0 }).id
-    vim.keymap.set("n", "D", function()
+  local id = vim.fn.getqflist({ id = 0 }).id
+  for key, action in pairs(list.keys or {}) do
+    vim.keymap.set("n", key, function()
       if vim.fn.getqflist({ id = 0 }).id == id then -- the window goes on to show other lists
-        list.deepen()
+        action[2](vim.fn.line("."))
       end
-    end, { buffer = true, desc = "Ask again, with hints from your chat model" })
+    end, { buffer = true, desc = action[1] })
   end
+end
+
+---@param list repomap.List
+---@return string
+local function title_of(list)
+  local parts = { list.title }
+  for key, action in vim.spairs(list.keys or {}) do
+    table.insert(parts, ("%s: %s"):format(key, action[1]))
+  end
+  return table.concat(parts, " · ")
 end
 
 ---@param list repomap.List
 ---@param encoding string
 local function fill_quickfix(list, encoding)
-  vim.fn.setqflist({}, " ", { title = list.title, items = entries_of(list, encoding) })
+  vim.fn.setqflist({}, " ", { title = title_of(list), items = entries_of(list, encoding) })
   if #list.places > 0 then
     open_quickfix(list)
   end
@@ -94,7 +113,7 @@ end
 ---@param encoding string
 function M.replace(id, list, encoding)
   local was_empty = vim.fn.getqflist({ size = 0 }).size == 0
-  vim.fn.setqflist({}, "r", { id = id, title = list.title, items = entries_of(list, encoding) })
+  vim.fn.setqflist({}, "r", { id = id, title = title_of(list), items = entries_of(list, encoding) })
   if was_empty and #list.places > 0 and vim.fn.getcmdwintype() == "" then
     vim.api.nvim_win_call(0, function()
       open_quickfix(list)

@@ -24,6 +24,12 @@ function M.trouble(message)
   notify(message, vim.log.levels.WARN)
 end
 
+---@param target { path: string, symbol: string }
+---@return string
+function M.name_of(target)
+  return target.symbol ~= "" and target.symbol or target.path
+end
+
 ---@param count integer
 ---@param noun string
 ---@return string

@@ -51,7 +51,7 @@ local function list_of(answer, title, deepen)
   local hints = #answer.hints > 0 and " · hints: " .. table.concat(answer.hints, " ") or ""
   return {
     title = (answer.found and "" or "Not found; nearest leads · ") .. title .. hints,
-    deepen = deepen,
+    keys = deepen and { D = { "ask with hints", deepen } },
     notice = answer.notice,
     is_doubtful = not answer.found,
     places = vim.tbl_map(function(hit)

@@ -102,9 +102,14 @@ function M.request(root, method, params, callback)
 end
 
 --- A result moves the cursor to another window, which must not happen under the user's fingers.
+---@return boolean
+function M.is_typing()
+  return vim.fn.mode():find("^[iRc]") ~= nil or vim.fn.getcmdwintype() ~= ""
+end
+
 ---@param show fun()
 local function when_not_typing(show)
-  if vim.fn.mode():find("^[iRc]") or vim.fn.getcmdwintype() ~= "" then
+  if M.is_typing() then
     vim.defer_fn(function()
       when_not_typing(show)
     end, TYPING_POLL_MS)

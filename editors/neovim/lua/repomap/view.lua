@@ -6,6 +6,7 @@ local M = {}
 ---@class repomap.Line
 ---@field [integer] repomap.Piece
 ---@field act? fun()
+---@field subject? table what the line stands for
 
 local NAMESPACE = vim.api.nvim_create_namespace("repomap")
 
@@ -107,6 +108,56 @@ function M.fill(buffer, lines)
       act()
     end
   end)
+end
+
+--- Show `lines` in the view `name`, from the top.
+---@param name string
+---@param root string
+---@param lines repomap.Line[]
+---@return integer buffer
+function M.open(name, root, lines)
+  local buffer = M.enter(name, root)
+  M.fill(buffer, lines)
+  vim.api.nvim_win_set_cursor(0, { 1, 0 })
+  return buffer
+end
+
+--- Map keys that act on the subject of the cursor's line, if it has one.
+---@param buffer integer
+---@param lines repomap.Line[]
+---@param keys string
+---@param description string
+---@param run fun(subject: table)
+function M.map_subject(buffer, lines, keys, description, run)
+  M.map(buffer, keys, description, function()
+    local subject = lines[vim.fn.line(".")].subject
+    if subject then
+      run(subject)
+    end
+  end)
+end
+
+---@param keys [string, string][] each with what it does
+---@return repomap.Line
+function M.key_line(keys)
+  local line = {}
+  for _, key in ipairs(keys) do
+    vim.list_extend(line, { { key[1], "RepoMapKey" }, { (" %s  "):format(key[2]), "RepoMapFaint" } })
+  end
+  return line
+end
+
+---@param heading string
+---@param lines repomap.Line[]
+---@return repomap.Line[] lines none if the section is empty
+function M.section(heading, lines)
+  return #lines > 0 and vim.list_extend({ {}, { { heading, "RepoMapTitle" } } }, lines) or {}
+end
+
+---@param notice string
+---@return repomap.Line[]
+function M.notice_lines(notice)
+  return notice ~= "" and { {}, { { notice, "RepoMapNotice" } } } or {}
 end
 
 ---@param text string

@@ -1,7 +1,7 @@
-/** What the extension and the diagram's webview say to each other. */
+/** What the extension and its webviews say to each other. */
 import type { Structure } from "../../../../server/repomap/context/page/viewer/tree.js";
 import type { Options } from "../../../../server/repomap/context/page/viewer/view.js";
-import type { DiagramOptions, Import } from "../protocol";
+import type { DiagramOptions, Import, Location, Trace } from "../protocol";
 
 /** Without `focus`, the view stays as it is. */
 export type ToWebview = { folder: string; structure: Structure; focus?: string };
@@ -15,3 +15,7 @@ export type FromWebview =
   | { type: "listImports"; title: string; imports: Omit<Import, "location">[] }
   | { type: "copyMermaid"; options: DiagramOptions }
   | { type: "saveSvg"; svg: string };
+
+export type ToCalls = { trace: Trace; root: string; callers: boolean };
+
+export type FromCalls = { type: "ready" } | { type: "open"; location: Location };

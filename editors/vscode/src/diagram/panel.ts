@@ -7,7 +7,7 @@ import type { Location } from "../protocol";
 import type { Server } from "../server";
 import { chooseFolder, pathIn, toLocation } from "../workspace";
 import type { FromWebview, SavedView, ToWebview } from "./messages";
-import { pageHtml } from "./page";
+import { loadPage, otherColumn } from "./page";
 
 const VIEW_TYPE = "repomap.diagram";
 const QUIET_MILLISECONDS = 300;
@@ -65,8 +65,7 @@ export class DiagramPanel implements vscode.Disposable {
       listeners.dispose();
       this.panel = undefined;
     });
-    panel.webview.options = { enableScripts: true, localResourceRoots: [this.bundles] };
-    panel.webview.html = pageHtml(panel.webview, this.bundles);
+    loadPage(panel, this.bundles, "diagram.js");
   }
 
   private isDrawn(uri: vscode.Uri): boolean {
@@ -104,12 +103,12 @@ export class DiagramPanel implements vscode.Disposable {
       case "ready":
         return this.panel?.webview.postMessage(this.shown);
       case "openFile":
-        return jump(toLocation(startOfLine(folder, message.path, 1)), this.otherColumn());
+        return jump(toLocation(startOfLine(folder, message.path, 1)), otherColumn(this.panel));
       case "listImports": {
         const rows = message.imports.map((each) =>
           importRow({ ...each, location: startOfLine(folder, each.from, each.line) }),
         );
-        return pickPlace(message.title, rows, this.otherColumn());
+        return pickPlace(message.title, rows, otherColumn(this.panel));
       }
       case "copyMermaid": {
         const argument = { ...message.options, uri: this.shown.folder };
@@ -126,12 +125,6 @@ export class DiagramPanel implements vscode.Disposable {
         return file && vscode.workspace.fs.writeFile(file, Buffer.from(message.svg));
       }
     }
-  }
-
-  /** Files open next to the diagram, so that it stays in view. */
-  private otherColumn(): vscode.ViewColumn {
-    const other = vscode.window.tabGroups.all.find((group) => group.viewColumn !== this.panel?.viewColumn);
-    return other?.viewColumn ?? vscode.ViewColumn.Beside;
   }
 }
 
