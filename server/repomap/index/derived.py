@@ -80,7 +80,7 @@ class DerivedData:
             try:
                 if held is None or held.files is not files:
                     if held and not self._updated(held, files, skipped):
-                        del state.snapshot  # the old tables refer to themselves, and would keep it until a collection
+                        vars(state).clear()  # the old tables refer to themselves, and would stay until a collection
                         state = kind()
                         state.snapshot = snapshot
                     self._states[kind] = _Held(state, files, skipped)

@@ -46,7 +46,7 @@ class FileNames:
     """All that other files' names can rest on in one file."""
 
     def __init__(self, table: "NameTable", path: str) -> None:
-        self._table, self.path = table, path
+        self._snapshot, self.path = table.snapshot, path  # not the table, which would make a cycle
         snapshot = table.snapshot()
         self.rules = rules = rules_for(snapshot, path)
         self.is_test = snapshot.files[path].role == "test"
@@ -73,17 +73,17 @@ class FileNames:
 
     @cached_property
     def declarations(self) -> Declarations:
-        return self._table.snapshot().uses(self.path).declarations
+        return self._snapshot().uses(self.path).declarations
 
     @cached_property
     def exports(self) -> dict[str, str]:
-        return renamed_exports(self._table.snapshot(), self.path)
+        return renamed_exports(self._snapshot(), self.path)
 
     @cached_property
     def bindings(self) -> dict[str, list[Binding]]:
         """By local name. A target whose content is skipped is kept, and offers nothing."""
         by_local: dict[str, list[Binding]] = {}
-        for link in links_of(self._table.snapshot(), self.path):
+        for link in links_of(self._snapshot(), self.path):
             for binding in link.bindings:
                 if binding not in by_local.setdefault(binding.local, []):
                     by_local[binding.local].append(binding)
@@ -91,7 +91,7 @@ class FileNames:
 
     @cached_property
     def reexported(self) -> set[str]:
-        return {link.target for link in links_of(self._table.snapshot(), self.path) if link.reexport}
+        return {link.target for link in links_of(self._snapshot(), self.path) if link.reexport}
 
     def is_same(self, newer: "FileNames") -> bool:
         """Return whether all that has been read of this version also holds for the `newer` one."""
