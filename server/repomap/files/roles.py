@@ -61,6 +61,12 @@ def role_of(path: str, *, has_grammar: bool, text: str = "") -> Role:
     return "code" if is_program else "config"
 
 
+def example_folder(path: str) -> str:
+    """Return the folder that holds all examples or documents, if the path lies in one, and else ""."""
+    found = _EXAMPLE_FOLDER.search(path) or _DOC_FOLDER.search(path)
+    return path[: found.end() - 1] if found else ""
+
+
 def is_named_like_tests(path: str) -> bool:
     return bool(_TEST_NAME.fullmatch(path.rpartition("/")[2]))
 

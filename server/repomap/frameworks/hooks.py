@@ -5,7 +5,14 @@ from collections.abc import Iterator
 
 from repomap.languages.model import Symbol
 
-_CALLED_BY_LANGUAGE = re.compile(r"__\w+|initialize|to_s|toString|ToString|equals|hashCode|fmt|drop|deref|from")
+_CALLED_BY_LANGUAGE = {
+    "ruby": {"initialize", "to_s", "each", "call", "method_missing"},
+    "rust": {"fmt", "drop", "deref", "from", "next", "eq"},
+    "go": {"Error", "String", "MarshalJSON", "UnmarshalJSON", "ServeHTTP", "init"},
+    "java": {"toString", "equals", "hashCode", "compareTo"},
+    "kotlin": {"toString", "equals", "hashCode", "compareTo", "invoke"},
+    "csharp": {"ToString", "Equals", "GetHashCode", "Dispose"},
+}
 # Methods that frameworks call on their subclasses, and that applications commonly call too.
 _HOOK = re.compile(
     r"save|delete|create|update|run|handle|dispatch|render|execute|perform|emit|default|open|close|invoke|main"
@@ -21,11 +28,24 @@ _HELPER_FOLDER = re.compile(r"(?:^|/)(?:templatetags|app/helpers)/")
 _GIVEN_NAME = re.compile(r"""(?:\bname\s*=\s*|\(\s*)["'](\w+)["']""")
 _TEMPLATE_CODE = re.compile(r"\{\{[^{}]{1,2000}+\}\}|\{%(?:[^%{]|%(?!\})){1,2000}+%\}|<%(?:[^%<]|%(?!>)){1,2000}+%>")
 _TEMPLATE_NAME = re.compile(r"""["'][^"'\n]*["']|(\.?[A-Za-z_]\w*)""")
+_REQUEST_SETTING = re.compile(r"(?i)middleware|templates|processors|rest_framework|authentication|session|^handler\d")
+_TYPE_CHECK = re.compile(r"(?:\b(?:isinstance|issubclass|cast)\(.*|\b(?:except|catch|rescue|instanceof)\b[\s\w.,(|]*)$")
+_SENDER = re.compile(r"(?:sender\s*=\s*|receiver\(|listens_for\(|listen\()[\w.]*$")
+_INJECTION = re.compile(
+    r"@(?:Service|Component|Repository|Injectable|Singleton|Named|Binds|\w+Scoped)\b"
+    r"|\b(?:Try)?Add(?:Scoped|Singleton|Transient)\b|\b(?:bind|singleton|useClass|providers|RegisterType)\b"
+)
+_FOLLOWS_REDIRECTS = re.compile(r"follow(?:_redirects)?\s*=\s*True|follow_redirect!|followRedirect|followingRedirects")
 _STAND_IN = re.compile(r"(?i)patch|mock|stub")
 
 
-def is_called_by_language(name: str) -> bool:
-    return bool(_CALLED_BY_LANGUAGE.fullmatch(name))
+def is_called_by_language(name: str, language: str) -> bool:
+    return name.startswith("__") or name in _CALLED_BY_LANGUAGE.get(language, ())
+
+
+def is_inert_base(name: str) -> bool:
+    """Return whether a base class calls no method of its subclasses."""
+    return name in ("object", "ABC", "Generic", "Protocol", "Serializable")
 
 
 def is_hook(name: str) -> bool:
@@ -35,6 +55,38 @@ def is_hook(name: str) -> bool:
 
 def serves_every_request(decorators: str) -> bool:
     return bool(_SERVES_EVERY_REQUEST.search(decorators))
+
+
+def configures_requests(setting: str) -> bool:
+    """Return whether what a setting of this name lists takes part in serving any request."""
+    return bool(_REQUEST_SETTING.search(setting))
+
+
+def is_settings_module(path: str) -> bool:
+    return path.endswith(".py") and "settings" in path
+
+
+def only_checks_type(before: str) -> bool:
+    """Return whether a type's name after this text is tested for, and so makes no instance."""
+    return bool(_TYPE_CHECK.search(before[-100:]))
+
+
+def names_sender(before: str) -> bool:
+    """Return whether a name after this text is what sends a signal."""
+    return bool(_SENDER.search(before[-100:]))
+
+
+def is_injected(text: str) -> bool:
+    """Return whether an annotation or a line hands a class to a container, which makes its instances."""
+    return bool(_INJECTION.search(text))
+
+
+def redirects(text: str) -> bool:
+    return "redirect" in text.lower()
+
+
+def follows_redirects(line: str) -> bool:
+    return bool(_FOLLOWS_REDIRECTS.search(line))
 
 
 def replaces_what_it_names(line: str) -> bool:

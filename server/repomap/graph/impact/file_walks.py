@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Set
 from typing import NamedTuple
 
 from repomap.base.cancellation import check_cancelled
-from repomap.graph.file_graph import DOCUMENT_LINK, MODULE_DECLARATION, Edge
+from repomap.graph.file_graph import DOCUMENT_LINK, MODULE_DECLARATION, Edge, file_graph
 from repomap.graph.impact.hubs import built_on, is_hub, members_used, names_behind, offered_names
 from repomap.graph.impact.walks import Reach
 from repomap.graph.names.definitions import outline_of, rules_for
@@ -15,6 +15,14 @@ from repomap.graph.wiring import wired_graph
 from repomap.index.snapshot import Snapshot
 from repomap.languages.model import WHOLE
 from repomap.languages.workspace import folder_of, is_within, name_of
+
+
+def imports_through(snapshot: Snapshot, path: str) -> list[Edge]:
+    """Return the imports from outside a package that run this file first, if it is the package's initializer."""
+    if path not in snapshot.files or name_of(path) != rules_for(snapshot, path).package_initializer:
+        return []
+    folder, imports = folder_of(path), (edge for edge in file_graph(snapshot).edges if edge.kind == "import")
+    return [edge for edge in imports if is_within(edge.to, folder) and not is_within(edge.from_, folder)]
 
 
 class _Part(NamedTuple):
@@ -82,17 +90,11 @@ class FileDependents(_FileWalk):
                 else:
                     self._next.append(_Part(edge.from_))
                 yield Reach(edge.from_, "", part.path, line)
-        if part.names is None and part.path in self._starts and self._is_run_for_its_folder(part.path):
-            folder = folder_of(part.path)
-            for edge in self._graph.edges:
-                is_from_outside = is_within(edge.to, folder) and not is_within(edge.from_, folder)
-                if is_from_outside and edge.kind == "import":
-                    self._next.append(_Part(edge.from_))
-                    yield Reach(edge.from_, "", part.path, edge.line)
-
-    def _is_run_for_its_folder(self, path: str) -> bool:
-        """Return whether importing any file below its folder runs this one first."""
-        return path in self._snapshot.files and name_of(path) == rules_for(self._snapshot, path).package_initializer
+        for edge in (
+            imports_through(self._snapshot, part.path) if part.names is None and part.path in self._starts else ()
+        ):
+            self._next.append(_Part(edge.from_))
+            yield Reach(edge.from_, "", part.path, edge.line)
 
     def _line_of_use(self, edge: Edge, names: Set[str] | None) -> int:
         """Return the line on which the importer takes one of `names`, or 0 if it takes none."""

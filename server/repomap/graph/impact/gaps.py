@@ -10,7 +10,7 @@ from repomap.graph.names.definitions import Definition, is_test, outline_of
 from repomap.graph.targets import Place
 from repomap.graph.wiring import entry_points, wiring
 from repomap.graph.wording import counted
-from repomap.index.routes import routes_by_handler
+from repomap.index.routes import route_table, routes_by_handler
 from repomap.index.snapshot import Snapshot
 
 _MOST_OF_A_KIND = 5
@@ -30,6 +30,7 @@ def gaps_at(snapshot: Snapshot, kind: GapKind, places: Iterable[Place], message:
 
 def unused(snapshot: Snapshot, places: Iterable[Place]) -> list[Gap]:
     entries = {Place(*entry.handler) for entry in entry_points(snapshot)}
+    entries.update(Place(*route.handler) for route in route_table(snapshot).routes if route.handler)
     unknown = (each for each in places if each not in entries and not _is_in_tests(snapshot, each))
     message = "No use of {} is known. Reflection, a computed name or code outside the workspace may still reach it."
     return gaps_at(snapshot, "unused", unknown, message)

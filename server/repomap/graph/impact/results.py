@@ -10,7 +10,7 @@ from repomap.base.wire import Location
 from repomap.graph.file_graph import ImportCoverage
 from repomap.graph.targets import Target
 
-GapKind = Literal["unused", "request", "route", "process", "framework", "guess", "configuration", "runner"]
+GapKind = Literal["unused", "request", "route", "process", "framework", "guess", "remote", "configuration", "runner"]
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence, Set
 
+from repomap.base.limits import MAX_DEPTH
 from repomap.frameworks.runners import RunnerFinder
 from repomap.graph.file_graph import file_graph
 from repomap.graph.impact import gaps
 from repomap.graph.impact.results import Gap, Impact, RunCommand, shell_line
 from repomap.graph.impact.started_workflows import started_workflows
 from repomap.graph.impact.test_walk import ChosenTests, choose_tests
-from repomap.graph.impact.triggers import triggers_of
+from repomap.graph.impact.triggers import Strength, triggers_of
 from repomap.graph.impact.walks import row_of
 from repomap.graph.targets import Place, Target, target_of
 from repomap.graph.wording import counted
@@ -25,9 +26,9 @@ def tests_to_run(
     also_changed: Sequence[str] = (),
 ) -> Impact:
     """Return the test files that can run the `starts`, and commands for them. `also_changed` are files not indexed."""
-    chosen = choose_tests(snapshot, starts)
+    chosen = choose_tests(snapshot, starts, keeps_remote=depth is not None)
     found = [row_of(snapshot, reach, at, path) for path, (at, reach) in chosen.files.items() if Place(path) not in gone]
-    rows = tuple(row for row in found if depth is None or row.distance <= depth)
+    rows = tuple(row for row in found if depth is None or depth == MAX_DEPTH or row.distance <= depth)
     commands = tuple(
         RunCommand(runner, folder, tuple(arguments), shell_line(folder, arguments), tuple(paths))
         for runner, folder, arguments, paths in _runner_finder(snapshot).commands(row.path for row in rows)
@@ -47,7 +48,7 @@ def tests_to_run(
         tests=rows,
         coverage=file_graph(snapshot).coverage,
         notice=f"A greater depth adds {counted(len(found) - len(rows), 'test file')}." * (len(rows) < len(found)),
-        complete=len(rows) == len(found),
+        complete=len(rows) == len(found) and not chosen.remote,
         gaps=tuple(gap for gap in every_gap if Place(gap.path) not in gone),
         commands=commands,
         untested=tuple(untested),
@@ -56,15 +57,23 @@ def tests_to_run(
 
 
 def _gaps(snapshot: Snapshot, chosen: ChosenTests, gone: Set[Place]) -> list[Gap]:
-    reached = [place for place in chosen.reached if place.path and place not in gone]
-    ends = (each for each in reached if each.symbol and each.symbol.signature and not triggers_of(snapshot, each))
+    reached = [place for place in chosen.reached if place.path in snapshot.files and place not in gone]
+    named = (
+        each
+        for each in reached
+        if each.symbol and each.symbol.signature and each.symbol.kind not in ("variable", "constant")
+    )
+    ends = (each for each in named if all(trigger.strength < Strength.RUNS for trigger in triggers_of(snapshot, each)))
+    far = counted(len(chosen.remote), "test file")
+    remote = f"Left out {far} that only far longer chains reach, such as {{}}. A depth of {MAX_DEPTH} adds them."
     settings = (each for each in chosen.untested if snapshot.files[each.path].role == "config")
-    guessed = "No test is known to run {}. Those listed only use something that mentions it."
+    guessed = "The tests listed for {} are a guess: they use something that holds or registers it."
     return [
         *gaps.gaps_at(snapshot, "guess", chosen.guessed, guessed),
         *gaps.gaps_at(
             snapshot, "configuration", settings, "{} may configure the build or the tests, and so bear on all."
         ),
+        *gaps.gaps_at(snapshot, "remote", map(Place, chosen.remote[:1]), remote),
         *gaps.unresolved_requests(snapshot, reached, in_tests_only=True),
         *gaps.started_from_outside(snapshot, reached),
         *gaps.unused(snapshot, ends),

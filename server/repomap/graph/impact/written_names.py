@@ -2,7 +2,7 @@
 
 import re
 
-from repomap.frameworks.hooks import names_for_templates, names_in_templates
+from repomap.frameworks.hooks import is_settings_module, names_for_templates, names_in_templates
 from repomap.graph.names.definitions import Definition, rules_for
 from repomap.index.snapshot import Snapshot, per_file, per_snapshot
 from repomap.index.terms import parts
@@ -36,6 +36,19 @@ def uses_in_strings(snapshot: Snapshot, definition: Definition) -> list[tuple[st
         for file in snapshot.files_with_identifier(symbol.name)
         if snapshot.files[file].role == "code" and rules_for(snapshot, file).family == family
         for line in _quoted_names(snapshot, file).get(symbol.name, ())
+    ]
+
+
+def uses_as_setting(snapshot: Snapshot, definition: Definition) -> list[tuple[str, int]]:
+    """Return where code reads a constant of a settings module from the framework's object, as `settings.NAME`."""
+    path, symbol, owner = definition
+    if owner or not symbol.name.isupper() or not is_settings_module(path):
+        return []
+    return [
+        (file, line)
+        for file in snapshot.files_with_identifier(symbol.name)
+        for line, text in enumerate(snapshot.lines(file), 1)
+        if symbol.name in text and re.search(rf"settings\b.*\b{re.escape(symbol.name)}\b", text)
     ]
 
 

@@ -80,7 +80,7 @@ class Guesses:
             yield from ((entity, Confidence.LIKELY) for entity in derived)
         elif receiver.entity and (file.rules.loose_members or receiver.entity.kind == "impl"):
             is_open = receiver.name == SELF or not receiver.entity.name
-            has_external_base = self._hierarchy.has_external_base(receiver.entity)
+            has_external_base = bool(self._hierarchy.external_bases(receiver.entity))
             if is_open and not has_external_base:  # a mixin expects the member of the class that it is mixed into
                 yield from self._on_unknown(file, candidates, hint)
             elif candidates.is_distinctive:

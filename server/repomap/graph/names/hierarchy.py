@@ -20,8 +20,9 @@ class Hierarchy:
         """Return the declared bases of a type, direct or not, as far as the workspace defines them."""
         return {base.entity for base in self._types.lineage(entity) if base.entity} if entity.name else set()
 
-    def has_external_base(self, entity: Entity) -> bool:
-        return any(base.entity is None for base in self._types.lineage(entity))
+    def external_bases(self, entity: Entity) -> list[str]:
+        """Return the names of a type's bases outside the workspace, direct or not; "" for one that has none."""
+        return [base.name for base in self._types.lineage(entity) if base.entity is None]
 
     def is_subtype(self, entity: Entity, base: Entity) -> bool:
         """Return whether a value of the type `base` can be an `entity`."""
