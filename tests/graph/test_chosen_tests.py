@@ -113,6 +113,24 @@ INJECTED = {
     "src/test/java/CartTest.java": "class CartTest { Cart cart;\n@Test void adds() { cart.add(); } }",
     "src/test/java/SqlTest.java": "class SqlTest {\n@Test void opens() { new SqlStore(); } }",
 }
+FIXTURE = "import pytest\nimport work\n@pytest.fixture\ndef {0}():\n    work.make_{0}()"
+FIXTURES = {
+    "work.py": "def make_user(): ...\ndef make_post(): ...",
+    "tests/conftest.py": 'from tests.fixtures.users import *\npytest_plugins = ["tests.fixtures.posts"]',
+    "tests/fixtures/users.py": FIXTURE.format("user"),
+    "tests/fixtures/posts.py": FIXTURE.format("post"),
+    "tests/test_extends.py": "import pytest\n@pytest.fixture\ndef user(user): ...\ndef test_it(user): ...",
+    "tests/test_marked.py": '@pytest.mark.usefixtures("post")\nclass TestIt:\n    def test_it(self): ...',
+    "tests/test_asks.py": 'def test_it(request):\n    request.getfixturevalue("post")',
+}
+RAILS = {
+    "config/routes.rb": "Rails.application.routes.draw do\n  resources :hats, only: [:index, :new]\nend",
+    "app/controllers/hats_controller.rb": "class HatsController < Base\n  def index; end\n  def new; end\nend",
+    "app/views/hats/index.html.erb": "<%= hat_label(1) %>",
+    "app/helpers/hats_helper.rb": "module HatsHelper\n  def hat_label(hat); end\nend",
+    "spec/list_spec.rb": 'describe "a" do\n  it "b" do\n    get "/hats"\n  end\nend',
+    "spec/form_spec.rb": 'describe "a" do\n  it "b" do\n    get new_hat_path\n  end\nend',
+}
 PAGE = "follows literal named"
 PROJECTS = {
     "Django": (
@@ -145,6 +163,8 @@ PROJECTS = {
         },
     ),
     "factory": (FACTORY, {"greet": "hello", "count": "", "log": "hello", "create_app": "hello made"}),
+    "fixtures": (FIXTURES, {"make_user": "extends", "make_post": "asks marked"}),
+    "Rails": (RAILS, {"hat_label": "list_spec", "HatsController.new": "form_spec"}),
     "injected": (INJECTED, {"SqlStore.put": "CartTest"}),
 }
 
@@ -158,6 +178,8 @@ def test_the_tests_that_run_a_target_are_chosen(open_repo, project):
     files, expected = PROJECTS[project]
     repo = open_repo(files, settings=words_only())
     assert {target: names(repo.impact(target, tests=True)) for target in expected} == expected
+    for target, tests in expected.items():  # the greatest depth of a plain impact holds them too
+        assert set(tests.split()) <= {*names(repo.impact(target, depth=32, seconds=0)).split(), target}
 
 
 def test_what_is_not_known_is_named(open_repo):

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from repomap.frameworks.dotted_names import definition_named
 from repomap.frameworks.model import Project, Wire
 from repomap.languages.model import Symbol
 from repomap.languages.testing import is_test_case
@@ -13,7 +14,9 @@ _SET_UP = re.compile(
 )
 _FIXTURE = re.compile(r"@[\w.]*fixture\b")
 _OWN_NAME = re.compile(r"""\bname\s*=\s*["'](\w+)""")
-_HEADER_LINES = 30
+_PLUGINS = re.compile(r"^pytest_plugins\s*=\s*([\[(][^\])]*|.*)", re.MULTILINE)
+_FOR_MANY_TESTS = re.compile(r"^(?:pytestmark\b.*|@[\w.]*)usefixtures\(([^)]*)\)(?!\s*(?:async )?def )", re.MULTILINE)
+_ASKED_BY_NAME = re.compile(r"""getfixturevalue\(\s*["'](\w+)""")
 
 _Fixtures = dict[str, tuple[str, Symbol, bool]]  # by name: its file, its symbol, and whether every test gets it
 
@@ -45,21 +48,38 @@ def _wires_in(project: Project, path: str) -> list[Wire]:
     ]
     if project.files[path].language != "python":
         return wires
-    visible: _Fixtures = {}
+    outer: _Fixtures = {}
     for holder in reversed([join(folder, "conftest.py") for folder in folders_above(path)]):
-        if holder in project.files:
-            visible |= project.derived(_fixtures, holder)
-    own = _fixtures(project, path)
-    visible |= own
-    lines = project.text(path).split("\n") if visible else []
+        if holder in project.files and holder != path:
+            outer |= project.derived(_offered, holder)
+    visible = outer | _offered(project, path)
+    text = project.text(path) if visible else ""
+    lines = text.split("\n")
     automatic = {name for name, (_, _, is_automatic) in visible.items() if is_automatic}
-    for user in [*tests, *(symbol for _, symbol, _ in own.values())] if visible else ():
-        header = "\n".join(lines[user.start_line - 1 : min(user.end_line, user.name_line + _HEADER_LINES)])
-        asked = set(re.findall(r"\w+", re.split(r":[ \t]*(?:#.*)?\n", header, maxsplit=1)[0]))
-        for name in sorted((asked & visible.keys()) | (automatic if user.test else set())):
-            if visible[name][1] != user:
-                wires.append(Wire(path, user.name_line, "fixture", *visible[name][:2]))
+    automatic.update(name for names in _FOR_MANY_TESTS.findall(text) for name in re.findall(r"\w+", names))
+    for user in [*tests, *(symbol for _, symbol, _ in _fixtures(project, path).values())] if visible else ():
+        code = "\n".join(lines[user.start_line - 1 : user.end_line])
+        header = re.split(r":[ \t]*(?:#.*)?\n", code, maxsplit=1)[0].replace(f"def {user.name}(", "(")
+        asked = {*re.findall(r"\w+", header), *_ASKED_BY_NAME.findall(code), *(automatic if user.test else ())}
+        for name in sorted(asked & visible.keys()):
+            fixture = outer.get(name) if visible[name][1] == user else visible[name]  # it extends one of its name
+            if fixture and fixture[1] != user:
+                wires.append(Wire(path, user.name_line, "fixture", *fixture[:2]))
     return wires
+
+
+def _offered(project: Project, path: str) -> _Fixtures:
+    """Return the fixtures that a file defines, imports from other tests' files, or loads as plugins."""
+    names = (name for names in _PLUGINS.findall(project.text(path)) for name in re.findall(r"[\w.]+", names))
+    plugins = [found[0] for name in names if (found := definition_named(project, name, path))]
+    offered: _Fixtures = {}
+    for plugin in plugins:
+        offered |= project.derived(_fixtures, plugin)
+    for link in project.links(path):
+        if link.target in project.files and project.files[link.target].role == "test":
+            theirs = project.derived(_fixtures, link.target).items()
+            offered |= {name: each for name, each in theirs if not link.names or each[1].name in link.names}
+    return offered | _fixtures(project, path)
 
 
 def _fixtures(project: Project, path: str) -> _Fixtures:

@@ -36,6 +36,7 @@ _INJECTION = re.compile(
     r"|\b(?:Try)?Add(?:Scoped|Singleton|Transient)\b|\b(?:bind|singleton|useClass|providers|RegisterType)\b"
 )
 _FOLLOWS_REDIRECTS = re.compile(r"follow(?:_redirects)?\s*=\s*True|follow_redirect!|followRedirect|followingRedirects")
+_RAILS_VIEW = re.compile(r"((?:.*/)?app)/views/(.+)/(\w+)\.[\w.+]*(?:erb|haml|slim|builder)")
 _STAND_IN = re.compile(r"(?i)patch|mock|stub")
 
 
@@ -92,6 +93,16 @@ def follows_redirects(line: str) -> bool:
 def replaces_what_it_names(line: str) -> bool:
     """Return whether a line of a test puts a double in the place of what its string names."""
     return bool(_STAND_IN.search(line))
+
+
+def rendered_by_convention(path: str) -> tuple[list[str], str] | None:
+    """Return the files whose class may render a view without naming it, and the name of the method that would."""
+    view = _RAILS_VIEW.fullmatch(path)
+    return (
+        ([f"{view[1]}/controllers/{view[2]}_controller.rb", f"{view[1]}/mailers/{view[2]}.rb"], view[3])
+        if view
+        else None
+    )
 
 
 def names_for_templates(path: str, symbol: Symbol, decorators: str, *, is_member: bool) -> list[str]:

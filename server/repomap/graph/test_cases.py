@@ -8,6 +8,7 @@ from repomap.graph.names.definitions import outline_of
 from repomap.index.snapshot import Snapshot, per_file
 from repomap.languages.model import Symbol
 from repomap.languages.testing import is_test_case
+from repomap.languages.workspace import name_of
 
 
 @per_file
@@ -29,7 +30,8 @@ def test_names(snapshot: Snapshot, path: str) -> Mapping[str, str]:
 
 @per_file
 def holds_tests(snapshot: Snapshot, path: str) -> bool:
-    """Return whether a runner would find tests in a file: its own, or by its name those that it inherits."""
+    """Return whether a runner would find tests in a file: its own, or by its name inherited or generated ones."""
     is_named_so = snapshot.files[path].role == "test" and is_named_like_tests(path)
+    is_spec = any(mark in name_of(path) for mark in (".test.", ".spec.", "_spec."))
     has_classes = any(symbol.kind == "class" for symbol in outline_of(snapshot, path).symbols)
-    return shared_below(path) is None and (bool(tests_in(snapshot, path)) or (is_named_so and has_classes))
+    return shared_below(path) is None and (bool(tests_in(snapshot, path)) or (is_named_so and (is_spec or has_classes)))

@@ -5,11 +5,13 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence, Set
 from typing import NamedTuple
 
+from repomap.base.limits import MAX_DEPTH
 from repomap.graph.file_graph import DOCUMENT_LINK, file_graph
 from repomap.graph.impact import gaps
 from repomap.graph.impact.file_walks import FileDependencies, FileDependents
 from repomap.graph.impact.results import Impact
 from repomap.graph.impact.symbol_walks import DefinitionDependents, SymbolDependencies, SymbolDependents
+from repomap.graph.impact.test_walk import choose_tests
 from repomap.graph.impact.walks import Reach, Walk, is_in_tests, row_of
 from repomap.graph.names.definitions import outline_of
 from repomap.graph.names.file_users import definitions_in
@@ -62,6 +64,11 @@ def impact_of(
         reached.end_at(cut)
 
     rows = [row_of(snapshot, reach, distance, reach.path) for distance, reach in reached.numbered()]
+    if depth == MAX_DEPTH:  # what frameworks and templates lead to as well
+        listed = {row.path for row in rows} | set(files)
+        chosen = choose_tests(snapshot, starts, keeps_remote=True, guesses=False).files
+        rows += (row_of(snapshot, reach, at, path) for path, (at, reach) in chosen.items() if at and path not in listed)
+        rows.sort(key=lambda row: row.distance)
     graph = file_graph(snapshot)
     links = [edge for path in files for edge in graph.incoming.get(path, ()) if edge.kind == DOCUMENT_LINK]
     nearest = (key for key in (*users.nearest, *file_users.nearest) if key[0] not in deleted)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from repomap.base.cancellation import check_cancelled
 from repomap.frameworks.model import Defined
+from repomap.graph.impact.triggers.wires import wires_to
 from repomap.graph.impact.walks import Reach
 from repomap.graph.impact.written_names import uses_in_templates
 from repomap.graph.names.definitions import Definition, SymbolKey, is_test, outline_of, rules_for
@@ -14,7 +15,6 @@ from repomap.graph.names.guesses import Confidence, is_common
 from repomap.graph.names.inference import Inference
 from repomap.graph.names.referents import referents, uses_between
 from repomap.graph.names.referrers import Referrer, candidate_files, dispatched, overridden, referrers
-from repomap.graph.wiring import wiring
 from repomap.graph.wording import counted, listed
 from repomap.index.routes import inline_handler_at
 from repomap.index.snapshot import Snapshot
@@ -225,11 +225,7 @@ class SymbolDependencies:
 
 def _wired_to(snapshot: Snapshot, definition: Definition, *, with_members: bool = False) -> list[Referrer]:
     """Return the requests, strings and tests that lead to a definition, as uses of it."""
-    incoming, (path, symbol, _) = wiring(snapshot).incoming, definition
-    wires = [wire for wire in incoming.get(definition.key, ()) if symbol.signature or wire.symbol == symbol]
-    for member in outline_of(snapshot, path).symbols if with_members else ():
-        if member.qualified_name.rpartition(".")[0] == symbol.qualified_name:
-            wires += [wire for wire in incoming.get((path, member.qualified_name), ()) if wire.route]
+    wires = wires_to(snapshot, definition.path, definition.symbol, with_members=with_members)
     return [_unnamed_use(wire.path, wire.line, Confidence.LIKELY) for wire in wires]
 
 

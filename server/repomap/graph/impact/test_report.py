@@ -64,6 +64,10 @@ def _gaps(snapshot: Snapshot, chosen: ChosenTests, gone: Set[Place]) -> list[Gap
         if each.symbol and each.symbol.signature and each.symbol.kind not in ("variable", "constant")
     )
     ends = (each for each in named if all(trigger.strength < Strength.RUNS for trigger in triggers_of(snapshot, each)))
+    templates = (each for each in reached if not each.symbol and not snapshot.files[each.path].language)
+    unrendered = (
+        each for each in templates if snapshot.files[each.path].role == "code" and not triggers_of(snapshot, each)
+    )
     far = counted(len(chosen.remote), "test file")
     remote = f"Left out {far} that only far longer chains reach, such as {{}}. A depth of {MAX_DEPTH} adds them."
     settings = (each for each in chosen.untested if snapshot.files[each.path].role == "config")
@@ -76,7 +80,7 @@ def _gaps(snapshot: Snapshot, chosen: ChosenTests, gone: Set[Place]) -> list[Gap
         *gaps.gaps_at(snapshot, "remote", map(Place, chosen.remote[:1]), remote),
         *gaps.unresolved_requests(snapshot, reached, in_tests_only=True),
         *gaps.started_from_outside(snapshot, reached),
-        *gaps.unused(snapshot, ends),
+        *gaps.unused(snapshot, [*ends, *unrendered]),
     ]
 
 

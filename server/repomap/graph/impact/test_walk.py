@@ -30,14 +30,16 @@ class ChosenTests(NamedTuple):
     guessed: Sequence[Place]  # those of them from which weak triggers lead to some of the files
 
 
-def choose_tests(snapshot: Snapshot, starts: Sequence[Place], *, keeps_remote: bool) -> ChosenTests:
+def choose_tests(
+    snapshot: Snapshot, starts: Sequence[Place], *, keeps_remote: bool, guesses: bool = True
+) -> ChosenTests:
     sure = _Walk(snapshot, starts, follows_weak=False)
     is_broad = not keeps_remote and len(sure.files) > max(_SMALL_SUITE, _suite_size(snapshot) / 2)
     near = sure.near_files(_STEPS_BEYOND_NEAREST) if is_broad else sure.files
-    unsure = _Walk(snapshot, sure.untested, follows_weak=True)
+    unsure = _Walk(snapshot, sure.untested if guesses else (), follows_weak=True)
     files = unsure.near_files(_STEPS_BEYOND_NEAREST_GUESS) | near
     in_order = sorted(files.items(), key=lambda each: (each[1][0], -each[1][1].confidence, each[0]))
-    hopeless = set(unsure.untested)
+    hopeless = set(unsure.untested if guesses else sure.untested)
     guessed = [start for start in sure.untested if start not in hopeless]
     return ChosenTests(
         dict(in_order), [path for path in sure.files if path not in files], sure.reached, sure.untested, guessed
