@@ -30,8 +30,8 @@ if TYPE_CHECKING:
 _MOST_WRAPPERS = 6
 _MOST_BASES = 20
 INLINE = "(inline)"
-_TAKES_HANDLER = re.compile(r"(?i)handl|func|view|next|callback|controller|action|endpoint|\b(?:f|h|fn|cb)\b")
-_MIDDLEWARE = re.compile(r"(?i)middleware|(?:\b|_)mws?\b|(?-i:M[wW]s?\b)|guard|interceptor")
+_TAKES_HANDLER = re.compile(r"(?i)handl|view|next|callback|controller|action|endpoint|^(?:f|h|fn|cb|func\w*) ")
+_MIDDLEWARE = re.compile(r"(?i)middleware|(?:\b|_)mws?\b|(?-i:M[wW]s?\b|\bmw[A-Z])|guard|interceptor|\bappend\b")
 
 
 class Lookup:
@@ -97,7 +97,7 @@ class Lookup:
             if isinstance(function, Closure)
             else []
         )
-        declared = (f"{each.name} {each.type.removeprefix('func')}" for each in parameters)
+        declared = (f"{each.name} {each.type}" for each in parameters)
         asked = [
             item
             for item, text in zip(items, declared, strict=False)
@@ -105,7 +105,7 @@ class Lookup:
         ]
         unlikely = (str, Record, Closure) if parameters else (str, Record)  # a factory's options and callbacks
         others = [each for each in reversed(items) if not isinstance(each, unlikely)]
-        for each in (*asked, *sorted(others, key=lambda each: bool(_MIDDLEWARE.search(_variable_or_name(each))))):
+        for each in (*asked, *sorted(others, key=_likeness_to_middleware)):
             found = self.handler(each, depth + 1)
             is_class = found and found.symbol.kind == "class" and last_name(each) in ("as_view", found.symbol.name)
             is_function = found and (found.symbol.kind in CALLABLE_KINDS or found.symbol.name == last_name(each))
@@ -314,8 +314,9 @@ def _nearest(found: Sequence[Defined], near: str) -> Defined | None:
     return next(each for each in found if each.path == paths[0]) if len(paths) == 1 else None
 
 
-def _variable_or_name(value: Value) -> str:
-    return f"{value.variable} {spelling(value)}" if isinstance(value, Application) else spelling(value)
+def _likeness_to_middleware(value: Value) -> int:
+    name = f"{value.variable} {spelling(value)}" if isinstance(value, Application) else spelling(value)
+    return 1 if _MIDDLEWARE.search(name) else -("handle" in name.lower())
 
 
 def _folded(name: str) -> str:

@@ -10,6 +10,7 @@ from repomap.frameworks.model import ANY_METHOD, METHODS, Defined, Middleware, P
 from repomap.frameworks.values import Application, Attribute, Origin, Registration, Router, Value, spelling
 from repomap.frameworks.web import FRAMEWORKS
 from repomap.languages.model import TYPE_KINDS
+from repomap.languages.neutral import nodes
 
 _MOST_PLACES = 64  # at which one router is mounted; mounts in mounts can multiply
 _BARE_VIEWS = frozenset({"View", "APIView", "GenericAPIView", "MethodView", "Resource", "HTTPEndpoint", "object"})
@@ -49,10 +50,19 @@ def routes_of(project: Project) -> list[Route]:
     return sorted(unique.values(), key=lambda route: (route.path, route.line))
 
 
-def has_controller_rules(project: Project, path: str) -> bool:
-    """Return whether a framework's rules have read the annotations of a file's classes."""
+def methods_read(project: Project, path: str) -> set[str]:
+    """Return the names of a file's methods whose annotations a framework's rules have judged."""
     able = (each for each in FRAMEWORKS if each.classes and project.files[path].language in each.languages)
-    return any(each.is_used_in(project.text(path)) for each in able)
+    ahead = [(project.tree(path), False)] if any(each.is_used_in(project.text(path)) for each in able) else []
+    names = set()
+    for node, is_member in ahead:
+        if isinstance(node, nodes.Block):
+            ahead += [(part, is_member) for part in node.parts]
+        elif isinstance(node, nodes.Class):
+            ahead.append((node.body, True))
+        elif isinstance(node, nodes.Function) and is_member:
+            names.add(node.name)
+    return names
 
 
 def joined(prefix: str, url: str, *, keeps_trailing_slash: bool = False) -> str:
@@ -100,7 +110,7 @@ def _routes(evaluator: Evaluator, place: _Place, registration: Registration) -> 
         middleware = tuple(
             Middleware(_name_of(each), lookup.handler(each.callee if isinstance(each, Application) else each))
             for each in (*given, *wrappers, *guards)
-            if spelling(each)
+            if spelling(each) and not (isinstance(each, Attribute) and each.owner is None)  # an unknown parameter
         )
         for each in allowed if allowed and method == ANY_METHOD else [method]:
             where = registration.path, registration.line

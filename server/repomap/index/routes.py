@@ -1,5 +1,7 @@
 """The routes of a snapshot, worked out when a question first needs them."""
 
+import functools
+
 from repomap.frameworks.asked_routes import routes_asked_for
 from repomap.frameworks.model import ANY_METHOD, Defined, Route, unnamed_symbol
 from repomap.frameworks.urls import RouteMatcher
@@ -10,18 +12,15 @@ from repomap.languages.model import CALLABLE_KINDS
 
 @tracked
 def route_table(snapshot: Snapshot) -> RouteMatcher:
-    from repomap.frameworks.route_table import has_controller_rules, routes_of
+    from repomap.frameworks.route_table import methods_read, routes_of
     from repomap.index.project import SnapshotProject
 
     project = SnapshotProject(snapshot)
     routes = routes_of(project)
+    read = functools.cache(lambda path: methods_read(project, path))
     known = {(route.handler.path, route.handler.symbol.name_line) for route in routes if route.handler}
-    for path, symbol in snapshot.routes():  # in frameworks that have no rules, as the annotation says
-        if (
-            symbol.kind in CALLABLE_KINDS
-            and (path, symbol.name_line) not in known
-            and not has_controller_rules(project, path)
-        ):
+    for path, symbol in snapshot.routes():  # where no rules could read it, as the annotation says
+        if symbol.kind in CALLABLE_KINDS and (path, symbol.name_line) not in known and symbol.name not in read(path):
             for method, _, url in (label.rpartition(" ") for label in symbol.route.split(", ")):
                 if snapshot.files[path].role != "test" and url != "/":
                     routes.append(Route(method or ANY_METHOD, url, Defined(path, symbol), path, symbol.start_line, ""))

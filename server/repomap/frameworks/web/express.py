@@ -4,6 +4,7 @@ import re
 
 from repomap.frameworks.call_site import CallSite
 from repomap.frameworks.framework import JAVASCRIPT, Framework
+from repomap.frameworks.model import ANY_METHOD
 from repomap.frameworks.rules import Adds, Creates, Groups, for_names, for_verbs, same_router
 from repomap.frameworks.values import Closure, Record, Value, last_name
 
@@ -14,6 +15,9 @@ def _route(call: CallSite, *verbs: str) -> Value:
     if not (router := call.router()):
         return None
     if router.options.get("is_one_path"):
+        for before in [each for each in router.routes if each.methods == [ANY_METHOD]]:  # `.all(check).get(show)`
+            router.routes.remove(before)
+            router.middleware += [*before.middleware[len(router.middleware) :], before.handler]
         call.add(router, verbs, "", call.items[-1], call.items[:-1])
         return router
     if isinstance(call.items[-1], str):

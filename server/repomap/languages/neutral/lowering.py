@@ -130,6 +130,11 @@ class _Lowering:
             return self.node(parts[0])
         return nodes.Member(self.node(parts[0]), self._text(parts[-1]).partition("<")[0])
 
+    def subscript(self, syntax: Syntax) -> Node:
+        owner, *keys = [*map(self.node, _parts(syntax)), NOTHING]
+        key = keys[0] if keys else NOTHING
+        return nodes.Member(owner, key.value) if isinstance(key, nodes.Text) else nodes.Block([owner, NOTHING])
+
     def call(self, syntax: Syntax) -> Node:
         owner, name = _field(syntax, "object", "scope", "receiver"), _field(syntax, "name", "method")
         head = name or _field(syntax, "function", "target", "constructor", "type", "macro") or _first(syntax)
@@ -296,6 +301,7 @@ _TYPES: dict[Callable[[_Lowering, Syntax], Node], str] = {
     _Lowering.member: "attribute member_expression selector_expression field_access navigation_expression "
     "member_access_expression scope_resolution class_constant_access_expression field_expression scoped_identifier "
     "dot method_reference",
+    _Lowering.subscript: "subscript subscript_expression index_expression element_reference",
     _Lowering.call: "call call_expression new_expression method_invocation object_creation_expression "
     "invocation_expression member_call_expression scoped_call_expression function_call_expression macro_invocation "
     "constructor_invocation",
