@@ -39,7 +39,7 @@ def test_from_an_entry_point_to_its_requests_its_trace_and_the_picture(start_neo
     file = eventually(lambda: nvim.lua("return _G.opened"))
     with chromium_page(offline=True) as page:
         page.goto(f"file://{file}")
-        assert page.locator(".node text").all_text_contents() == ["log_in", "POST /login login_page", "submit"]
+        assert page.locator(".node text").all_text_contents() == ["log_in", "POST /login login_page", "request submit"]
         assert page.locator(".key").all_text_contents() == ["shop/auth", "shop/web", "front"]
 
 

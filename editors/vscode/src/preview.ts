@@ -30,6 +30,10 @@ export class Preview {
     isWholeLine: true,
     backgroundColor: new vscode.ThemeColor("editor.rangeHighlightBackground"),
   });
+  private readonly landing = vscode.window.createTextEditorDecorationType({
+    isWholeLine: true,
+    backgroundColor: new vscode.ThemeColor("editor.findMatchHighlightBackground"),
+  });
   private wanted: vscode.Location | undefined;
   private queue: Promise<unknown> = Promise.resolve();
 
@@ -45,6 +49,7 @@ export class Preview {
       this.viewColumn = editor.viewColumn;
       this.shown.add(keyOf(editor.viewColumn, location.uri));
       editor.setDecorations(this.highlight, [lines]);
+      editor.setDecorations(this.landing, [location.range]);
       editor.revealRange(location.range, vscode.TextEditorRevealType.InCenter);
     };
     this.queue = this.queue.then(open).catch(() => undefined); // a file that is gone is reported if it is chosen
@@ -54,6 +59,7 @@ export class Preview {
     this.wanted = undefined;
     await this.queue;
     this.highlight.dispose();
+    this.landing.dispose();
     if (chosen) {
       await jump(chosen, this.viewColumn);
       this.shown.delete(keyOf(this.viewColumn, chosen.uri));

@@ -9,7 +9,14 @@ import { chooseFolder, subjectOf, toLocation } from "./workspace";
 
 type Params = Requests["repomap/trace"][0];
 
-const ICONS: Record<string, string> = { start: "target", call: "symbol-method", request: "globe" };
+const ICONS: Record<string, string> = {
+  start: "target",
+  call: "symbol-method",
+  request: "globe",
+  middleware: "shield",
+  query: "database",
+  file: "file",
+};
 
 function requesterGroups({ requestedBy, testedBy }: Entry): Node[] {
   const nodes = (places: Entry["testedBy"]) =>

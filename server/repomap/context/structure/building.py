@@ -1,5 +1,6 @@
 """Build the structure of a snapshot."""
 
+import heapq
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
@@ -102,7 +103,7 @@ class _Builder:
             key, purpose = path, purpose_of(snapshot, path) if entry.members else self._file_purpose(path)
         files = [file for file in files if file in snapshot.memo(Folders).implementation]
         starts = dict.fromkeys(start for file in files for start in self._entries.get(file, ()))
-        routes = tuple(name for kind, name in starts if kind == "route")[:_MOST_NAMED]
+        routes = tuple(heapq.nsmallest(_MOST_NAMED, (name for kind, name in starts if kind == "route"), key=len))
         others = tuple(name if name == kind else f"{kind} {name}" for kind, name in starts if kind != "route")
         uses = [edge for edge in incoming if edge not in self.from_tests] or incoming
         names = Counter(name for edge in uses for name in edge.names or ([name_of(edge.to)] if entry.members else []))

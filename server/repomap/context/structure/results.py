@@ -16,7 +16,7 @@ class Box:
     parent: int  # an index into the boxes; -1 for the top folder
     test: bool  # it holds only tests or examples
     purpose: str
-    routes: tuple[str, ...]  # the first few that it serves
+    routes: tuple[str, ...]  # the few shortest that it serves
     most_used: tuple[str, ...]  # the names that code outside it imports most
     entries: tuple[str, ...]  # its first few other entry points, each as its kind and name
     entry_counts: Mapping[str, int]  # by kind, routes too

@@ -15,8 +15,9 @@ import { SMALLEST_FONT_PIXELS, Viewport } from "./viewport.js";
  */
 
 const CALL_HEIGHT = 22;
-const CALL_ROW = 26;
+const CALL_ROW = 28;
 const CALL_GAP = 30;
+const FOLDED_HINT = "A number counts the calls that are folded.";
 const CALLS_HINT = "Click a box for its definition, and a line for the call.";
 
 export class CallsViewer {
@@ -50,7 +51,7 @@ export class CallsViewer {
     this.#canvas.replaceChildren(
       svg("svg", { width, height, role: "group", "font-size": FONT_PIXELS }, ...lines, ...boxes),
     );
-    this.#notice.textContent = `${CALLS_HINT} ${notice}`;
+    this.#notice.textContent = `${CALLS_HINT} ${steps.some((step) => step.folded) ? FOLDED_HINT : notice}`;
     this.#fit();
   }
 
@@ -74,7 +75,17 @@ function titleOf({ route, symbol }) {
   return symbol.startsWith(route) ? symbol : `${route} ${symbol}`;
 }
 
-/** Give each leaf a row, and put every other call in the middle of its own. @type {(steps: Step[], root: string, widthOf: (text: string) => number) => Call[]} */
+/** @type {(step: Step) => string} */
+function kindOf({ kind }) {
+  return kind === "call" || kind === "start" ? "" : `${kind} `;
+}
+
+/** Return where the lines to a call's children begin. Those of a start hang below it, which saves a column. @type {(call: Call) => number} */
+function exitOf({ x, width, parent }) {
+  return parent ? x + width : 0;
+}
+
+/** Give each start and each leaf a row, and put every other call in the middle of its own. @type {(steps: Step[], root: string, widthOf: (text: string) => number) => Call[]} */
 function placeCalls(steps, root, widthOf) {
   /** @type {Call[]} */
   const calls = [];
@@ -83,16 +94,16 @@ function placeCalls(steps, root, widthOf) {
     const parent = calls[step.parent];
     const label = `${shortened(titleOf(step), 56)}${step.folded ? ` +${step.folded}` : ""}`;
     const folder = decodeURIComponent(step.definition.uri.split("/").slice(depth, -1).join("/")) || ".";
-    const x = parent ? parent.x + parent.width + CALL_GAP : 0;
-    const call = { step, label, folder, x, y: 0, width: widthOf(label), parent, children: [] };
+    const x = parent ? exitOf(parent) + CALL_GAP : 0;
+    const call = { step, label, folder, x, y: 0, width: widthOf(kindOf(step) + label), parent, children: [] };
     calls.push(call);
     parent?.children.push(call);
   }
-  for (const [row, leaf] of calls.filter((call) => call.children.length === 0).entries())
+  for (const [row, leaf] of calls.filter((call) => !call.parent || call.children.length === 0).entries())
     leaf.y = (row + 0.5) * CALL_ROW;
   for (const call of calls.toReversed()) {
     const [first, last] = [call.children[0], call.children.at(-1)];
-    if (first && last) call.y = (first.y + last.y) / 2;
+    if (call.parent && first && last) call.y = (first.y + last.y) / 2;
   }
   return calls;
 }
@@ -105,21 +116,26 @@ function drawCall({ step, label, folder, x, y, width, parent }, style) {
     { class: parent ? "node tinted" : "node tinted start", style },
     svg("title", {}, `${step.symbol}\n${folder}/${file}:${step.definition.range.start.line + 1}`),
     svg("rect", { x, y: y - CALL_HEIGHT / 2, width, height: CALL_HEIGHT, rx: 4 }),
-    svg("text", { x: x + width / 2, y, "text-anchor": "middle", "dominant-baseline": "central" }, label),
+    svg(
+      "text",
+      { x: x + width / 2, y, "text-anchor": "middle", "dominant-baseline": "central" },
+      svg("tspan", {}, kindOf(step)),
+      label,
+    ),
   );
 }
 
 /** @type {(call: Call, parent: Call, callers: boolean) => SVGElement} */
 function drawCallEdge({ step, x, y }, parent, callers) {
-  const start = parent.x + parent.width;
-  const d = `M${start},${parent.y}H${start + CALL_GAP / 2}V${y}H${x}`;
-  const [tip, level, back] = callers ? [start, parent.y, start + 7] : [x, y, x - 7];
+  const [start, bend] = [exitOf(parent), exitOf(parent) + CALL_GAP / 2];
+  const d = `M${start},${parent.y}H${bend}V${y}H${x}`;
+  const [tip, back] = callers ? [bend, bend + 7] : [x, x - 7];
   return svg(
     "g",
     { class: step.kind === "call" ? "edge" : "edge wire" },
     svg("title", {}, `${step.kind} at ${step.path}:${step.line}`),
     svg("path", { d }),
-    svg("polygon", { points: `${tip},${level} ${back},${level - 4} ${back},${level + 4}` }),
-    svg("path", { d: `M${start + CALL_GAP / 2},${y}H${x}`, class: "target" }),
+    svg("polygon", { points: `${tip},${y} ${back},${y - 4} ${back},${y + 4}` }),
+    svg("path", { d: `M${bend},${y}H${x}`, class: "target" }),
   );
 }
