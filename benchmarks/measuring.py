@@ -26,7 +26,7 @@ def median_ms(call: Call, arguments: Iterable[Any]) -> float:
 
 
 def in_turn_ms(*sides: tuple[Call, Sequence[Any]]) -> list[float]:
-    """The median of each side. They take turns, so that all meet the same load on the machine."""
+    """Return the median time of each side. They take turns, so that all meet the same load on the machine."""
     times: list[list[float]] = [[] for _ in sides]
     for turn in range(_TURNS):
         for taken, (call, arguments) in zip(times, sides, strict=True):
@@ -43,7 +43,7 @@ def _times_ms(call: Call, arguments: Iterable[Any]) -> Iterator[float]:
 
 
 def fresh_cache(scratch: Path, compiled: Path) -> Path:
-    """Empty but for the compiled model."""
+    """Return a new cache folder that holds only the compiled model."""
     cache = Path(tempfile.mkdtemp(dir=scratch))
     shutil.copytree(compiled / "models", cache / "models")
     return cache
@@ -86,7 +86,7 @@ class PeakMemory:
 
 
 def medians(measure: Callable[[], Sequence[float]], runs: int) -> list[float]:
-    """The median of each of the figures that `measure` returns."""
+    """Return the median of each of the figures that `measure` returns."""
     return [median(figures) for figures in zip(*(measure() for _ in range(runs)), strict=True)]
 
 

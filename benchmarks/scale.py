@@ -41,7 +41,7 @@ COMMANDS = [
 
 
 def copy_a_tenth(whole: Path, target: Path) -> Path:
-    """Every tenth folder's files, so that the mix of code and data stays the same."""
+    """Copy every tenth folder's files, so that the mix of code and data stays the same."""
     for folder in sorted({file.parent for file in whole.rglob("*") if file.is_file()})[::10]:
         (target / folder.relative_to(whole)).mkdir(parents=True, exist_ok=True)
         for file in filter(Path.is_file, folder.iterdir()):

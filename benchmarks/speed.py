@@ -54,7 +54,7 @@ _RUNS = 7
 
 
 def first_answer(server: Server) -> float:
-    """From the start of the process to an answer from the whole index."""
+    """Return the seconds from the start of the process to an answer from the whole index."""
     server.wait_for("embedding", "ready")
     assert server.where(QUESTIONS[0])["hits"]
     return server.age

@@ -21,7 +21,7 @@ class Page:
     """Lines are priced as they stand in a JSON string, their dearer form, so that a ceiling holds for both."""
 
     def __init__(self, reserved: str) -> None:
-        """`reserved` stands for all that is printed besides the lines."""
+        """Start an empty page. `reserved` stands for all that is printed besides the lines."""
         self._spent = hundredths(reserved)
         self._lines: dict[tuple[int, ...], str] = {}
 

@@ -18,7 +18,7 @@ _NO_GUARD = re.compile(r"action|staticmethod|classmethod|override|doc|response|\
 
 @dataclass(frozen=True)
 class Creates:
-    """`Router(prefix="/a")`."""
+    """The rule for a call that makes a router, such as `Router(prefix="/a")`."""
 
     prefix: tuple[Key, ...] = ()
     middleware: tuple[Key, ...] = ()
@@ -31,7 +31,7 @@ class Creates:
 
 @dataclass(frozen=True)
 class Adds:
-    """`router.get("/a", middleware, handler)`, or the same as a decorator of the handler."""
+    """The rule for a call or decorator that adds a route, such as `router.get("/a", middleware, handler)`."""
 
     verbs: tuple[str, ...] = ()  # unless the arguments name some
     methods: tuple[Key, ...] = ()
@@ -55,7 +55,7 @@ class Adds:
 
 @dataclass(frozen=True)
 class Groups:
-    """`router.group("/a", middleware)`, which may take a function that fills the group."""
+    """The rule for a call that opens a group, such as `router.group("/a", middleware)`. A function may fill it."""
 
     prefix: tuple[Key, ...] = (0,)
 
@@ -74,7 +74,7 @@ class Groups:
 
 @dataclass(frozen=True)
 class Mounts:
-    """`app.include(router, prefix="/a")`."""
+    """The rule for a call that puts one router under another, such as `app.include(router, prefix="/a")`."""
 
     child: tuple[Key, ...]
     prefix: tuple[Key, ...] = ()
@@ -92,7 +92,7 @@ class Mounts:
 
 
 def uses_middleware(call: CallSite) -> Value:
-    """`router.use(middleware)` for what is added later, or the same on one route."""
+    """Add middleware to one route, or to the routes that a router gets later, as `router.use(middleware)` does."""
     target = call.receiver if isinstance(call.receiver, Registration) else call.router()
     if target:
         target.middleware += [item for each in call.items for item in call.evaluator.flattened(each)]
@@ -100,7 +100,7 @@ def uses_middleware(call: CallSite) -> Value:
 
 
 def names_route(call: CallSite) -> Value:
-    """`route.name("a")`."""
+    """Give a route its name, as `route.name("a")` does."""
     if not isinstance(call.receiver, Registration):
         return None
     call.receiver.name = call.text(0)
@@ -108,12 +108,12 @@ def names_route(call: CallSite) -> Value:
 
 
 def same_router(call: CallSite) -> Value:
-    """A method that returns its router, or something that stands for it."""
+    """Return the route or router on which the call is made, for a method that only chains."""
     return call.receiver if isinstance(call.receiver, Registration) else call.router()
 
 
 def enters_block(call: CallSite) -> Value:
-    """`authenticated { … }`: the block's routes keep their paths, and get the call as their middleware."""
+    """Read the routes in a block such as `authenticated { … }`, with the call as their middleware."""
     if not isinstance(call.block, Closure) or not (parent := call.router()):
         return None
     group = call.group(parent)

@@ -15,7 +15,7 @@ class CommitSearch:
     """Without git, outside a repository and in a shallow clone, it knows of no commits."""
 
     def __init__(self, root: Path, folder: Path) -> None:
-        """`folder` is the workspace's cache."""
+        """Search the commits of `root`, which are stored in `folder`, the workspace's cache."""
         self._root = root
         self._file = folder / store.HISTORY_FILE
         self._lock = threading.Lock()

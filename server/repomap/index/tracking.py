@@ -15,7 +15,7 @@ _RECORDED_METHODS = ("symbols", "strings", "prepare_strings", "of_file", "memo",
 
 
 def tracked(compute: Callable[[Snapshot, *Key], T]) -> Callable[[Snapshot, *Key], T]:
-    """Like `per_snapshot`, but a later snapshot gets the same result if it would give `compute` the same input.
+    """Memoise `compute` for a snapshot, and for later ones in which all that it read is the same.
 
     `compute` sees only the language and role of each file. If it reads anything but those, texts, lines and
     `_RECORDED_METHODS`, its result is not passed on. So keep what it reads narrow: a result that rests on

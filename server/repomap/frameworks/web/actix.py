@@ -8,7 +8,7 @@ from repomap.frameworks.web.axum import wraps_routes
 
 
 def _verb(call: CallSite, *verbs: str) -> Value:
-    """`#[get("/a")]` on a handler, `web::get()` before `.to(handler)`, or `.get(handler)` on a resource."""
+    """Read an HTTP method: `#[get("/a")]` on a handler, `web::get()`, or `.get(handler)` on a resource."""
     if isinstance(call.decorated, Closure):
         router = call.evaluator.shared_router(call.framework, call.decorated.node)
         return call.add(router, verbs or call.methods("method"), call.text(0).partition("?")[0], call.decorated)

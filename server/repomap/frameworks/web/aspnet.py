@@ -31,7 +31,7 @@ def _action(evaluator: Evaluator, controller: ClassValue, method: Closure) -> tu
 
 
 def _map(call: CallSite, verb: str) -> Value:
-    """A method of this name that takes the handler first is the application's own."""
+    """Add the route of a call such as `MapGet`, unless it takes the handler first and so is the application's own."""
     first = call.evaluator.forced(call.get(0))
     return None if isinstance(first, Closure | Defined) else Adds((verb,), url=(0, "pattern"))(call)
 

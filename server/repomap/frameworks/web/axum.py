@@ -7,7 +7,7 @@ from repomap.frameworks.values import Application, Attribute, Router, Value, las
 
 
 def _method_router(call: CallSite, *verbs: str) -> Value:
-    """`get(handler)`, or `.post(handler)` on its result."""
+    """Return the handlers by method that `get(handler)` starts and `.post(handler)` adds to."""
     is_chained = isinstance(call.receiver, Router)
     if len(call.items) != 1 or not (is_chained or call.receiver is None or last_name(call.receiver) == "routing"):
         return None
@@ -18,7 +18,7 @@ def _method_router(call: CallSite, *verbs: str) -> Value:
 
 
 def wraps_routes(call: CallSite) -> Value:
-    """A layer wraps what has been added before it."""
+    """Put a layer before the routes and mounts that its router has so far."""
     if not isinstance(router := call.receiver, Router) or not call.items:
         return None
     layers = _layers(call.items[0])

@@ -93,7 +93,7 @@ def _rest_router(call: CallSite) -> Value:
 
 
 def _nested_router(call: CallSite) -> Value:
-    """`NestedSimpleRouter(router, "domains", lookup="domain")` of drf-nested-routers."""
+    """Return the router of drf-nested-routers' `NestedSimpleRouter(router, "domains", lookup="domain")`."""
     outer = "".join(each.prefix for each in call.routers_in(call.get(0, "parent_router"))[:1])
     return call.new_router(f"{outer}{call.text(1, 'parent_prefix')}/<{call.text('lookup') or 'parent'}_pk>/")
 

@@ -27,7 +27,7 @@ def _route(call: CallSite, *verbs: str) -> Value:
 
 
 def _one_path(call: CallSite) -> Value:
-    """`router.route("/a").get(handler)`, or Hono's `app.route("/a", child)`."""
+    """Open one path for `router.route("/a").get(handler)`, or mount the child of Hono's `app.route("/a", child)`."""
     if len(call.items) > 1:
         return _use(call)
     router = call.router()

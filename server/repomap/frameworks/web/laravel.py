@@ -81,7 +81,7 @@ def _resource(call: CallSite) -> Value:
 
 
 def _restrict(call: CallSite) -> Value:
-    """`->only([…])` and `->except([…])` on a resource."""
+    """Drop the routes of a resource that `->only([…])` or `->except([…])` leaves out."""
     if not isinstance(group := call.receiver, Router) or "actions" not in group.options:
         return None
     named = call.evaluator.flattened(Record(call.items))
@@ -90,7 +90,7 @@ def _restrict(call: CallSite) -> Value:
 
 
 def _attribute(call: CallSite) -> Value:
-    """`prefix`, `name`, `middleware` and `controller`: on a route, or for the group that follows."""
+    """Apply `prefix`, `name`, `middleware` or `controller` to a route, or to the group that follows."""
     values = call.evaluator.flattened(Record(call.items))
     if isinstance(route := call.receiver, Registration):
         route.name = call.text(0) if call.name == "name" else route.name

@@ -8,7 +8,10 @@ from repomap.frameworks.values import Registration, Value, spelling
 
 
 def handle(call: CallSite) -> Value:
-    """`mux.Handle("GET /a", handler)`. A router as the handler sees the whole path, unless a prefix is stripped."""
+    """Add the route of `mux.Handle("GET /a", handler)`.
+
+    A router as the handler sees the whole path, unless a prefix is stripped.
+    """
     if len(call.items) == 3 and call.methods(0):
         return Adds(methods=(0,), url=(1,))(call)
     is_conversion = len(call.items) == 1 and spelling(call.receiver) == "http"

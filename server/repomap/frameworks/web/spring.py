@@ -13,7 +13,7 @@ _PROPERTY = re.compile(r"\$\{[^:{}]*(?::/?([^{}]*))?\}")  # with its default
 
 
 def _operation(evaluator: Evaluator, controller: ClassValue, method: Closure) -> tuple[list[str], str] | None:
-    """An interface such as `PetsApi` is generated from an OpenAPI file, with a method for each operation."""
+    """Return the HTTP methods and path that an OpenAPI file gives a method of a generated interface like `PetsApi`."""
     if not any(base.endswith(("Api", "ApiDelegate")) for base in controller.node.bases):
         return None
     found = evaluator.once(openapi_operations).get(method.node.name)

@@ -101,7 +101,7 @@ class FileNames:
 
 class NameTable:
     def __init__(self, snapshot: Callable[[], Snapshot]) -> None:
-        """`snapshot` gives the current one, which changes whenever `update` is called."""
+        """Start an empty table. `snapshot` gives the current one, which changes whenever `update` is called."""
         self.snapshot = snapshot
         self._files: dict[str, FileNames] = {}
         self._by_name: dict[str, dict[str, list[Entity]]] = {}  # by name, then by family

@@ -55,7 +55,7 @@ class Same(Construct):
     """A node with the value of its `inner` child: brackets, `&x`, `x!`. In a pattern, it passes the value on."""
 
     def __init__(self, inner: Selector = "0", *, operation: str = "") -> None:
-        """With an `operation`, "await" or "element", that is applied to the child's value."""
+        """Say which child holds the value, and any `operation` on it: "await" or "element"."""
         self._inner, self._operation = selecting(inner), operation
 
     def read(self, walker: Walker, node: Node, role: int) -> Expression:
@@ -194,7 +194,7 @@ class New(Computed):
     """A value of the `type` that it constructs. That value is the subject of its other children."""
 
     def __init__(self, type: Selector, arguments: Selector = "arguments/*", *, body: Selector = "") -> None:
-        """`body` is that of an anonymous class."""
+        """Say which children hold the type, the arguments and the `body` of an anonymous class."""
         self._type, self._arguments, self._body = selecting(type), selecting(arguments), selecting(body)
 
     def read(self, walker: Walker, node: Node, role: int) -> Expression:
@@ -240,7 +240,7 @@ class Items(Construct):
     """Values side by side: a tuple or a list. As a pattern, it takes a value apart by position."""
 
     def __init__(self, kind: str = "tuple", *, unwraps: bool = False) -> None:
-        """With `unwraps`, a single item stands for itself."""
+        """Say what `kind` of container it is. With `unwraps`, a single item stands for itself."""
         self._kind, self._unwraps = kind, unwraps
 
     def read(self, walker: Walker, node: Node, role: int) -> Expression:

@@ -60,7 +60,10 @@ class Declare(Construct):
         assigns: bool = False,
         is_variadic: bool = False,
     ) -> None:
-        """With `assigns`, the names may exist already. With `iterates`, they take the value's elements."""
+        """Say which children hold the names, their type and their value.
+
+        With `assigns`, the names may exist already. With `iterates`, they take the value's elements.
+        """
         self._pattern, self._type = selecting(pattern), selecting(type)
         self._value = None if value == SUBJECT else selecting(value)
         self._iterates, self._assigns, self._is_variadic = iterates, assigns, is_variadic
@@ -186,8 +189,9 @@ class Function(Construct):
         receiver: Selector = "",
         getter: bytes = b"",
     ) -> None:
-        """`body` may be an expression that gives the result, and `receiver` is the type that an extension is for.
+        """Say which children hold the parts of a function.
 
+        `body` may be an expression that gives the result, and `receiver` is the type that an extension is for.
         `getter` is a pattern for the text before the name of a method that is read like a field.
         """
         self._parameters, self._result, self._generics = selecting(parameters), selecting(result), selecting(generics)
