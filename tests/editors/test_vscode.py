@@ -373,7 +373,9 @@ def test_an_explanation_streams_and_links_to_what_it_cites(code, chat_may_end):
     expect(code.line(r"That\sis")).to_have_count(0)
     chat_may_end.set()
     expect(code.line(r"That\sis")).to_be_visible()
-    code.page.locator(".detected-link", has_text="retry.py").first.click(modifiers=["Control"])
+    # The links of the places are those of an earlier text until VS Code has also found the answer's.
+    cited = code.page.locator('.detected-link:above(.view-line:has-text("Places"))', has_text="retry.py")
+    cited.first.click(modifiers=["Control"])
     code.expect_cursor("retry.py", 4, 5)
 
 

@@ -374,7 +374,18 @@ def test_a_call_on_a_sibling_does_not_reach_an_override(open_repo):
         }
     )
     assert [(row.symbol, row.confidence) for row in repo.impact("Sql.keep").dependents] == [("any", "likely")]
-    assert "Calls of Store.keep may run it too" in repo.references("Sql.keep").notice
+    assert [(row.symbol, row.confidence) for row in repo.references("Sql.keep").references] == [("any", "likely")]
+
+
+def test_references_of_an_override_point_to_the_calls_of_its_base(open_repo):
+    code = """
+        class Store { keep() {} }
+        class Sql extends Store { keep() {} }
+        function any(store: Store) { store.keep() }
+        """
+    found = open_repo({"a.ts": code}).references("Sql.keep")
+    assert not found.references
+    assert "Calls of Store.keep may run it too" in found.notice
 
 
 def test_types_that_refer_to_each_other_end(open_repo):

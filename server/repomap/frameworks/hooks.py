@@ -114,6 +114,11 @@ def names_for_templates(path: str, symbol: Symbol, decorators: str, *, is_member
     return [f".{symbol.name}"] if is_member else []
 
 
+def may_hold_template(role: str, language: str) -> bool:
+    """Return whether a file may be a template, or a test that renders one from a string."""
+    return role != "doc" and (not language or (role == "test" and language == "python"))
+
+
 def names_in_templates(text: str) -> Iterator[tuple[int, str]]:
     """Yield each name in the tags and expressions of a template, with its line. A member keeps its dot."""
     line, offset = 1, 0

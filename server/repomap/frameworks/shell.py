@@ -35,6 +35,11 @@ class ShellResolver:
         for entry in entries:
             self._entries[entry.name].append(entry)
 
+    def of_script(self, path: str) -> Iterator[Wire]:
+        """Yield what a file runs, if it is a shell script."""
+        if self._project.files[path].language == "bash":
+            yield from self.wires(path, enumerate(self._project.text(path).split("\n"), 1))
+
     def wires(self, path: str, commands: Iterable[tuple[int, str]]) -> Iterator[Wire]:
         for line, command in commands:
             homes = list(folders_above(path))  # where it may run, the likeliest first

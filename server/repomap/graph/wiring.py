@@ -50,8 +50,7 @@ def wiring(snapshot: Snapshot) -> Wiring:
     wires = [*fixture_wires(project), *resolver.by_convention()]
     for path, file in snapshot.files.items():
         check_cancelled()
-        if file.language == "bash":
-            wires += shell.wires(path, enumerate(snapshot.lines(path), 1))
+        wires += shell.of_script(path)
         if file.role in ("code", "test", "example") or (
             file.role == "config" and (_MANIFEST.search(path) or is_template(path))
         ):

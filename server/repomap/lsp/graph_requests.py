@@ -27,14 +27,14 @@ def diagram(repo: RepoMap, params: Params) -> Diagram:
 def impact(repo: RepoMap, params: Params) -> Impact:
     options = params.options("depth", "seconds", "tests")
     if "diff" not in params.values:
-        return repo.impact(_target(params), **options)
+        return repo.impact(target_in(params), **options)
     if "target" in params.values:
         raise InvalidRequestError("Give `target` or `diff`, not both.")
     return repo.impact_of_changes(params.values["diff"], **options)
 
 
 def history(repo: RepoMap, params: Params) -> History:
-    return repo.history(_target(params), **params.options("limit"))
+    return repo.history(target_in(params), **params.options("limit"))
 
 
 def path(repo: RepoMap, params: Params) -> Chain:
@@ -42,7 +42,7 @@ def path(repo: RepoMap, params: Params) -> Chain:
 
 
 def references(repo: RepoMap, params: Params) -> References:
-    return repo.references(_target(params), **params.options("seconds"))
+    return repo.references(target_in(params), **params.options("seconds"))
 
 
 def entries(repo: RepoMap, params: Params) -> Entries:
@@ -50,14 +50,10 @@ def entries(repo: RepoMap, params: Params) -> Entries:
 
 
 def trace(repo: RepoMap, params: Params) -> Trace:
-    return repo.trace(_target(params, "from"), **params.options("to", "callers", "depth"))
+    return repo.trace(target_in(params, "from"), **params.options("to", "callers", "depth"))
 
 
-def trace_page(repo: RepoMap, params: Params) -> dict[str, str]:
-    return {"html": repo.trace_page(_target(params, "from"), **params.options("to", "callers", "depth"))}
-
-
-def _target(params: Params, key: str = "target") -> Any:
+def target_in(params: Params, key: str = "target") -> Any:
     if key in params.values or params.file is None:
         return params.required(key)
     position = params.position
@@ -67,7 +63,6 @@ def _target(params: Params, key: str = "target") -> Any:
 REQUESTS: dict[str, Handler] = {
     "repomap/entries": entries,
     "repomap/trace": trace,
-    "repomap/tracePage": trace_page,
     "repomap/graph": graph,
     "repomap/history": history,
     "repomap/impact": impact,

@@ -2,7 +2,7 @@
 
 import re
 
-from repomap.frameworks.hooks import is_settings_module, names_for_templates, names_in_templates
+from repomap.frameworks.hooks import is_settings_module, may_hold_template, names_for_templates, names_in_templates
 from repomap.graph.names.definitions import Definition, rules_for
 from repomap.index.snapshot import Snapshot, per_file, per_snapshot
 from repomap.index.terms import parts
@@ -54,11 +54,8 @@ def uses_as_setting(snapshot: Snapshot, definition: Definition) -> list[tuple[st
 
 @per_snapshot
 def _templates_naming(snapshot: Snapshot, name: str) -> list[tuple[str, int]]:
-    def may_hold_template(path: str) -> bool:
-        file = snapshot.files[path]
-        return file.role != "doc" and (not file.language or (file.role == "test" and file.language == "python"))
-
-    paths = filter(may_hold_template, snapshot.files_with_identifier(name.lstrip(".")))
+    files = (snapshot.files[path] for path in snapshot.files_with_identifier(name.lstrip(".")))
+    paths = (file.path for file in files if may_hold_template(file.role, file.language))
     return [(path, line) for path in paths if (line := _template_names(snapshot, path).get(name))]
 
 
