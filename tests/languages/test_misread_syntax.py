@@ -19,6 +19,9 @@ def outline(path, code):
     [
         "val job = suspend { 1 }",
         "open()",
+        'val port = $$"${server.port:#{null}}"',
+        "val levels: Map<\n String,\n Int,\n> = read()",
+        "@Checks(groups = []) val level = 1",
         "final.close()",
         "internal = true",
         "items.forEach { sealed?.add(it) }",

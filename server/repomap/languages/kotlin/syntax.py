@@ -16,11 +16,14 @@ _MISREAD = (
     (re.compile(rb"(?m)^[ \t]+(g)et(?: \{|\([^)])"), b"_"),  # a call of get(), as the getter of the line above
     (re.compile(rb"(?m)^((?:@.*\n)?(?:(?!class )\w+ ){1,3})constructor\("), b" "),  # a primary constructor's modifiers
     (re.compile(rb'[\s(](\$\$)"'), b" "),  # a multi-dollar string
+    (re.compile(rb'\$\$"[^"\n$]{0,200}+(\$\{[^"\n]*+)'), b"_"),  # in which `${` is plain text
     # a modifier that starts a statement as a name, and a suspending lambda
     (re.compile(rb"(?m)(?:^|[{;]|->)[ \t]*+(?=(?:%b)(?:[(.\[]|\?\.|!!| [-+*/]?= | \{))(\w)" % _SOFT_KEYWORDS), b"_"),
     (re.compile(rb"\b(s)uspend \{"), b"_"),
     # the one modifier of an annotated function, as the left side of an infix call
     (re.compile(rb"(?m)^@.{1,300}\n([a-z]+) fun "), b" "),
+    (re.compile(rb"(,)\s*+>"), b" "),  # a comma after the last type argument
+    (re.compile(rb"[=(] ?(\[\])"), b"_"),  # an empty array in an annotation
     # a guard in `when`
     (re.compile(rb"(?m)^[ \t]*+(?:!?i[sn] [^\n{}=]{1,99}?|[\w.]++)( if [^\n{}]{1,200}?) ->"), b" "),
     # context parameters
