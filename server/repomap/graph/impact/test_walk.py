@@ -17,7 +17,7 @@ from repomap.index.snapshot import Snapshot, per_snapshot
 _ON_IMPORT = 1  # in a set of test files, held as bits: a module's own statements run it, and so may any test
 
 
-_STEPS_BEYOND_NEAREST = 10  # where over half of the suite is reached; longer chains mostly run through rare branches
+_STEPS_BEYOND_NEAREST = 7  # where over half of the suite is reached; longer chains mostly run through rare branches
 _STEPS_BEYOND_NEAREST_GUESS = 2
 _SMALL_SUITE = 10  # files
 
