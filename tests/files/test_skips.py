@@ -161,6 +161,7 @@ def test_an_empty_index_says_so(open_repo, settings):
         ("spec/factories/users.rb", True, "test"),
         ("src/login.cy.ts", True, "test"),
         ("src/login.e2e.ts", True, "test"),
+        ("shop/tests_browser/login.py", True, "test"),
         ("features/steps/login.py", True, "test"),
         ("src/features/support/Ticket.tsx", True, "code"),
         ("lib/src/testFixtures/java/Fake.java", True, "test"),

@@ -12,7 +12,7 @@ _DATA_NAME = re.compile(
 )
 _TRANSLATION_FOLDER = re.compile(r"(^|/)(locales?|translations?|i18n|l10n|lang)/")
 _TEST_FOLDER = re.compile(
-    r"(^|/)(tests?|__tests__|__mocks__|__snapshots__|testdata|testfixtures|test[_-]\w+|\w+[._-]tests?|fixtures|e2e"
+    r"(^|/)(tests?|__tests__|__mocks__|__snapshots__|testdata|testfixtures|tests?[_-]\w+|\w+[._-]tests?|fixtures|e2e"
     r"|cypress|step_definitions|(?<!src/)features/(steps|support)|specs?/(support|helpers))/",
     re.IGNORECASE,
 )
