@@ -17,7 +17,7 @@ from questions import Question, Span, add_arguments, cited, load
 from repomap import Hit, RepoMap
 from repomap.base.limits import MAX_HITS
 from repomap.base.wire import to_wire
-from repomap.files.text import decode, split_lines
+from repomap.files.text import normalize, split_lines
 from repomap.mcp.answers import hit_text
 from repomap.search.question import read_question
 from token_estimate import counter
@@ -60,7 +60,7 @@ class Reader:
             yield self.size(path), any(target.path == path for target in targets)
 
     def _text(self, path: str) -> str:
-        return decode((self._root / path).read_bytes()) or ""
+        return normalize((self._root / path).read_text("utf-8", "replace"))
 
 
 def cost_of(steps: Iterable[Step]) -> int:
