@@ -82,7 +82,7 @@ def stat_every_file_ms(root: Path) -> float:
 
 def freshness_check_ms(root: Path, cache: Path) -> float:
     with RepoMap(root, settings=Settings(cache_dir=cache), watch=True) as repo:
-        repo.index()
+        repo.index(wait=False)
         return median_ms(lambda _: repo._session.answer(lambda snapshot: None), range(50))
 
 
