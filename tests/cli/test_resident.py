@@ -3,6 +3,8 @@
 import dataclasses
 import os
 import shutil
+import subprocess
+import sys
 
 import psutil
 import pytest
@@ -90,3 +92,10 @@ def test_it_searches_by_meaning(root, settings, monkeypatch):
         assert answer["state"] == "ready"
         assert answer["coverage"]["embedded"] == answer["coverage"]["embeddable"] > 0
     assert resident_pid()
+
+
+def test_a_command_loads_no_index_before_it_asks():
+    script = "import sys, repomap.cli.entry as entry; entry.build_parser(); print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
+    assert "repomap.cli.wiring_commands" in loaded
+    assert not {"repomap.index", "repomap.graph", "repomap.languages"}.intersection(loaded)

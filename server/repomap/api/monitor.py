@@ -30,7 +30,8 @@ class StatusMonitor:
         self._id_count: _IdCount = ({}, ())
         self._counted_generation = ""
         self._size: tuple[object, int] = (None, 0)
-        self._id_counter = Debouncer(_COUNT_DELAY_SECONDS, self._count_ids)
+        self._opened = time.monotonic()
+        self._id_counter = Debouncer(_COUNT_DELAY_SECONDS, self._count_ids, session.is_answering)
 
     def close(self) -> None:
         self._id_counter.cancel()
@@ -95,8 +96,11 @@ class StatusMonitor:
             self._embeddings.wait()
 
     def _cache_bytes(self, activity: Activity) -> int:
-        """Return the size of the workspace's cache. An idle server measures it only now and then."""
-        key = activity, time.monotonic() // _SIZE_SECONDS
+        """Return the size of the workspace's cache. It may hold thousands of files, so a server seldom measures it."""
+        is_starting = activity.state in ("indexing", "embedding") and time.monotonic() < self._opened + _SIZE_SECONDS
+        if self._session.updater and is_starting:
+            return folder_bytes(self._session.index.folder, with_subfolders=False)
+        key = activity.state == "ready", time.monotonic() // _SIZE_SECONDS
         if self._session.updater is None or self._size[0] != key:
             self._size = key, folder_bytes(self._session.index.folder)
         return self._size[1]

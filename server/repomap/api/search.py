@@ -71,7 +71,7 @@ class Search:
         self._session = session
         self._embeddings = embeddings
         self._monitor = monitor
-        self._warm_up = Debouncer(_QUIET_SECONDS, self._prepare)
+        self._warm_up = Debouncer(_QUIET_SECONDS, self._prepare, session.is_answering)
         self.history = CommitSearch(session.root, session.index.folder)
 
     def index_changed(self) -> None:

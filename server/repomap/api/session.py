@@ -2,6 +2,7 @@
 
 import os
 import sqlite3
+import threading
 from collections.abc import Callable, Collection, Iterable
 from pathlib import Path
 from typing import TypeVar
@@ -38,6 +39,7 @@ class Session:
         )
         self._prefetch = UsesPrefetch(self.index)
         self._has_pruned_cache = False
+        self._answering: list[int] = []  # the threads that are in `answer`
 
     def watch(self, on_change: Callable[[], None]) -> None:
         """Follow file events on a thread, which calls `on_change` whenever the index has changed."""
@@ -47,7 +49,7 @@ class Session:
             self._prefetch.start()
             self._prune_cache()
 
-        self.updater = IndexUpdater(self.index, self.report_progress, changed)
+        self.updater = IndexUpdater(self.index, self.report_progress, changed, self.is_answering)
         self.updater.start()
 
     def close(self) -> None:
@@ -67,6 +69,18 @@ class Session:
         Under `watch`, after `timeout` seconds it uses an index that is still being written. Cited files that have
         changed are then read from the disk and laid over it.
         """
+        self._answering.append(thread := threading.get_ident())
+        try:
+            return self._fresh_answer(compute, cited, timeout)
+        finally:
+            self._answering.remove(thread)
+
+    def is_answering(self) -> bool:
+        return bool(self._answering)
+
+    def _fresh_answer(
+        self, compute: Callable[[Snapshot], T], cited: Callable[[T], Iterable[str]], timeout: float | None
+    ) -> T:
         self._refresh(timeout, None if self.updater is None else ())
         failures = 0
         reread: dict[str, Analysis | None] = {}

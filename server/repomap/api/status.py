@@ -99,9 +99,9 @@ def _extension(path: str) -> str:
     return f".{ending.lower()}" if dot else "(none)"
 
 
-def folder_bytes(folder: Path) -> int:
+def folder_bytes(folder: Path, *, with_subfolders: bool = True) -> int:
     total = 0
-    for parent, _, names in os.walk(folder):
+    for parent, _, names in itertools.islice(os.walk(folder), None if with_subfolders else 1):
         for name in names:
             with contextlib.suppress(OSError):  # a writer may have just removed it
                 total += os.lstat(os.path.join(parent, name)).st_size

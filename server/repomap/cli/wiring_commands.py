@@ -1,10 +1,12 @@
 """entries and trace."""
 
+from typing import TYPE_CHECKING
+
 from repomap.cli.commands import FINE, NOT_FOUND, Commands, Invocation
 from repomap.cli.impact_commands import target_named
-from repomap.graph.entries import handler_text
-from repomap.graph.trace import TraceStep, title_of
-from repomap.languages.workspace import name_of
+
+if TYPE_CHECKING:
+    from repomap.graph.trace import TraceStep
 
 _MOST_REQUESTERS = 3
 
@@ -22,6 +24,8 @@ def register(commands: Commands) -> None:
 
 
 def _entries(invocation: Invocation) -> int:
+    from repomap.graph.entries import handler_text
+
     found = invocation.repo.entries(invocation.arguments.query, kind=invocation.arguments.kind)
     if not invocation.print_json(found):
         for entry in found.entries:
@@ -45,6 +49,9 @@ def _entries(invocation: Invocation) -> int:
 
 
 def _trace(invocation: Invocation) -> int:
+    from repomap.graph.trace import title_of
+    from repomap.languages.workspace import name_of
+
     arguments = invocation.arguments
     start, end = target_named(invocation, arguments.start), arguments.end and target_named(invocation, arguments.end)
     found = invocation.repo.trace(start, end, callers=arguments.callers, depth=arguments.depth)
@@ -66,7 +73,7 @@ def _trace(invocation: Invocation) -> int:
     return FINE if found.found else NOT_FOUND
 
 
-def _is_elsewhere(step: TraceStep) -> bool:
+def _is_elsewhere(step: "TraceStep") -> bool:
     """Return whether a step is defined in another file than its call site, which its name does not tell."""
     path = step.definition.path
     return path != step.path and path != step.symbol and "." not in step.symbol.removeprefix(step.route)

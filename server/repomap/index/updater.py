@@ -8,6 +8,7 @@ import time
 from collections.abc import Callable, Iterable
 
 from repomap.base.cancellation import POLL_SECONDS, Cancellation, check_cancelled
+from repomap.base.debounce import defers
 from repomap.base.errors import RepoMapError
 from repomap.files.events import ROOT
 from repomap.files.watcher import Watcher
@@ -29,12 +30,19 @@ log = logging.getLogger(__name__)
 
 
 class IndexUpdater:
-    def __init__(self, index: WorkspaceIndex, on_progress: OnProgress, on_change: Callable[[], None]) -> None:
+    def __init__(
+        self,
+        index: WorkspaceIndex,
+        on_progress: OnProgress,
+        on_change: Callable[[], None],
+        is_asked: Callable[[], bool],
+    ) -> None:
         self.failure: RepoMapError | None = None
         self.has_synced = False
         self._index = index
         self._on_progress = on_progress
         self._on_change = on_change
+        self._is_asked = is_asked
         self._watcher = Watcher(index.root)
         self._busy_files = BusyFiles()
         self._watcher_lock = threading.Lock()
@@ -116,7 +124,7 @@ class IndexUpdater:
             self._collect_events()
             with self._state:
                 is_routine = not self._has_work()
-                if is_routine and time.monotonic() < self._next_walk:
+                if is_routine and defers(self._next_walk, self._is_asked):
                     self._state.wait(_TICK_SECONDS)
                     continue
                 changed = None if self._wants_walk or is_routine else self._changed
