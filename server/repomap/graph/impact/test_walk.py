@@ -94,6 +94,7 @@ class _Walk:
             (Trigger(start, start.symbol.name_line if start.symbol else 1, Confidence.CONFIRMED), 0, start.path)
             for start in starts
         )
+        queued = set(starts)
         while ahead:
             check_cancelled()
             so_far, distance, via = ahead.popleft()
@@ -113,12 +114,14 @@ class _Walk:
             least = Strength.WEAK if self._follows_weak else Strength.MENTION if is_changed else Strength.RUNS
             for trigger in (each for each in triggers_of(self._snapshot, place) if each.strength >= least):
                 trigger = trigger._replace(needs=None) if self._follows_weak else trigger
-                for each in filter(None, (trigger.place, trigger.needs)):
-                    self._followed[each].append((place, trigger))
-                own = Confidence.POSSIBLE if trigger.strength == Strength.WEAK else trigger.confidence
-                ahead.append(
-                    (trigger._replace(confidence=min(so_far.confidence, own)), distance + 1, place.path or via)
-                )
+                self._followed[trigger.place].append(step := (place, trigger))
+                if trigger.needs:
+                    self._followed[trigger.needs].append(step)
+                if trigger.place not in queued:
+                    queued.add(trigger.place)
+                    own = Confidence.POSSIBLE if trigger.strength == Strength.WEAK else trigger.confidence
+                    trigger = trigger._replace(confidence=min(so_far.confidence, own))
+                    ahead.append((trigger, distance + 1, place.path or via))
 
     def _mark(self, place: Place) -> bool:
         """Note what runs a place by itself, and return whether that is a test."""

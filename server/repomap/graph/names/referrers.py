@@ -68,10 +68,9 @@ def referrers(
     return sorted(found, key=lambda each: (each.path, each.use.line, each.use.column))
 
 
-def open_uses(snapshot: Snapshot, member: Definition) -> Iterator[tuple[str, int, str]]:
+def open_uses(snapshot: Snapshot, name: str, family: str) -> Iterator[tuple[str, int, str]]:
     """Yield each use of a member's name on a value of unknown type: its path, its line, and that variable's name."""
-    occurrences = _occurrences(snapshot, member.symbol.name, rules_for(snapshot, member.path).family)
-    for path, name, expression, _ in occurrences.open:
+    for path, _, expression, _ in _occurrences(snapshot, name, family).open:
         receiver = expression[4] if expression[0] == "member" else ""
         yield from ((path, use.line, receiver) for use in snapshot.uses(path).uses_of(name, expression))
 

@@ -8,6 +8,7 @@ from repomap.graph.impact.triggers.model import (
     EVERY_REQUEST,
     Strength,
     Trigger,
+    place_at,
     registrations,
     trigger_at,
 )
@@ -75,7 +76,7 @@ def _through_uses(
     is_type = definition.symbol.kind in TYPE_KINDS
     registering = registrations(snapshot).get(definition.key, ())
     for path, use, confidence, _ in uses:
-        place = trigger_at(snapshot, path, use.line).place
+        place = place_at(snapshot, path, use.line)
         kind = place.symbol.kind if place.symbol else ""
         is_annotation = use.expression[3:4] == (TYPE,) and not (use.is_call or kind in TYPE_KINDS)
         is_doubtful = confidence == Confidence.POSSIBLE
@@ -103,11 +104,23 @@ def _on_unknown_receivers(
 ) -> list[Trigger]:
     """Return the tests that use a member's name on a value of unknown type, such as a fixture, and make its type."""
     takes_any = not is_common(member.symbol.name) or not any(is_test(snapshot, each.place.path) for each in known)
+    uses = _open_uses_in_tests(snapshot, member.symbol.name, rules_for(snapshot, member.path).family)
+    owner = member.owner.lower()
     return [
-        Trigger(trigger_at(snapshot, path, line).place, line, Confidence.POSSIBLE, needs=made)
-        for path, line, receiver in open_uses(snapshot, member)
-        if is_test(snapshot, path) and (takes_any or (receiver and member.owner.lower().endswith(receiver.lower())))
+        Trigger(place, line, Confidence.POSSIBLE, needs=made)
+        for (place, receiver), line in uses.items()
+        if takes_any or (receiver and owner.endswith(receiver))
     ]
+
+
+@per_snapshot
+def _open_uses_in_tests(snapshot: Snapshot, name: str, family: str) -> dict[tuple[Place, str], int]:
+    """Return a line for each test and lower-cased variable of unknown type on which that test uses a member's name."""
+    lines: dict[tuple[Place, str], int] = {}
+    for path, line, receiver in open_uses(snapshot, name, family):
+        if is_test(snapshot, path):
+            lines.setdefault((place_at(snapshot, path, line), receiver.lower()), line)
+    return lines
 
 
 def _named_on(snapshot: Snapshot, path: str, first: int, last: int) -> Iterator[Trigger]:

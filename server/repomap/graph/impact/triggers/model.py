@@ -31,15 +31,20 @@ class Trigger(NamedTuple):
 
 
 def trigger_at(snapshot: Snapshot, path: str, line: int) -> Trigger:
+    return Trigger(place_at(snapshot, path, line), line)
+
+
+@per_snapshot
+def place_at(snapshot: Snapshot, path: str, line: int) -> Place:
     """Return the place that runs a line: a request's handler, also inside another function, or else the definition."""
     outline, routed = outline_of(snapshot, path), registrations(snapshot)
     if inline := inline_handler_at(snapshot, path, line):
-        return Trigger(Place(*inline), line)
+        return Place(*inline)
     inner = (
         each for each in outline.around(line)[1:] if each.kind == "function" and (path, each.qualified_name) in routed
     )
     unit = next(inner, None) or outline.unit_at(line)
-    return Trigger(Place(path, unit if unit and unit.kind not in ("section", "module") else None), line)
+    return Place(path, unit if unit and unit.kind not in ("section", "module") else None)
 
 
 @per_snapshot

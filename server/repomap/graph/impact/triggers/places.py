@@ -12,6 +12,7 @@ from repomap.graph.impact.triggers.model import (
     FOLLOWING_REDIRECTS,
     Strength,
     Trigger,
+    place_at,
     trigger_at,
 )
 from repomap.graph.impact.triggers.wires import through_wires, wires_to
@@ -53,7 +54,7 @@ def _of_file(snapshot: Snapshot, path: str) -> Iterator[Trigger]:
     for edge in file_graph(snapshot).incoming.get(path, ()):
         if edge.kind not in (DOCUMENT_LINK, MODULE_DECLARATION, TYPE_IMPORT):
             strength = Strength.RUNS if is_test(snapshot, path) or is_test(snapshot, edge.from_) else Strength.WEAK
-            yield Trigger(trigger_at(snapshot, edge.from_, edge.line).place, edge.line, Confidence.CONFIRMED, strength)
+            yield Trigger(place_at(snapshot, edge.from_, edge.line), edge.line, Confidence.CONFIRMED, strength)
     for edge in imports_through(snapshot, path):
         strength = Strength.MENTION if is_test(snapshot, edge.from_) else Strength.WEAK
         yield Trigger(Place(edge.from_), edge.line, Confidence.CONFIRMED, strength)
