@@ -214,3 +214,13 @@ def test_of_a_whole_suite_the_far_tests_are_left_out_and_counted(open_repo):
     assert (names(near), near.complete, [gap.kind for gap in near.gaps]) == ("near", False, ["remote"])
     assert len(repo.impact("step0", tests=True, depth=32).tests) == 12
     assert len(repo.impact("core.py", tests=True).tests) == 12
+
+
+def test_a_large_project_lists_a_frameworks_tests_only_when_asked_and_says_so(open_repo):
+    padding = {f"tables{at}.py": "rows = 1" + "\n" * 50_000 + "columns = 1" for at in range(4)}
+    repo = open_repo(DJANGO | padding, settings=words_only())
+    deep = repo.impact("Timing.__call__", depth=32, seconds=0)
+    assert not deep.tests
+    assert "--tests" in deep.notice
+    assert "--tests" not in repo.impact("Timing.__call__", seconds=0).notice
+    assert names(repo.impact("Timing.__call__", tests=True)) == f"{PAGE} stays"

@@ -33,6 +33,11 @@ _WEIGHT_OF_A_TEST = 0.2
 _MOST_TESTS_OF_A_FILE = 3
 _DEPENDENTS = _Limits(40, 150)
 _DEPENDENCIES = _Limits(15, 40)
+_MOST_LINES_FOR_CHOSEN_TESTS = 200_000  # choosing them can read the whole project: a minute for Django's half million
+_TESTS_LEFT_OUT = (
+    "In a project of this size, tests that only a framework or a template leads to are not listed. "
+    "Ask for the tests to run (--tests) to see them."
+)
 
 
 def impact_of(
@@ -64,7 +69,10 @@ def impact_of(
         reached.end_at(cut)
 
     rows = [row_of(snapshot, reach, distance, reach.path) for distance, reach in reached.numbered()]
-    if depth == MAX_DEPTH:  # what frameworks and templates lead to as well
+    notices = [_limit_notice(reached, needed), users.notice, inference.notice]
+    if depth == MAX_DEPTH and _lines_of_code(snapshot) > _MOST_LINES_FOR_CHOSEN_TESTS:
+        notices.append(_TESTS_LEFT_OUT)
+    elif depth == MAX_DEPTH:  # what frameworks and templates lead to as well
         listed = {row.path for row in rows} | set(files)
         chosen = choose_tests(snapshot, starts, keeps_remote=True, guesses=False).files
         rows += (row_of(snapshot, reach, at, path) for path, (at, reach) in chosen.items() if at and path not in listed)
@@ -85,7 +93,7 @@ def impact_of(
         ),
         tests=tuple(row for row in rows if row.test),
         coverage=graph.coverage,
-        notice=" ".join(filter(None, (_limit_notice(reached, needed), users.notice, inference.notice))),
+        notice=" ".join(filter(None, notices)),
         complete=reached.whole_to is None,
         documents=tuple(
             row_of(snapshot, Reach(edge.from_, "", edge.to, edge.line), 1, edge.from_)
@@ -152,6 +160,10 @@ class _Listing:
         files = self._snapshot.files
         counts = Counter(reach.path for reach in level if reach.path in files and files[reach.path].role == "test")
         return (reach._replace(symbol="") if counts[reach.path] > _MOST_TESTS_OF_A_FILE else reach for reach in level)
+
+
+def _lines_of_code(snapshot: Snapshot) -> int:
+    return sum(file.lines for file in snapshot.files.values() if file.language and file.role in ("code", "test"))
 
 
 def _limit_notice(dependents: _Listing, dependencies: _Listing) -> str:
