@@ -74,9 +74,10 @@ def llama_server(model_file, *options):
 def convert_to_gguf(name, file):
     """Write a Llama-style model from the hub in llama.cpp's format, with 8-bit weights."""
     import gguf
-    from huggingface_hub import snapshot_download
+    from huggingface_hub import hf_hub_download
 
-    folder = Path(snapshot_download(name, allow_patterns=["config.json", "tokenizer*.json", "model.safetensors"]))
+    for part in ("config.json", "tokenizer.json", "tokenizer_config.json", "model.safetensors"):
+        folder = Path(hf_hub_download(name, part)).parent
     config = json.loads((folder / "config.json").read_bytes())
     writer = gguf.GGUFWriter(draft := file.with_suffix(".draft"), "llama")
     writer.add_context_length(config["max_position_embeddings"])

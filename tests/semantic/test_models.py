@@ -133,6 +133,7 @@ def test_only_what_is_needed_is_downloaded_and_the_weights_last():
     listing = [
         *("model.safetensors", "pytorch_model.bin", "tf_model.h5", "onnx/model.onnx", "openvino/config.json"),
         *("modeling.py", "README.md", "config.json", "vocab.txt", "1_Pooling/config.json", "2_Dense/pytorch_model.bin"),
+        *("data_config.json", "trainer_state.json", "eval_results.json"),
     ]
     needed = ["1_Pooling/config.json", "config.json", "vocab.txt", "2_Dense/pytorch_model.bin", "model.safetensors"]
     assert source._needed(listing) == needed

@@ -16,6 +16,8 @@ _REVISIONS = {DEFAULT_MODEL: "2ab6fa8ea2d674564defd37171ae19079b864b33"}  # the 
 _MODULES_FILE = "modules.json"
 _SHARD = re.compile(r"(.+)-\d{5}-of-(\d{5})(\.\w+)")
 _OTHER_RUNTIMES = ("onnx", "openvino", "coreml")
+# No loader reads these, and a mirror of the hub may list them without holding them.
+_TRAINING_RECORDS = re.compile(r"(data_config|trainer_state|\w+_results)\.json")
 _SETTINGS_FILES = (
     _MODULES_FILE,
     "config.json",
@@ -104,6 +106,7 @@ def _needed(names: Iterable[str]) -> list[str]:
     """Return the settings, vocabularies and one copy of the weights, never code. The main weights come last."""
     paths = [path for path in map(PurePosixPath, names) if len(path.parts) <= 2]
     paths = [path for path in paths if path.parts[0] not in _OTHER_RUNTIMES and not path.parts[0].startswith(".")]
+    paths = [path for path in paths if not _TRAINING_RECORDS.fullmatch(path.name)]
     safe = {path.parent for path in paths if path.suffix == ".safetensors"}
     needed = [
         str(path)
