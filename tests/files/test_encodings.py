@@ -35,9 +35,9 @@ def test_the_same_symbols_however_the_file_was_saved(open_repo, name, content):
 @pytest.mark.parametrize(
     ("name", "doc", "saved_as", "read_as"),
     [
-        ("表示", "注文の一覧を画面に表示する。", "shift_jis", "CP932"),
-        ("显示", "在屏幕上显示订单列表。", "gbk", "GB18030"),
-        ("показать", "Показывает список заказов.", "cp1251", "Windows-1251"),
+        ("表示", "注文の一覧を画面に表示する。", "shift_jis", "cp932"),
+        ("显示", "在屏幕上显示订单列表。", "gbk", "gb18030"),
+        ("показать", "Показывает список заказов.", "cp1251", "cp1251"),
     ],
 )
 def test_a_legacy_encoding_is_read_and_named_until_the_file_is_converted(open_repo, name, doc, saved_as, read_as):
@@ -46,6 +46,12 @@ def test_a_legacy_encoding_is_read_and_named_until_the_file_is_converted(open_re
     assert [hit.name for hit in repo.symbols()] == [name]
     assert repo.status().warnings == {"a.py": f"not UTF-8; read as {read_as}"}
     assert open_repo({"a.py": source}).status().warnings == {}
+
+
+def test_a_backslash_in_shift_jis_stays_a_backslash(open_repo):
+    source = 'def show(end="\\n"):\n    """注文の一覧を画面に表示する。"""\n'
+    (hit,) = open_repo({"a.py": source.encode("shift_jis")}).symbols()
+    assert hit.signature == 'def show(end="\\n")'
 
 
 def test_a_file_of_mixed_encodings_is_named(open_repo):

@@ -110,6 +110,13 @@ def test_each_skip_has_its_reason(open_repo):
     assert {"kept", "before", "good", "better"} <= {hit.name for hit in repo.symbols()}
 
 
+def test_binaries_known_by_name_are_never_read_but_modelica_source_is(open_repo):
+    catalogue, model = "locale/de/LC_MESSAGES/app.mo", "model Pump\nend Pump;\n"
+    status = open_repo({"Logo.PNG": model, catalogue: model, "Pump.mo": model}).status()
+    assert status.skipped_paths == {"binary": ("Logo.PNG", catalogue)}
+    assert status.files_by_extension == {".mo": 1}
+
+
 def test_secrets_are_named_and_never_stored(open_repo, settings):
     repo = open_repo(SECRETS | {"appsettings.Logging.json": '{"Level": "zqxjharmless"}'})
     status = repo.index()

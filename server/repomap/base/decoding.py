@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+_NOT_FOR_CODE = frozenset({"shift_jis_2004"})  # it reads a backslash as a yen sign, which cp932 does not
+
 
 class Decoded(NamedTuple):
     text: str  # with "\n" for every line ending
@@ -9,15 +11,17 @@ class Decoded(NamedTuple):
 
 
 def decode(data: bytes) -> Decoded:
-    import chardet
+    # `chardet.detect` goes on to guess the natural language, which takes eight times as long as this step.
+    from chardet import EncodingEra
+    from chardet.pipeline.orchestrator import _run_pipeline_core as detect
 
-    era = chardet.EncodingEra.MODERN_WEB
-    encoding = chardet.detect(data, encoding_era=era, max_bytes=len(data) + 1, prefer_superset=True)["encoding"]
+    encoding = detect(data, EncodingEra.MODERN_WEB, len(data) + 1, exclude_encodings=_NOT_FOR_CODE)[0].encoding
     text = data.decode(encoding or "utf-8", errors="replace")
-    is_legacy = encoding and not encoding.lower().startswith("utf") and not text.isascii()
+    is_legacy = encoding and not encoding.startswith("utf") and not text.isascii()
     return Decoded(with_plain_line_endings(text), str(encoding) if is_legacy else "")
 
 
 def with_plain_line_endings(text: str) -> str:
     """Unify line endings and drop a BOM. A form feed or U+2028 ends no line, so never use `str.splitlines`."""
-    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    text = text.removeprefix("\ufeff")
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text

@@ -63,7 +63,7 @@ class Rules:
             return skips.EXCLUDED
         verdict = self.include.verdict(path, False) if self.include else None
         included = self.included if verdict is None else verdict
-        reason = "" if included else self.skipped or self.ignores.reason(path, False) or skips.name_reason(name)
+        reason = "" if included else self.skipped or self.ignores.reason(path, False) or skips.path_reason(path)
         return reason or ListedFile(path, "", 0, included, not_secret, self._role(path))
 
     def _role(self, path: str) -> Role | None:

@@ -59,6 +59,8 @@ _CREDENTIAL = re.compile(r'connectionstring|(password|pwd|secret|key|token)"?\s*
 _PRIVATE_KEY = re.compile(r"PRIVATE KEY(?: BLOCK)?-----(?:\s|\\[rn])+(?:[A-Za-z0-9+/]{40}|Proc-Type)")
 _KEY_HOLDER = re.compile(r"[^.]*|.*\.(json|ya?ml|toml|txt|asc|conf|cfg|ini|xml|properties|ovpn|crt)", re.IGNORECASE)
 
+# Known without opening them. Elsewhere, a .mo file is source code in Modelica or Motoko.
+_BINARY_PATH = re.compile(r"\.(png|jpe?g|gif|webp|avif|woff2?|[ot]tf|mp[34])$|/LC_MESSAGES/[^/]+\.mo$", re.IGNORECASE)
 _MINIFIED_NAME = re.compile(r".*[.-]min\.([cm]?js|css)", re.IGNORECASE)
 _GENERATED_NAME = re.compile(
     r".*(\.(js|css|[cm]js|ts)\.map|\.pb\.(go|cc|h|swift)|_pb2(_grpc)?\.pyi?|\.(g|designer|generated)\.\w+)", re.I
@@ -117,8 +119,12 @@ def holds_secret(name: str, text: str) -> bool:
     return bool("PRIVATE KEY" in text and _KEY_HOLDER.fullmatch(name) and _PRIVATE_KEY.search(text))
 
 
+def path_reason(path: str) -> str:
+    return BINARY if _BINARY_PATH.search(path) else _name_reason(path.rpartition("/")[2])
+
+
 @lru_cache(_CACHED_NAMES)
-def name_reason(name: str) -> str:
+def _name_reason(name: str) -> str:
     return MINIFIED if _MINIFIED_NAME.fullmatch(name) else GENERATED if _GENERATED_NAME.fullmatch(name) else ""
 
 

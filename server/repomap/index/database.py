@@ -11,7 +11,7 @@ from repomap.base.errors import CacheError
 from repomap.base.folders import sqlite_uri
 
 # Raise it with any change to the tables or to what is stored in them: chunking, terms, roles, passages, skips.
-SCHEMA_VERSION = 9
+SCHEMA_VERSION = 10
 # Chunks of implementation have the ids below this one, since a range of ids is the one cheap filter that FTS5 has.
 FIRST_OTHER_CHUNK = 1 << 40
 

@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from itertools import islice
 
 from repomap.files.roles import Role
-from repomap.index.terms import WORD, parts
+from repomap.index.terms import WORD, parts, words_in
 from repomap.languages.model import CALLABLE_KINDS, Symbol
 
 # In order of embedding. Translations, lock files and data are left to the word index.
@@ -29,7 +29,7 @@ _SYNTAX = frozenset(
 _COMMENT = re.compile(
     r"^[ \t]*(?://+!?|#(?![\[!]|include|define|if|endif|else)|/\*+|\*(?=[ \t])|--+)[ \t]*(.*)|[ \t](?://|#) (.*)$", re.M
 )
-_STRING = re.compile(r'"""(.*?)"""|"((?:[^"\\\n]|\\.)*+)"|\'((?:[^\'\\\n]|\\.)*+)\'', re.DOTALL)
+_STRING = re.compile(r'"""(.*?)"""|"((?:[^"\\\n]++|\\.)*+)"|\'((?:[^\'\\\n]++|\\.)*+)\'', re.DOTALL)
 _NOT_PROSE = re.compile(r"[^\w.,'\- ]+")
 _DOCUMENT_WORD = re.compile(r"[^\W\d_][\w']+")
 
@@ -62,15 +62,16 @@ def _place(path: str) -> str:
 
 def _prose_and_code(text: str) -> tuple[list[str], str]:
     """Return the words of comments and of strings that read as sentences, and the text without its comments."""
-    comments = [whole_line or trailing for whole_line, trailing in _COMMENT.findall(text)]
-    code = _COMMENT.sub("", text) if comments else text
+    pieces = _COMMENT.split(text)  # code, a whole line's comment, a trailing one, code again
+    comments = [whole_line or trailing or "" for whole_line, trailing in zip(pieces[1::3], pieces[2::3], strict=True)]
+    code = "".join(pieces[::3])
     messages = [string for groups in _STRING.findall(code) if len((string := "".join(groups)).split()) >= 3]
     return _NOT_PROSE.sub(" ", " ".join(comments + messages)).split()[:_PROSE_WORDS], code
 
 
 def _new_words(code: str, seen: set[str]) -> list[str]:
     words: list[str] = []
-    for identifier in dict.fromkeys(WORD.findall(code)):
+    for identifier in dict.fromkeys(words_in(code)):
         telling = _telling_parts(identifier)
         if not seen.issuperset(telling):
             words += telling
@@ -79,12 +80,7 @@ def _new_words(code: str, seen: set[str]) -> list[str]:
 
 
 def _spoken(text: str) -> str:
-    return " ".join(filter(None, map(_spoken_word, WORD.findall(text))))
-
-
-@functools.lru_cache(maxsize=100_000)
-def _spoken_word(word: str) -> str:
-    return " ".join(parts(word))
+    return " ".join(parts(text) if text.isascii() else [part for word in WORD.findall(text) for part in parts(word)])
 
 
 @functools.lru_cache(maxsize=100_000)

@@ -13,18 +13,23 @@ _IDEOGRAPHS = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 _UNSPACED = re.compile(f"([{_IDEOGRAPHS}]+)")
 _PUNCTUATION_TO_SPACE = bytes(byte if byte > 127 or WORD.match(chr(byte)) else 32 for byte in range(256))
 _ACCENTS = re.compile("[\u0300-\u036f]")
-_PART = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![^\W\d_A-Z])|[A-Z]?[^\W\d_A-Z]+|\d+")
+_PART = re.compile(r"[A-Z]?[^\W\d_A-Z]+|[A-Z]{2,}s(?![a-z])|[A-Z]+(?![^\W\d_A-Z])|\d+")
 
 _stemmer = Stemmer.Stemmer("english", 0)
 _stemmer_lock = threading.Lock()
 
 
+def words_in(text: str) -> list[str]:
+    """Return `WORD.findall(text)`, several times faster for ASCII."""
+    return text.encode().translate(_PUNCTUATION_TO_SPACE).decode().split() if text.isascii() else WORD.findall(text)
+
+
 def parts(word: str) -> list[str]:
     """Return a word's parts: parse, http, header, 2 for `parseHTTPHeader2`; overlapping pairs in unspaced scripts."""
-    if word.isalpha() and word.islower() and word.isascii():
-        return [word]
     if word.isascii():
-        return [part.lower() for part in _PART.findall(word)]
+        if word.islower() and word.replace("_", "").isalpha():
+            return word.replace("_", " ").split()
+        return " ".join(_PART.findall(word)).lower().split()
     found: list[str] = []
     for at, run in enumerate(_UNSPACED.split(word)):
         if at % 2:
@@ -53,10 +58,14 @@ def fold(name: str) -> str:
 
 
 def _terms_of_word(word: str) -> str:
-    pieces = parts(word) if len(word) <= _LONGEST_WORD or not word.isascii() else []
-    if len(pieces) > 1 and (word.isascii() or not _UNSPACED.search(word)):
+    is_ascii = word.isascii()
+    pieces = parts(word) if len(word) <= _LONGEST_WORD or not is_ascii else []
+    if len(pieces) > 1 and (is_ascii or not _UNSPACED.search(word)):
         pieces.append("".join(pieces))
-    return " ".join(map(stem, pieces)) + " " if pieces else ""
+    if not is_ascii:
+        return " ".join([*map(stem, pieces), ""])
+    with _stemmer_lock:
+        return " ".join([*_stemmer.stemWords(pieces), ""])
 
 
 class _TermsOfRun(dict[bytes, str]):
@@ -64,7 +73,8 @@ class _TermsOfRun(dict[bytes, str]):
         if len(self) > _CACHE_ENTRIES:
             self.clear()
         text = run.decode(errors="replace")
-        terms = self[run] = _terms_of_word(text) if text.isalnum() else "".join(map(_terms_of_word, WORD.findall(text)))
+        is_word = text.isascii() or text.isalnum()
+        terms = self[run] = _terms_of_word(text) if is_word else "".join(map(_terms_of_word, WORD.findall(text)))
         return terms
 
 

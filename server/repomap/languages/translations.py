@@ -17,8 +17,8 @@ _CATALOGUE_PATH = re.compile(
     r"|bundle[\w.-]*\.properties$"
     r"|(^|[/._])(?!ci|cd|db)[a-z]{2}([-_][a-z]{2,4})?\.(json|ya?ml|toml|properties)$"
 )
-_PO_STRINGS = r'((?:"(?:[^"\\\n]|\\.)*+"\s*+)++)'
-_PO_FIELD = re.compile(rf"^(msgid|msgstr(?:\[\d+\])?) {_PO_STRINGS}", re.MULTILINE)
+_PO_STRINGS = r'((?:"(?:[^"\\\n]++|\\.)*+"\s*+)++)'
+_PO_FIELD = re.compile(rf"msg(?<![^\n]msg)(id|str(?:\[\d+\])?) {_PO_STRINGS}")  # a literal start is found faster than ^
 _PO_JOINT = re.compile(r'"\s*\n\s*"')
 _XML_TAG = re.compile(r"<([\w-]+)([^<>]{0,500}+)>([^<]*+(?:<(?:/?(?:[bixu]|xliff:g|g)\b)[^<>]*+>[^<]*+){0,20}+)")
 _XML_KEY = re.compile(r'\b(?:resname|name|key|id)="([^"]+)"')
@@ -54,8 +54,9 @@ def translations_in(path: str, text: str) -> list[Message]:
 def _gettext(text: str) -> Iterator[_Entry]:
     line, counted, key = 1, 0, ""
     for field in _PO_FIELD.finditer(text):
-        content = _PO_JOINT.sub("", field[2]).strip()[1:-1]
-        if field[1] == "msgid":
+        strings = field[2].rstrip()
+        content = (_PO_JOINT.sub("", strings) if "\n" in strings else strings)[1:-1]
+        if field[1] == "id":
             key = content
         elif key:
             line, counted = line + text.count("\n", counted, field.start()), field.start()
