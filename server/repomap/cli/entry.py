@@ -1,6 +1,7 @@
 """Parse the command line, run the command, and turn errors into messages and exit statuses."""
 
 import argparse
+import atexit
 import gc
 import os
 import sys
@@ -46,7 +47,8 @@ def run_command(argv: Sequence[str] | None) -> int:
         terminal.error("standard output is closed. To discard the output, send it to the null device.")
         return ERROR
     arguments = build_parser().parse_args(argv)
-    gc.set_threshold(50_000)  # an answer makes many objects and no cycles; collecting took a fifth of its time
+    gc.set_threshold(50_000, 50)  # an answer makes many objects and no cycles; collecting took a fifth of its time
+    atexit.register(gc.freeze)  # freeing a large project's tables one by one takes a second
     try:
         with Invocation(arguments, terminal) as invocation:
             status: int = arguments.run(invocation)

@@ -94,7 +94,7 @@ def _lsp(invocation: Invocation) -> int:
     from repomap.lsp.server import serve
 
     gc.freeze()
-    gc.set_threshold(20_000)
+    gc.set_threshold(20_000, 10)
     gc.enable()
     serve(Path(invocation.arguments.root).absolute())
 

@@ -14,7 +14,7 @@ _SET_UP = re.compile(
 )
 _FIXTURE = re.compile(r"@[\w.]*fixture\b")
 _OWN_NAME = re.compile(r"""\bname\s*=\s*["'](\w+)""")
-_PLUGINS = re.compile(r"^pytest_plugins\s*=\s*([\[(][^\])]*|.*)", re.MULTILINE)
+_PLUGINS = re.compile(r"pytest_plugins(?<!.pytest_plugins)\s*=\s*([\[(][^\])]*|.*)")  # found faster than with ^
 _FOR_MANY_TESTS = re.compile(r"^(?:pytestmark\b.*|@[\w.]*)usefixtures\(([^)]*)\)(?!\s*(?:async )?def )", re.MULTILINE)
 _ASKED_BY_NAME = re.compile(r"""getfixturevalue\(\s*["'](\w+)""")
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from repomap.base.cancellation import check_cancelled
 from repomap.index.derived import Incremental
 from repomap.index.links import LinkTable
-from repomap.index.snapshot import Snapshot
+from repomap.index.snapshot import Snapshot, per_snapshot
 from repomap.languages.declarations import last_part
 from repomap.languages.model import Link
 
@@ -60,6 +60,7 @@ class FileGraph:
     renamed: Set[str]  # the names that some import gives another name
 
 
+@per_snapshot
 def file_graph(snapshot: Snapshot) -> FileGraph:
     with snapshot.incremental(_GraphTable) as table:
         return table.graph()

@@ -71,7 +71,7 @@ def wiring(snapshot: Snapshot) -> Wiring:
 @tracked
 def wired_graph(snapshot: Snapshot) -> FileGraph:
     """Return the file graph with an edge for the first wire between any two files that no import joins."""
-    graph = snapshot.memo(file_graph)
+    graph = file_graph(snapshot)
     by_pair = {(edge.from_, edge.to): edge for edge in graph.edges}
     for wire in (wire for wires in wiring(snapshot).outgoing.values() for wire in wires if wire.path != wire.target):
         by_pair.setdefault((wire.path, wire.target), Edge(wire.path, wire.target, wire.kind, wire.line, (), False))

@@ -1,7 +1,7 @@
 """Derived data that outlives a snapshot for as long as the files that it rests on stay the same."""
 
 import threading
-from collections.abc import Callable, Iterator, Mapping, Set
+from collections.abc import Iterator, Mapping, Set
 from contextlib import contextmanager
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
@@ -14,7 +14,6 @@ from repomap.index.uses_store import UsesStore
 if TYPE_CHECKING:
     from repomap.index.snapshot import Snapshot
 
-T = TypeVar("T")
 State = TypeVar("State", bound="Incremental")
 
 
@@ -54,15 +53,8 @@ class DerivedData:
         sibling._by_file = self._by_file
         return sibling
 
-    def of_file(self, file: File, key: object, build: Callable[[], T]) -> T:
-        """Return `build()`, kept until the file changes. Threads that ask at once may each build it."""
-        values = self.values_of(file)
-        if key not in values:
-            values[key] = build()
-        value: T = values[key]
-        return value
-
     def values_of(self, file: File) -> dict[object, Any]:
+        """Return the place for what is derived from one file, which is emptied when that file changes."""
         entry = self._by_file.get(file.path)
         if entry is None or (entry[0] is not file and entry[0] != file):
             entry = self._by_file[file.path] = (file, {})

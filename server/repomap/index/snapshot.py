@@ -65,8 +65,15 @@ class Snapshot(Memoizing):
         return self._derived.hold(kind, self)
 
     def of_file(self, build: Callable[["Snapshot", str], T], path: str) -> T:
-        """Return `build(self, path)`, which later snapshots share until that file changes."""
-        return self._derived.of_file(self.files[path], build, lambda: build(self, path))
+        """Return `build(self, path)`, which later snapshots share until that file changes.
+
+        Threads that ask at once may each build it.
+        """
+        values = self._derived.values_of(self.files[path])
+        if build not in values:
+            values[build] = build(self, path)
+        value: T = values[build]
+        return value
 
     @property
     def files(self) -> Mapping[str, File]:

@@ -102,7 +102,7 @@ def _code_stamps() -> list[int]:
 
 
 if __name__ == "__main__":
-    gc.set_threshold(50_000)  # as the command does
+    gc.set_threshold(50_000, 50)  # as the command does
     home = Path(sys.argv[1])
     with suppress(Timeout), FileLock(worker_folder(home) / "lock", timeout=0, mode=0o600) as lock:
         ResidentServer(Listener(home, Path(lock.lock_file))).run()

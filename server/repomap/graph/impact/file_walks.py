@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Set
 from typing import NamedTuple
 
 from repomap.base.cancellation import check_cancelled
-from repomap.graph.file_graph import DOCUMENT_LINK, MODULE_DECLARATION, Edge, file_graph
+from repomap.graph.file_graph import DOCUMENT_LINK, MODULE_DECLARATION, Edge, FileGraph, file_graph
 from repomap.graph.impact.hubs import built_on, is_hub, members_used, names_behind, offered_names
 from repomap.graph.impact.walks import Reach
 from repomap.graph.names.definitions import outline_of, rules_for
@@ -34,7 +34,7 @@ class _FileWalk:
     """A re-export adds no distance: whoever takes a name from a barrel is as near as if it took it directly."""
 
     def __init__(self, snapshot: Snapshot, starts: Iterable[str]) -> None:
-        self._snapshot, self._graph = snapshot, wired_graph(snapshot)
+        self._snapshot = snapshot
         self._starts = frozenset(starts)
         self._now: deque[_Part] = deque()
         self._next = [_Part(path) for path in sorted(self._starts)]
@@ -45,6 +45,10 @@ class _FileWalk:
     @property
     def is_done(self) -> bool:
         return not self._next
+
+    @property
+    def _graph(self) -> FileGraph:
+        return wired_graph(self._snapshot)  # a walk without starts never needs it
 
     def advance(self, *, is_probe: bool) -> Iterator[Reach]:
         self._now, self._next = deque(self._next), []

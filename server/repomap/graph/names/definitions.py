@@ -75,7 +75,7 @@ class Outline:
 
 @per_file
 def outline_of(snapshot: Snapshot, path: str) -> Outline:
-    return Outline(path, snapshot.symbols(path))
+    return Outline(path, snapshot.of_file(Snapshot.symbols, path))
 
 
 def definition_at(snapshot: Snapshot, key: SymbolKey) -> Definition | None:

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from repomap.graph.names.definitions import outline_of, owner_of, rules_for
-from repomap.graph.names.imports import imported_names, renamed_exports
+from repomap.graph.names.imports import renamed_exports
 from repomap.index.links import links_of
 from repomap.index.snapshot import Snapshot
 from repomap.languages.model import CALLABLE_KINDS, WHOLE, Binding, Symbol
@@ -189,9 +189,10 @@ class NameTable:
     def imported_on(self, path: str, name: str, line: int) -> list[Entity] | None:
         """Return what `name` means in the import on `line`, or in any for 0. None if no import stands there."""
         links = [link for link in links_of(self.snapshot(), path) if line in (0, link.line) and link.kind != "use"]
-        taken = [each for each in imported_names(links) if name in (each.local, each.original.rpartition(".")[2])]
+        bindings = [each for link in links for each in link.bindings if name == each.local or name in each.original]
+        taken = [each for each in bindings if name in (each.local, each.original.rpartition(".")[2])]
         # The types on the way to a member, as in `import a.Outer.Inner`.
-        outer = [(each.target, name) for each in imported_names(links) if each.original.startswith(f"{name}.")]
+        outer = [(each.target, name) for each in bindings if each.original.startswith(f"{name}.")]
         steps = [*((each.target, each.original) for each in taken), *outer]
         return [entity for step in steps for entity in self.offered(*step)] if links else None
 

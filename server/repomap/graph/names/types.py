@@ -45,7 +45,7 @@ class Types:
         self._known: dict[object, Any] = {}
         # A result that a cycle or the depth cut short holds only for the question that met it.
         self._provisional: dict[object, Any] = {}
-        self._open: set[object] = set()
+        self._open: dict[object, None] = {}  # a stack
         self._cuts = 0
 
     def found(self, path: str, expression: Expression) -> Sequence[Found]:
@@ -127,15 +127,15 @@ class Types:
         result: tuple[T, ...] | None = self._known.get(key)
         if result is not None:
             return result
-        if key in self._provisional or key in self._open or len(self._open) > _DEEPEST:
+        if self._open and (key in self._open or key in self._provisional or len(self._open) > _DEEPEST):
             self._cuts += 1
             result = self._provisional.get(key)
             return result or ()
         check_cancelled()
         cuts = self._cuts
-        self._open.add(key)
+        self._open[key] = None
         result = tuple(compute(*arguments))
-        self._open.remove(key)
+        self._open.popitem()
         (self._known if cuts == self._cuts else self._provisional)[key] = result
         if not self._open:
             self._provisional.clear()
