@@ -100,12 +100,6 @@ def busy_files(server: Server) -> None:
         print(f"20 writes a second to {kind} file: {used / (time.monotonic() - started):.1%} of a core")
 
 
-def deep_impact(server: Server) -> None:
-    for target in (*SYMBOLS, FILE):  # the first also fills the resolver's tables
-        used = cost(server, lambda target=target: server.request("repomap/impact", {"target": target, **DEEP}))
-        print(f"impact at depth 32 of {target}: {used:.2f} s")
-
-
 def comments(server: Server) -> None:
     open_buffer(server, "comments.py", "x = 1\n" + "# a line that is commented out\n" * 6000)
     print(f"a question with a new buffer of 6,000 comments: {cost(server, lambda: server.where('time zone')):.2f} s")
@@ -123,7 +117,7 @@ def checkout(server: Server) -> None:
 
 
 def main() -> None:
-    steps = {step.__name__: step for step in (deep_impact, cancelling, keystrokes, busy_files, comments, checkout)}
+    steps = {step.__name__: step for step in (cancelling, keystrokes, busy_files, comments, checkout)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("django", type=Path)
     parser.add_argument("--server", default=REPOMAP_SERVER, help="the command of another version, to compare")

@@ -49,8 +49,10 @@ def routes_by_handler(snapshot: Snapshot) -> dict[tuple[str, int], list[Route]]:
 
 def inline_handler_at(snapshot: Snapshot, path: str, line: int) -> Defined | None:
     """Return the handler without a name that holds a line."""
-    handlers = _inline_handlers(snapshot).get(path, ())
-    return next((each for each in handlers if each.symbol.start_line <= line <= each.symbol.end_line), None)
+    for handler in _inline_handlers(snapshot).get(path, ()):
+        if handler.symbol.start_line <= line <= handler.symbol.end_line:
+            return handler
+    return None
 
 
 @per_snapshot

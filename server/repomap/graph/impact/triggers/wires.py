@@ -12,7 +12,7 @@ from repomap.graph.impact.triggers.model import (
     Trigger,
     trigger_at,
 )
-from repomap.graph.names.definitions import is_test, outline_of
+from repomap.graph.names.definitions import SymbolKey, is_test, outline_of
 from repomap.graph.names.referrers import referrers
 from repomap.graph.targets import Place
 from repomap.graph.wiring import wiring
@@ -26,12 +26,19 @@ def wires_to(snapshot: Snapshot, path: str, symbol: Symbol, *, with_members: boo
     """Return the wires to a definition, and for a type also the requests and commands that its methods serve."""
     incoming, name = wiring(snapshot).incoming, symbol.qualified_name
     wires = [each for each in incoming.get((path, name), ()) if symbol.signature or each.symbol == symbol]
-    for member in outline_of(snapshot, path).symbols if with_members and symbol.kind in TYPE_KINDS else ():
-        if member.qualified_name.rpartition(".")[0] == name:
-            wires += (
-                wire for wire in incoming.get((path, member.qualified_name), ()) if wire.kind in ("request", "runs")
-            )
+    if with_members and symbol.kind in TYPE_KINDS:
+        wires += _served_by_members(snapshot).get((path, name), ())
     return wires
+
+
+@per_snapshot
+def _served_by_members(snapshot: Snapshot) -> dict[SymbolKey, list[Wire]]:
+    """Return for each type the requests and commands that lead to its methods."""
+    served: dict[SymbolKey, list[Wire]] = {}
+    for (path, name), wires in wiring(snapshot).incoming.items():
+        if holder := name.rpartition(".")[0]:
+            served.setdefault((path, holder), []).extend(wire for wire in wires if wire.kind in ("request", "runs"))
+    return served
 
 
 def through_wires(snapshot: Snapshot, wires: Iterable[Wire]) -> Iterator[Trigger]:
