@@ -1,11 +1,12 @@
 """Who refers to a definition: the index finds the files that hold its name, and the resolver judges each use."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence, Set
 from typing import NamedTuple
 
 from repomap.base.cancellation import check_cancelled
 from repomap.graph.file_graph import file_graph
-from repomap.graph.names.definitions import Definition, SymbolKey, definition_at, rules_for
+from repomap.graph.names.definitions import Definition, SymbolKey, definition_at, outline_of, rules_for
 from repomap.graph.names.guesses import Confidence
 from repomap.graph.names.imports import imported_names, imports_by_target, renamed_exports
 from repomap.graph.names.inference import Inference
@@ -81,8 +82,17 @@ def referrers_in(snapshot: Snapshot, path: str, definition: Definition) -> list[
     originals = {name, *(exported for exported, local in exports.items() if local == name)}
     imported = imported_names(links_of(snapshot, path))
     names = {name, *originals, *(each.local for each in imported if each.original.rpartition(".")[2] in originals)}
+    if not any(_may_use(snapshot, path, each) for each in names):
+        return []
     found = (each for _, each in referrers_among(snapshot, [path], names, [definition]))
     return sorted(found, key=lambda each: each.use[1:3])
+
+
+def _may_use(snapshot: Snapshot, path: str, name: str) -> bool:
+    """Return whether a file spells a name more often than it defines it. If not, its uses need not be parsed."""
+    spelt = re.findall(rf"{re.escape(name)}(?![^\W\d])" if name[-1:].isalnum() else re.escape(name), snapshot.text(path))
+    defined = [each for each in outline_of(snapshot, path).symbols if each.name == name and each.kind != "impl"]
+    return len(spelt) > len(defined)
 
 
 def referrers_among(
