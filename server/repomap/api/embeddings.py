@@ -32,7 +32,9 @@ class Embeddings:
             return
         with self._lock:
             generation = self._session.index.generation()
-            if again or generation != self._generation:
+            if self._session.index.lacks_late_rows():  # the updater adds them, and then calls this again
+                self._generation = ""
+            elif again or generation != self._generation:
                 self._client.sync()
                 self._generation = generation
 

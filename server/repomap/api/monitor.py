@@ -16,6 +16,7 @@ from repomap.index.updater import IndexUpdater
 from repomap.semantic import Progress
 
 EMPTY = "The index is empty: this folder has no file that can be indexed."
+_UNFINISHED = ("indexing", "embedding")
 _SAVE_SECONDS = 0.2  # a saved file is indexed within this, so the state need not flicker
 _SIZE_SECONDS = 10
 _COUNT_DELAY_SECONDS = 0.5  # lets a server's first answer, or a burst of saves, go first
@@ -81,6 +82,8 @@ class StatusMonitor:
                 return self._session.indexing
             if updater.failure:
                 return Activity("failed", str(updater.failure))
+            if updater.lacks_late_rows:
+                return Activity("embedding", "Reading translations, and preparing the texts to embed")
         if words_only or self._session.settings.words_only:
             return Activity("ready", "Searching by words only, as `words_only` asks.")
         if vectors is None:
@@ -89,15 +92,15 @@ class StatusMonitor:
             return Activity(vectors.state, vectors.message, vectors.embedded, vectors.total)
         return Activity("embedding", vectors.message or "Computing vectors", vectors.embedded, vectors.total)
 
-    def wait_until_ready(self) -> None:
+    def wait_until_ready(self, *, words_only: bool = False) -> None:
         """Wait for the index and its vectors, or for their failure, and report the progress meanwhile."""
-        while (activity := self.activity(self._embeddings.progress())).state in ("indexing", "embedding"):
+        while (activity := self.activity(self._embeddings.progress(), words_only=words_only)).state in _UNFINISHED:
             self._session.on_progress(activity)
             self._embeddings.wait()
 
     def _cache_bytes(self, activity: Activity) -> int:
         """Return the size of the workspace's cache. It may hold thousands of files, so a server seldom measures it."""
-        is_starting = activity.state in ("indexing", "embedding") and time.monotonic() < self._opened + _SIZE_SECONDS
+        is_starting = activity.state in _UNFINISHED and time.monotonic() < self._opened + _SIZE_SECONDS
         if self._session.updater and is_starting:
             return folder_bytes(self._session.index.folder, with_subfolders=False)
         key = activity.state == "ready", time.monotonic() // _SIZE_SECONDS

@@ -34,6 +34,7 @@ _INDEXING_TIMEOUT_SECONDS = 3.0  # then a server answers from what it has indexe
 _HITS_WITH_USERS = 3
 _NEARLY_ALL = 0.98  # of the vectors: saving a file must not change what counts as absent
 _QUIET_SECONDS = 0.5  # lets the first answer, or a burst of saves, go first
+_LATE_ROWS = "Translations are still being read."
 
 _Find = Callable[[Snapshot, Scope, SemanticClient | None, Progress | None], Findings]
 
@@ -138,8 +139,7 @@ class Search:
         if options.wait:
             self._session.answer(lambda _: None if words_only else self._embeddings.sync(again=True))
             self.history.refresh(wait=True)
-            if not words_only:
-                self._monitor.wait_until_ready()
+            self._monitor.wait_until_ready(words_only=words_only)
 
         def compute(snapshot: Snapshot) -> Answer:
             vectors = None if words_only else self._embeddings.prepare_for_question()
@@ -154,7 +154,8 @@ class Search:
                 for rank, hit in enumerate(findings.hits)
             )
             absence = _nothing_in_scope(snapshot, options) if scope.paths == frozenset() else findings.absence
-            notice = f"{findings.remark} {_notice(absence, activity, coverage, words_only)}".strip()
+            late = _LATE_ROWS if snapshot.stored.lacks_late_rows and activity.state != "indexing" else ""
+            notice = " ".join(filter(None, (findings.remark, _notice(absence, activity, coverage, words_only), late)))
             return Answer(not findings.absence, hits, coverage, activity.state, notice)
 
         return self._session.answer(compute, _cited_by_answer, _INDEXING_TIMEOUT_SECONDS)

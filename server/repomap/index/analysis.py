@@ -22,6 +22,8 @@ from repomap.languages.translations import is_catalogue
 _FARTHEST_NAME_COLUMN = 200
 _LARGEST_CONFIG_BYTES = 30_000  # nobody writes more settings than this by hand
 
+AnchoredMessages = tuple[tuple[int, Message], ...]
+
 
 class File(NamedTuple):
     path: str
@@ -50,9 +52,9 @@ class Analysis:
     text: str
     parsed: ParsedFile
     chunks: tuple[Chunk, ...]
-    passages: tuple[str, ...]  # one for each chunk
+    passages: tuple[str, ...] | None  # one for each chunk; None if they were left for later
     name_texts: tuple[str, ...]  # for each symbol, its line up to the end of its name, to locate it without the file
-    messages: tuple[tuple[int, Message], ...]  # each with its anchor
+    messages: AnchoredMessages
 
 
 def path_terms(path: str) -> str:
@@ -63,7 +65,8 @@ def role_for(path: str, language: str | None, text: str = "") -> Role:
     return role_of(path, has_grammar=language in languages.PROGRAMMING_LANGUAGES, text=text)
 
 
-def analyse(path: str, content: Content, *, parse: bool = True) -> Analysis:
+def analyse(path: str, content: Content, *, parse: bool = True, with_late_rows: bool = True) -> Analysis:
+    """Return what the index holds of a file. Without `with_late_rows`, that lacks its passages and translations."""
     text = content.text
     language = languages.detect(path, text) or ""
     role = content.role or role_for(path, language, text)
@@ -75,27 +78,40 @@ def analyse(path: str, content: Content, *, parse: bool = True) -> Analysis:
 
     whole_lines = split_lines(text)
     name_texts = tuple(_name_text(whole_lines[symbol.name_line - 1], symbol) for symbol in parsed.symbols)
-    is_wide = max(map(len, whole_lines)) > MAX_LINE_CHARS
-    lines = [line[:MAX_LINE_CHARS] for line in whole_lines] if is_wide else whole_lines
+    lines = cut_to_width(whole_lines)
     spans = chunking.along_definitions(lines, parsed.symbols) if parsed.symbols else chunking.windows(lines)
     chunks, passages = [], []
     for span in spans:
         body = lines[span.start_line - 1 : span.end_line]
         symbol = parsed.symbols[span.symbol] if span.symbol >= 0 else None
         chunk_role = "test" if role == "code" and is_test_code(role, symbol) else role
-        passage = passage_text(path, chunk_role, symbol, body)
+        passage = passage_text(path, chunk_role, symbol, body) if with_late_rows else ""
         key = passage and digest_of(passage)
         terms = _name_terms(symbol), terms_of("\n".join(body))
         chunks.append(Chunk(path, *span, *terms, key, chunk_role, symbol.kind if symbol else ""))
         passages.append(passage)
     file = File(path, language, role, len(lines), parsed.doc, content.digest)
-    return Analysis(file, text, parsed, tuple(chunks), tuple(passages), name_texts, _messages(file, text))
+    written = tuple(passages) if with_late_rows else None
+    messages = _messages_in_code(file, text) + (translations_of(file, text) if with_late_rows else ())
+    return Analysis(file, text, parsed, tuple(chunks), written, name_texts, messages)
 
 
-def _messages(file: File, text: str) -> tuple[tuple[int, Message], ...]:
-    """Return the messages that the program may show, each with its anchor. Those of tests are no part of it."""
-    if file.role not in ("code", "example") and not (file.role in ("data", "config") and is_catalogue(file.path)):
-        return ()
+def cut_to_width(lines: list[str]) -> list[str]:
+    """Return the lines as they are searched, each at most MAX_LINE_CHARS long."""
+    return [line[:MAX_LINE_CHARS] for line in lines] if max(map(len, lines)) > MAX_LINE_CHARS else lines
+
+
+def translations_of(file: File, text: str) -> AnchoredMessages:
+    """Return the messages of a catalogue that is no code, and for any other file none."""
+    return _anchored(file, text) if file.role in ("data", "config") and is_catalogue(file.path) else ()
+
+
+def _messages_in_code(file: File, text: str) -> AnchoredMessages:
+    """Return the messages that the program may show. Those of tests are no part of it."""
+    return _anchored(file, text) if file.role in ("code", "example") else ()
+
+
+def _anchored(file: File, text: str) -> AnchoredMessages:
     found = ((anchor_of(message.text), message) for message in languages.messages(file.path, file.language, text))
     return tuple((anchor, message) for anchor, message in found if anchor is not None)
 

@@ -24,6 +24,7 @@ CREATE TABLE files (
     id INTEGER PRIMARY KEY, path TEXT UNIQUE, language TEXT, role TEXT, lines INTEGER, doc TEXT, digest TEXT,
     problem TEXT, warning TEXT, path_terms TEXT, first_chunk INTEGER, chunks INTEGER, passages INTEGER, terms INTEGER
 );
+CREATE INDEX files_without_late_rows ON files (id) WHERE passages IS NULL;
 CREATE TABLE contents (file_id INTEGER PRIMARY KEY, facts TEXT, text TEXT);
 CREATE TABLE symbols (
     file_id INTEGER, position INTEGER, name TEXT, qualified_name TEXT, kind TEXT, signature TEXT,
@@ -34,7 +35,7 @@ CREATE TABLE symbols (
 CREATE INDEX symbols_by_name ON symbols (folded_name, name);
 CREATE INDEX symbols_with_routes ON symbols (route) WHERE route != '';
 CREATE TABLE chunks (
-    id INTEGER PRIMARY KEY, file_id INTEGER, start_line INTEGER, end_line INTEGER, symbol INTEGER, key TEXT,
+    id INTEGER PRIMARY KEY, file_id INTEGER, start_line INTEGER, end_line INTEGER, symbol INTEGER,
     role TEXT, kind TEXT, name_terms TEXT, body_terms TEXT
 );
 CREATE INDEX chunks_by_file ON chunks (file_id, start_line);
@@ -101,6 +102,10 @@ def read_meta(database: sqlite3.Connection, key: str) -> str:
 
 def digests(database: sqlite3.Connection) -> set[str]:
     return {digest for (digest,) in database.execute("SELECT digest FROM files")}
+
+
+def lacks_late_rows(database: sqlite3.Connection) -> bool:
+    return database.execute("SELECT 1 FROM files WHERE passages IS NULL").fetchone() is not None
 
 
 def mark_partial(database: sqlite3.Connection, is_partial: bool) -> None:

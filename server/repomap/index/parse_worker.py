@@ -18,6 +18,7 @@ class ParseJob(NamedTuple):
     candidate: reading.ListedFile
     known_digest: str
     parse: bool = True
+    with_late_rows: bool = True
 
     @property
     def path(self) -> str:
@@ -30,7 +31,8 @@ class ParseJob(NamedTuple):
     def run(self, root: Path) -> Outcome:
         content = reading.read(root, self.candidate)
         is_new = not content.skip and content.digest != self.known_digest
-        rows = rows_of(analyse(self.path, content, parse=self.parse)) if is_new else None
+        analysis = analyse(self.path, content, parse=self.parse, with_late_rows=self.with_late_rows) if is_new else None
+        rows = rows_of(analysis) if analysis else None
         return Outcome(self.candidate, content.stamp, content.skip, rows, content.warning)
 
     def without_parsing(self) -> "ParseJob":

@@ -17,8 +17,8 @@ from repomap.languages.model import Symbol
 
 _SYMBOL_COLUMNS = ", ".join(f"symbols.{column}" for column in Symbol._fields)
 _CHUNKS = (
-    "SELECT files.path, start_line, end_line, symbol, name_terms, body_terms, chunks.key, chunks.role, kind "
-    "FROM chunks JOIN files ON files.id = chunks.file_id"
+    "SELECT files.path, start_line, end_line, symbol, name_terms, body_terms, coalesce(key, ''), chunks.role, kind "
+    "FROM chunks JOIN files ON files.id = chunks.file_id LEFT JOIN passages ON chunk_id = chunks.id"
 )
 
 
@@ -36,6 +36,7 @@ class Stored(Memoizing):
         self._connection.execute("BEGIN")
         self.generation = database.read_meta(self._connection, "generation")
         self.is_partial = bool(database.read_meta(self._connection, "partial"))
+        self.lacks_late_rows = database.lacks_late_rows(self._connection)
 
     def __del__(self) -> None:
         if hasattr(self, "_connection"):
@@ -67,8 +68,13 @@ class Stored(Memoizing):
         return dict(self.rows("SELECT path, skip FROM entries WHERE skip != '' ORDER BY path"))
 
     def _totals(self) -> tuple[int, int, int]:
-        ((chunks, passages, terms),) = self.rows("SELECT total(chunks), total(passages), total(terms) FROM files")
+        query = "SELECT total(chunks), total(coalesce(passages, chunks)), total(terms) FROM files"
+        ((chunks, passages, terms),) = self.rows(query)
         return int(chunks), int(passages), int(terms)
+
+    def without_late_rows(self) -> list[File]:
+        """Return the files whose passages and translations are still to be added."""
+        return [self.files[path] for (path,) in self.rows("SELECT path FROM files WHERE passages IS NULL ORDER BY id")]
 
     def candidate(self, path: str) -> ListedFile:
         """Return a path with the treatment that the settings gave it, to read it again in the same way."""

@@ -19,23 +19,35 @@ from repomap.index.parse_worker import ParseJob
 # Readers see a first build grow. Commits cost time, so they become rarer.
 _FIRST_COMMIT_SECONDS = 1.0
 _RAREST_COMMIT_SECONDS = 10.0
+_MANY_FILES = 1_000  # with fewer, a second pass costs more than it spares the first answer
 
 OnProgress = Callable[[int, int], None]
 
 
 def apply_listing(
-    database: sqlite3.Connection, root: Path, listing: Listing, *, cwd: Path, processes: int, on_progress: OnProgress
+    database: sqlite3.Connection,
+    root: Path,
+    listing: Listing,
+    *,
+    cwd: Path,
+    processes: int,
+    on_progress: OnProgress,
+    words_first: bool,
 ) -> None:
-    """Make the index match `listing`, under the write lock. Commits hold whole files, so a later sync can go on."""
-    known = _entries(database, listing.scope)
+    """Make the index match `listing`, under the write lock. Commits hold whole files, so a later sync can go on.
+
+    With `words_first`, a large first build leaves its passages and translations to `late_rows.py`.
+    """
+    known, was_partial = _entries(database, listing.scope), bool(read_meta(database, "partial"))
+    with_late_rows = not (words_first and was_partial and len(listing.candidates) >= _MANY_FILES)
     was_indexed = {path for path, entry in known.items() if not entry[2]}
     jobs = []
     for candidate in listing.candidates:
         stamp, treatment, _, digest = known.pop(candidate.path, ("", 0, "", ""))
         if (stamp, treatment) != (candidate.stamp, candidate.treatment):
-            jobs.append(ParseJob(candidate, digest if treatment == candidate.treatment else ""))
+            known_digest = digest if treatment == candidate.treatment else ""
+            jobs.append(ParseJob(candidate, known_digest, with_late_rows=with_late_rows))
     new_skips = {path: why for path, why in listing.skipped.items() if known.pop(path, ("", 0, ""))[2] != why}
-    was_partial = bool(read_meta(database, "partial"))
     if not (jobs or new_skips or known or was_partial):
         return
 
@@ -63,6 +75,8 @@ def apply_listing(
                 _commit(database, changed, is_partial=True)
                 database.execute("BEGIN IMMEDIATE")
                 changed, was_partial, committed = False, True, time.monotonic()
+    if not with_late_rows:
+        database.execute("PRAGMA wal_autocheckpoint = 0")  # that too can wait until the first answer is out
     _commit(database, changed or was_partial, is_partial=False)
     if secrets & was_indexed or any(path.endswith("/") for path in secrets if was_indexed):
         _erase_traces(database)

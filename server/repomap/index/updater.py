@@ -39,6 +39,7 @@ class IndexUpdater:
     ) -> None:
         self.failure: RepoMapError | None = None
         self.has_synced = False
+        self.lacks_late_rows = False  # until the routine sync that follows a large first build
         self._index = index
         self._on_progress = on_progress
         self._on_change = on_change
@@ -88,7 +89,7 @@ class IndexUpdater:
         Without `busy_files`, those that are written all the time may stay as they were.
         """
         self._collect_events(flush=busy_files)
-        if self.is_settled and not self.failure and not seal.is_intact(self._index.file):
+        if self.is_settled and not (self.failure or self.lacks_late_rows) and not seal.is_intact(self._index.file):
             self.notice([""])  # it is damaged, or being written: taking the lock tells which
         deadline = math.inf if timeout is None else time.monotonic() + timeout
         with self._state:
@@ -149,7 +150,7 @@ class IndexUpdater:
             self.has_synced = not self._wants_rebuild
             self._state.notify_all()
 
-        if self._watches_later and not self.failure:
+        if (self._watches_later or self.lacks_late_rows) and not self.failure:
             self._next_walk = time.monotonic() + _FIRST_ANSWER_SECONDS
         elif changed is None or self.failure:
             pause = _RETRY_SECONDS if self.failure else _POLL_SECONDS if self.problem else _AUDIT_SECONDS
@@ -162,13 +163,13 @@ class IndexUpdater:
         if self._watches_later:
             self._follow()  # before the walk, which then finds what changed meanwhile
             changed = None
-        self._index.sync(None if self.failure else changed, self._on_progress)
+        self._index.sync(None if self.failure else changed, self._on_progress, words_first=self._is_busy)
         is_first = not self.has_synced and not self._generation
         self._watches_later = is_first and len(self._index.tree.folders) > _MANY_FOLDERS
         if not self._watches_later and self._follow():
             self.notice(None)  # for what changed between the walk and the watch
         try:
-            generation = self._index.generation()
+            generation, self.lacks_late_rows = self._index.generation(), self._index.lacks_late_rows()
         except sqlite3.Error:
             self.notice(None)  # another process is rebuilding it
             return

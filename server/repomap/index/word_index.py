@@ -13,7 +13,7 @@ from repomap.index.stored import Stored
 
 _CACHED_TERMS = 4000
 _IN_PATHS = (
-    "SELECT chunks.{} FROM chunks JOIN files ON files.id = file_id WHERE path IN (SELECT value FROM json_each(?))"
+    "SELECT chunks.id FROM chunks JOIN files ON files.id = file_id WHERE path IN (SELECT value FROM json_each(?))"
 )
 
 
@@ -86,7 +86,7 @@ class WordIndex:
         narrowing = [] if paths is None else [json.dumps(list(paths))]
         rows = self._stored.rows(
             f"SELECT rowid FROM words WHERE words MATCH ? AND rowid {'<' if in_code else '>='} ? "
-            f"{'AND +rowid IN (' + _IN_PATHS.format('id') + ')' if narrowing else ''} "
+            f"{'AND +rowid IN (' + _IN_PATHS + ')' if narrowing else ''} "
             "ORDER BY bm25(words, 3, 2, 1) LIMIT ?",
             " OR ".join(f'"{term}"' for term in terms),
             FIRST_OTHER_CHUNK,
@@ -104,8 +104,8 @@ class WordIndex:
         return self._stored.chunks_with_ids(ids)
 
     def vector_keys_in(self, paths: Collection[str]) -> list[str]:
-        rows = self._stored.rows(_IN_PATHS.format("key"), json.dumps(list(paths)))
-        return sorted({key for (key,) in rows if key})
+        rows = self._stored.rows(f"SELECT key FROM passages WHERE chunk_id IN ({_IN_PATHS})", json.dumps(list(paths)))
+        return sorted({key for (key,) in rows})
 
     def _for_each(self, terms: Iterable[str], query: str) -> dict[str, Any]:
         """Return the result of `query`, a number or JSON, with each term as `value`."""

@@ -19,6 +19,7 @@ from repomap.index import database, seal
 from repomap.index.analysis import Analysis, analyse
 from repomap.index.buffers import Buffers
 from repomap.index.derived import DerivedData
+from repomap.index.late_rows import add_late_rows
 from repomap.index.snapshot import Snapshot
 from repomap.index.stored import Stored
 from repomap.index.strings_store import StringsStore
@@ -54,8 +55,13 @@ class WorkspaceIndex:
         self._verified: dict[str, tuple[str, str]] = {}  # the stamp and digest of cited files
         self._closed = False
 
-    def sync(self, changed: Iterable[str] | None = None, on_progress: OnProgress | None = None) -> None:
-        """Bring the index in line with the disk: everywhere, or around the `changed` paths."""
+    def sync(
+        self, changed: Iterable[str] | None = None, on_progress: OnProgress | None = None, *, words_first: bool = False
+    ) -> None:
+        """Bring the index in line with the disk: everywhere, or around the `changed` paths.
+
+        With `words_first` it may leave out passages and translations. Any other sync adds them.
+        """
 
         def report(done: int, total: int) -> None:
             self._check_open()
@@ -64,12 +70,12 @@ class WorkspaceIndex:
 
         with self._writing():
             try:
-                self._sync(changed, report)
+                self._sync(changed, report, words_first)
             except sqlite3.Error as error:
                 if not database.is_damage(error):
                     raise
                 self._delete()
-                self._sync(None, report)
+                self._sync(None, report, words_first)
 
     def discard(self) -> None:
         """Delete the index, so that the next sync builds it anew."""
@@ -100,14 +106,12 @@ class WorkspaceIndex:
     def generation(self) -> str:
         """Return a token that changes with every commit of any process."""
         with self._snapshot_lock:
-            try:
-                identity = self.file.stat().st_ino
-            except OSError as error:
-                raise sqlite3.DatabaseError(f"the index is gone: {error.strerror}") from error
-            if self._monitor is None or self._monitor[1] != identity:
-                self._disconnect()
-                self._monitor = (database.connect(self.file), identity)
-            return database.read_meta(self._monitor[0], "generation")
+            return database.read_meta(self._monitoring(), "generation")
+
+    def lacks_late_rows(self) -> bool:
+        """Return whether a sync with `words_first` has left some out. Until they are added, nothing may be embedded."""
+        with self._snapshot_lock:
+            return database.lacks_late_rows(self._monitoring())
 
     def outdated(self, snapshot: Snapshot, paths: Iterable[str]) -> set[str]:
         """Return those of `paths` whose content on disk is no longer what `snapshot` holds."""
@@ -143,6 +147,17 @@ class WorkspaceIndex:
         self._closed = True
         self._disconnect()
 
+    def _monitoring(self) -> sqlite3.Connection:
+        """Return a connection that always sees the latest commit. Hold `_snapshot_lock` while using it."""
+        try:
+            identity = self.file.stat().st_ino
+        except OSError as error:
+            raise sqlite3.DatabaseError(f"the index is gone: {error.strerror}") from error
+        if self._monitor is None or self._monitor[1] != identity:
+            self._disconnect()
+            self._monitor = (database.connect(self.file), identity)
+        return self._monitor[0]
+
     def _digest_on_disk(self, stored: Stored, path: str) -> str:
         try:
             stamp = reading.stamp_of(os.lstat(f"{self.root}/{path}"))
@@ -165,7 +180,7 @@ class WorkspaceIndex:
             self._snapshot.forget()
         self._snapshot = None
 
-    def _sync(self, changed: Iterable[str] | None, on_progress: OnProgress) -> None:
+    def _sync(self, changed: Iterable[str] | None, on_progress: OnProgress, words_first: bool) -> None:
         is_usable = seal.is_intact(self.file) and database.is_current(self.file)
         if not is_usable:
             self._delete()
@@ -176,14 +191,22 @@ class WorkspaceIndex:
                 listing = self.tree.walk() if walks_all else self.tree.walk_around(changed or ())
                 processes, before = self._settings.threads, database.read_meta(connection, "generation")
                 apply_listing(
-                    connection, self.root, listing, cwd=self.folder, processes=processes, on_progress=on_progress
+                    connection,
+                    self.root,
+                    listing,
+                    cwd=self.folder,
+                    processes=processes,
+                    on_progress=on_progress,
+                    words_first=words_first,
                 )
+                if not words_first and database.lacks_late_rows(connection):
+                    add_late_rows(connection, self.file, processes, self._check_open)
                 self._release_unless_at(generation := database.read_meta(connection, "generation"))
                 if walks_all or generation != before:
                     digests = database.digests(connection)
                     for store in self._fact_stores:
                         store.keep_only(digests)
-                if database.has_long_log(self.file):
+                if database.has_long_log(self.file) and not database.lacks_late_rows(connection):
                     self._shrink_log(connection)
         finally:
             seal.write(self.file)

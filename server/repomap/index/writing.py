@@ -1,9 +1,13 @@
 """Put one file's rows into the index, or take them out."""
 
 import sqlite3
+from functools import partial
 
 from repomap.index.database import FIRST_OTHER_CHUNK
-from repomap.index.rows import FileRows, Outcome, Row
+from repomap.index.rows import FileRows, LateRows, Outcome, Row
+
+_MESSAGES = "messages VALUES (?, ?, ?, ?, ?)"
+_PASSAGES = "passages VALUES (? + ?, ?, ?, ?)"
 
 
 def store(database: sqlite3.Connection, outcome: Outcome) -> bool:
@@ -29,6 +33,17 @@ def remove(database: sqlite3.Connection, path: str) -> None:
     database.execute("DELETE FROM entries WHERE path = ?", (path,))
 
 
+def store_late(database: sqlite3.Connection, rows: LateRows) -> None:
+    file_id, first_id = database.execute("SELECT id, first_chunk FROM files WHERE path = ?", (rows.path,)).fetchone()
+    _insert(database, _PASSAGES, (first_id,), rows.passages)
+    _insert(database, _MESSAGES, (file_id,), rows.translations)
+    database.execute("UPDATE files SET passages = ? WHERE id = ?", (len(rows.passages), file_id))
+
+
+def _insert(database: sqlite3.Connection, into: str, shared: Row, each: list[Row]) -> None:
+    database.executemany(f"INSERT INTO {into}", map(shared.__add__, each))
+
+
 def _add_content(database: sqlite3.Connection, rows: FileRows) -> None:
     ids = (0, FIRST_OTHER_CHUNK - 1) if rows.is_code else (FIRST_OTHER_CHUNK, 2 * FIRST_OTHER_CHUNK)
     (last_id,) = database.execute("SELECT max(id) FROM chunks WHERE id BETWEEN ? AND ?", ids).fetchone()
@@ -38,15 +53,13 @@ def _add_content(database: sqlite3.Connection, rows: FileRows) -> None:
         (*rows.file, rows.path_terms, first_id, *rows.counts),
     ).lastrowid
 
-    def insert(into: str, shared: Row, each: list[Row]) -> None:
-        database.executemany(f"INSERT INTO {into}", map(shared.__add__, each))
-
+    insert = partial(_insert, database)
     insert("contents VALUES (?, ?, ?)", (file_id,), [rows.content])
     insert("symbols VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", (file_id,), rows.symbols)
-    insert("messages VALUES (?, ?, ?, ?, ?)", (file_id,), rows.messages)
-    insert("chunks VALUES (?1 + ?3, ?2, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11)", (first_id, file_id), rows.chunks)
+    insert(_MESSAGES, (file_id,), rows.messages)
+    insert("chunks VALUES (?1 + ?3, ?2, ?4, ?5, ?6, ?7, ?8, ?9, ?10)", (first_id, file_id), rows.chunks)
     insert("words (path, rowid, name, body) VALUES (?, ? + ?, ?, ?)", (rows.path_terms, first_id), rows.words)
-    insert("passages VALUES (? + ?, ?, ?, ?)", (first_id,), rows.passages)
+    insert(_PASSAGES, (first_id,), rows.passages)
 
 
 def _remove_content(database: sqlite3.Connection, path: str) -> None:
