@@ -1,5 +1,7 @@
 """Signals and closed streams, as a shell gives them."""
 
+import os
+import signal
 import subprocess
 import sys
 
@@ -47,3 +49,15 @@ def test_where_reads_standard_input_and_a_piped_hit_ends_with_its_source(root, m
     for data, error in ((b"", b"is empty"), (b"\x89PNG\0\0\0\x0d" * 9, b"is not text"), (b"word " * 10**6, b"200,000")):
         done = subprocess.run([REPOMAP, "where", "-"], cwd=root, input=data, capture_output=True)
         assert (done.returncode, error in done.stderr) == (2, True), done.stderr
+
+
+def test_output_is_whole_after_ctrl_z_even_if_python_is_told_not_to_buffer(root, monkeypatch):
+    monkeypatch.setenv("PYTHONUNBUFFERED", "1")
+    write_files(root, {"a.py": "".join(f"def pay_{number}_{'x' * 150}(): ...\n" for number in range(200))})
+    command = [REPOMAP, "symbols", "pay", "--limit", "200", "--json"]
+    with subprocess.Popen(command, cwd=root, stdout=subprocess.PIPE, bufsize=0) as process:
+        start = process.stdout.read(1)  # the rest does not fit the pipe, so the write is still under way
+        process.send_signal(signal.SIGSTOP)
+        os.waitpid(process.pid, os.WUNTRACED)
+        process.send_signal(signal.SIGCONT)
+        assert (start + process.stdout.read()).count(b'"qualifiedName"') == 200
