@@ -24,6 +24,7 @@ QUESTIONS = {
     "diagram": ("workspace/executeCommand", {"command": "repomap.diagram", "arguments": [{}]}),
     "impact": ("repomap/impact", {"target": FILE, "seconds": 0}),
 }
+_KEYSTROKES = 40  # CPU time is counted in ticks of 10 ms
 _versions = itertools.count(2)
 
 
@@ -78,11 +79,12 @@ def keystrokes(server: Server) -> None:
         for name, request in QUESTIONS.items():
             server.request(*request)
             plain = typed = 0.0
-            for number in range(10):
+            for number in range(_KEYSTROKES):
                 edit(server, path, f"{text}# {name} {number}\n")
                 typed += cost(server, lambda request=request: server.request(*request))
                 plain += cost(server, lambda request=request: server.request(*request))
-            print(f"{name} after a key in {path}: {typed * 100:.0f} ms against {plain * 100:.0f}: {typed / plain:.1f}")
+            typed_ms, plain_ms = (1000 * seconds / _KEYSTROKES for seconds in (typed, plain))
+            print(f"{name} after a key in {path}: {typed_ms:.0f} ms against {plain_ms:.0f}: {typed / plain:.1f}")
         close_buffer(server, path)
 
 

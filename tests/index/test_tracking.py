@@ -4,6 +4,7 @@ import random
 
 from repomap import RepoMap, Settings
 from repomap.graph.wiring import entry_points, wired_graph, wiring
+from repomap.index.links import links_of
 from repomap.index.routes import route_table
 from repomap.index.tracking import tracked
 from support import words_only, write_files
@@ -46,6 +47,26 @@ def test_an_edit_that_changes_nothing_that_they_read_keeps_them(open_repo):
     for path in ("shop/names.py", "tests/test_cart.py"):
         repo.set_buffer(path, f"{VERSIONS[path][0]}# a remark\n")
     assert all(new is old for new, old in zip(repo._session.answer(derive), before, strict=True))
+
+
+def test_an_inner_result_that_moves_to_another_file_is_followed_there(open_repo):
+    named = tracked(lambda snapshot: snapshot.text(snapshot.text("choice.txt").strip()))
+    outer = tracked(lambda snapshot: named(snapshot).upper())
+    repo = open_repo({"choice.txt": "a.txt", "a.txt": "same", "b.txt": "same"}, settings=words_only())
+    answers = [repo._session.answer(outer)]
+    for path, text in (("choice.txt", "b.txt"), ("a.txt", "unread"), ("b.txt", "other"), ("b.txt", None)):
+        repo.set_buffer(path, text)
+        answers.append(repo._session.answer(outer))
+    assert answers == ["SAME", "SAME", "SAME", "OTHER", "SAME"]
+
+
+def test_links_that_change_with_another_file_are_read_again(open_repo):
+    targets = tracked(lambda snapshot: [link.target for link in snapshot.memo(links_of, "a.ts")])
+    config = '{"compilerOptions": {"paths": {"lib": ["./%s.ts"]}}}'
+    repo = open_repo({"a.ts": 'import "lib";', "b.ts": "", "c.ts": "", "tsconfig.json": config % "b"})
+    assert repo._session.answer(targets) == ["b.ts"]
+    repo.set_buffer("tsconfig.json", config % "c")
+    assert repo._session.answer(targets) == ["c.ts"]
 
 
 def test_a_result_that_rests_on_an_unrecorded_read_is_not_kept(open_repo):

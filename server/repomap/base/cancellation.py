@@ -71,16 +71,19 @@ def check_cancelled() -> None:
         raise Cancelled
 
 
-@contextmanager
-def holding(lock: "threading.RLock") -> Iterator[None]:
-    """Hold `lock` during the block. The wait for it can be cancelled."""
-    check_cancelled()
-    while not lock.acquire(timeout=POLL_SECONDS):
+class holding:
+    """Hold a lock during the block. The wait for it can be cancelled. A class, since every memo pays for it."""
+
+    def __init__(self, lock: "threading.RLock") -> None:
+        self._lock = lock
+
+    def __enter__(self) -> None:
         check_cancelled()
-    try:
-        yield
-    finally:
-        lock.release()
+        while not self._lock.acquire(timeout=POLL_SECONDS):
+            check_cancelled()
+
+    def __exit__(self, *_: object) -> None:
+        self._lock.release()
 
 
 async def run_cancellable(work: Callable[[], T], threads: Executor | None = None) -> T:

@@ -42,8 +42,10 @@ class DerivedData:
 
     def __init__(self, uses: UsesStore, strings: StringsStore) -> None:
         self.uses, self.strings = uses, strings
+        self.lines: dict[str, list[str]] = {}  # of some recently read texts, by digest
         self._by_file: dict[str, tuple[File, dict[object, Any]]] = {}
         self._states: dict[type, _Held] = {}
+        self._compared: tuple[object, object, Set[str] | None] = None, None, None
         self._lock = threading.RLock()  # whoever holds it must not wait for a memo whose build needs it
 
     @cached_property
@@ -86,8 +88,14 @@ class DerivedData:
                     del state.snapshot
 
     def _updated(self, held: _Held, files: Mapping[str, File], skipped: Mapping[str, str]) -> bool:
-        if held.files.keys() != files.keys() or held.skipped != skipped:
-            for path in held.files.keys() - files.keys():
+        changed = self._changed(held.files, files)
+        return changed is not None and held.skipped == skipped and held.state.update(changed)
+
+    def _changed(self, old: Mapping[str, File], new: Mapping[str, File]) -> Set[str] | None:
+        """Return the files that differ, or None if any came or went. Each kind of table asks this in turn."""
+        if self._compared[0] is not old or self._compared[1] is not new:
+            changed = {path for path in new if old[path] != new[path]} if old.keys() == new.keys() else None
+            for path in old.keys() - new.keys() if changed is None else ():
                 self._by_file.pop(path, None)
-            return False
-        return held.state.update({path for path, file in files.items() if held.files[path] != file})
+            self._compared = old, new, changed
+        return self._compared[2]

@@ -1,13 +1,16 @@
 """Each file's resolved imports, worked out when they are asked for and kept until what they rest on changes."""
 
-from collections.abc import Iterator, Mapping, Sequence, Set
+from collections.abc import Callable, Iterator, Mapping, Sequence, Set
 from functools import cached_property
+from typing import Any, TypeVar
 
 from repomap.files import ignores, skips
 from repomap.index.derived import Incremental
 from repomap.index.snapshot import Snapshot
 from repomap.languages import Resolver
 from repomap.languages.model import Link
+
+T = TypeVar("T")
 
 _UNSEEN = (skips.EXCLUDED, ignores.IGNORED, ignores.IGNORED_BY_USER)  # what is ignored differs between machines
 _SINGLE_LOADS = 200  # whoever wants the facts of more files than this will want them all
@@ -22,6 +25,7 @@ def links_of(snapshot: Snapshot, path: str) -> Sequence[Link]:
 class LinkTable(Incremental):
     def __init__(self) -> None:
         self._links: dict[str, Sequence[Link]] = {}
+        self._derived: dict[str, dict[object, Any]] = {}
         self.identity = object()  # tables that rest on this one keep it, to tell when this one has been replaced
 
     def links(self, path: str) -> Sequence[Link]:
@@ -29,9 +33,18 @@ class LinkTable(Incremental):
             self._links[path] = self._resolver.links(path) if self.snapshot.files[path].language else ()
         return self._links[path]
 
+    def derived(self, build: Callable[[Sequence[Link]], T], path: str) -> T:
+        """Return `build` of a file's links, kept for as long as they are."""
+        values = self._derived.setdefault(path, {})
+        if build not in values:
+            values[build] = build(self.links(path))
+        value: T = values[build]
+        return value
+
     def update(self, changed: Set[str]) -> bool:
         for path in changed:
             self._links.pop(path, None)
+            self._derived.pop(path, None)
         self._sources.facts.forget(changed)
         return self._resolver.update(changed)
 

@@ -40,7 +40,6 @@ class Snapshot(Memoizing):
         self.buffers = buffers
         self._derived = derived
         self._files: Mapping[str, File] | None = None
-        self._lines: dict[str, list[str]] = {}
 
     def with_files(self, extra: Mapping[str, Analysis | None]) -> AbstractContextManager["Snapshot"]:
         """Yield a snapshot in which the `extra` files are laid over this one, as buffers are."""
@@ -85,8 +84,11 @@ class Snapshot(Memoizing):
     def _overlaid_files(self) -> Mapping[str, File]:
         if not self.buffers:
             return self.stored.files
-        files = {path: file for path, file in self.stored.files.items() if path not in self.buffers}
-        return dict(sorted((files | {buffer.file.path: buffer.file for buffer in self._unsaved()}).items()))
+        files = self.stored.files | {buffer.file.path: buffer.file for buffer in self._unsaved()}
+        is_in_order = len(files) == len(self.stored.files)
+        for path in (path for path, buffer in self.buffers.items() if buffer is None):
+            files.pop(path, None)
+        return files if is_in_order else dict(sorted(files.items()))
 
     @property
     def skipped(self) -> Mapping[str, str]:
@@ -98,11 +100,11 @@ class Snapshot(Memoizing):
         return buffer.text if buffer else self.stored.content(path, "text")
 
     def lines(self, path: str) -> Sequence[str]:
-        lines = self._lines.get(path)
-        if lines is None:
-            if len(self._lines) >= _CACHED_FILES:
-                self._lines = {}
-            lines = self._lines[path] = split_lines(self.text(path))
+        cache, digest = self._derived.lines, self.files[path].digest
+        if (lines := cache.get(digest)) is None:
+            if len(cache) >= _CACHED_FILES:
+                cache.clear()
+            lines = cache[digest] = split_lines(self.text(path))
         return lines
 
     def facts(self, path: str) -> str:

@@ -4,7 +4,7 @@ import json
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from repomap.index.links import links_of
+from repomap.index.links import LinkTable
 from repomap.index.snapshot import Snapshot, per_file, per_snapshot
 from repomap.languages.model import Link
 
@@ -25,8 +25,13 @@ def imported_names(links: Sequence[Link]) -> list[Imported]:
 @per_snapshot
 def imports_by_target(snapshot: Snapshot, path: str) -> Mapping[str, Sequence[Imported]]:
     """Return what a file takes from each file to which it has an edge."""
+    with snapshot.incremental(LinkTable) as table:
+        return table.derived(_by_target, path)
+
+
+def _by_target(links: Sequence[Link]) -> dict[str, list[Imported]]:
     by_target: dict[str, list[Imported]] = {}
-    for each in imported_names(links_of(snapshot, path)):
+    for each in imported_names(links):
         if each.target == each.link.target:
             by_target.setdefault(each.target, []).append(each)
     return by_target

@@ -104,10 +104,10 @@ def referrers_among(
     by_key: dict[SymbolKey, list[Definition]] = {}
     for definition in definitions:
         by_key.setdefault(definition.key, []).append(definition)
-    for path in paths:
-        for site in _resolved_sites(snapshot, [(path, name) for name in snapshot.uses(path).by_name if name in names]):
-            for definition in by_key.get(site.meaning.key, ()) if site.meaning else ():
-                yield from ((definition, each) for each in _referrers_at(snapshot, site, definition))
+    used = [(path, name) for path in paths for name in sorted(snapshot.uses(path).by_name.keys() & names)]
+    for site in _resolved_sites(snapshot, used):
+        for definition in by_key.get(site.meaning.key, ()) if site.meaning else ():
+            yield from ((definition, each) for each in _referrers_at(snapshot, site, definition))
 
 
 def dispatched(
