@@ -28,9 +28,9 @@ def printable(text: str) -> str:
 
 class Terminal:
     def __init__(self) -> None:
-        if sys.stdout and sys.stdout is sys.__stdout__ and isinstance(sys.stdout.buffer, io.FileIO):
+        if isinstance(output := sys.stdout, io.TextIOWrapper) and isinstance(output.buffer, io.FileIO):
             # Under PYTHONUNBUFFERED, Python drops the rest of a write that a signal such as Ctrl-Z cuts short.
-            sys.stdout = open(sys.stdout.fileno(), "w", 1, sys.stdout.encoding, closefd=False)  # noqa: SIM115
+            sys.stdout = open(output.fileno(), "w", 1, output.encoding, closefd=False)  # noqa: SIM115
         for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
             if (stream := getattr(sys, name)) is None:  # closed by the shell
                 setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115
