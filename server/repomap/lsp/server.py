@@ -210,7 +210,7 @@ def serve(default_root: Path) -> NoReturn:
     """Speak LSP on stdio until the editor leaves. `default_root` is opened if the editor names no folder."""
     logging.basicConfig(level=logging.WARNING, format="%(name)s: %(message)s")
     logging.getLogger("pygls").setLevel(logging.CRITICAL)  # it logs a traceback for every error reply
-    output = sys.stdout.buffer
+    output = open(sys.stdout.fileno(), "wb", closefd=False)  # noqa: SIM115
     sys.stdout = sys.stderr  # a stray print must not corrupt the protocol
     server = Server(default_root, output)
     try:
