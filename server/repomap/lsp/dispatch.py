@@ -82,6 +82,9 @@ class Dispatcher:
 
     def _pass_on(self, message: dict[str, Any]) -> None:
         self._pygls.handle_message(self._pygls.structure_message(message | {"jsonrpc": "2.0"}))
+        futures = self._pygls._request_futures  # pygls would keep one for every keystroke, for good
+        for key in [key for key, future in futures.copy().items() if future.done()]:
+            futures.pop(key, None)
 
     def _reply(self, request_id: int | str, task: asyncio.Future[Any]) -> None:
         self._running.pop(request_id, None)
