@@ -92,8 +92,10 @@ def cold(arguments: argparse.Namespace, scratch: Path) -> None:
     def start(*command: str) -> float:
         return start_and_ask(root, fresh_cache(scratch, arguments.cache), *command)
 
-    ours, theirs = medians(lambda: (start(), start(semble)), arguments.cold_runs)
+    earlier = shlex.join([arguments.earlier, "lsp"])
+    ours, before, theirs = medians(lambda: (start(), start(earlier), start(semble)), arguments.cold_runs)
     row("Cold start to the first answer", ours, "semble", theirs, "s", 0.4)
+    row("Cold start to the first answer", ours, "the earlier release", before, "s", 1)
     with Server(root, cache := fresh_cache(scratch, arguments.cache)) as server:
         first_answer(server)
         saved = median_ms(lambda number: save_to_searchable(server, number), range(_RUNS))
@@ -155,8 +157,9 @@ def main() -> None:
     arguments.baselines = shlex.join([arguments.python, str(Path(__file__).resolve().with_name("baselines.py"))])
     arguments.earlier_cache = arguments.cache / "earlier"
     for command, cache in ((speed_shell.REPOMAP, arguments.cache), (arguments.earlier, arguments.earlier_cache)):
-        speed_shell.run(arguments.django, cache, command, "index")
-        stop_worker(cache)
+        if arguments.only != ["cold"] or not (arguments.cache / "models").exists():  # a cold start needs no vectors
+            speed_shell.run(arguments.django, cache, command, "index")
+            stop_worker(cache)
     print("| | repomap | Beside | Ratio | Aim |")
     with tempfile.TemporaryDirectory() as scratch:
         for name in arguments.only:
