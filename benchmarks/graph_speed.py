@@ -35,6 +35,7 @@ def cpu_seconds(call: Callable[[RepoMap], object], repo: RepoMap) -> float:
 
 def store_uses(repo: RepoMap) -> None:
     repo._session.answer(lambda snapshot: snapshot.prepare_uses(snapshot.files))
+    repo._session.answer(lambda snapshot: snapshot.prepare_strings())
 
 
 def main() -> None:
@@ -46,7 +47,7 @@ def main() -> None:
         settings = Settings(cache_dir=Path(cache), words_only=True)
         with RepoMap(root, settings=settings) as repo:
             print(f"words and symbols: {cpu_seconds(lambda repo: repo.symbols('now'), repo):.1f} s")
-            print(f"all uses: {cpu_seconds(store_uses, repo):.1f} s")
+            print(f"all uses and strings: {cpu_seconds(store_uses, repo):.1f} s")
         for name, call in CALLS.items():
             with RepoMap(root, settings=settings) as repo:
                 first, again = cpu_seconds(call, repo), cpu_seconds(call, repo)

@@ -71,8 +71,8 @@ def check_cancelled() -> None:
         raise Cancelled
 
 
-class holding:
-    """Hold a lock during the block. The wait for it can be cancelled. A class, since every memo pays for it."""
+class holding:  # not a generator, which every memo would pay for
+    """Hold a lock during the block. The wait for it can be cancelled."""
 
     def __init__(self, lock: "threading.RLock") -> None:
         self._lock = lock

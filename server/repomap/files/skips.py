@@ -120,6 +120,7 @@ def holds_secret(name: str, text: str) -> bool:
 
 
 def path_reason(path: str) -> str:
+    """Return why a file is left out for its name or place, or ""."""
     return BINARY if _BINARY_PATH.search(path) else _name_reason(path.rpartition("/")[2])
 
 

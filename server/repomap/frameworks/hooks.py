@@ -122,6 +122,7 @@ def may_hold_template(role: str, language: str) -> bool:
 def names_in_templates(text: str) -> Iterator[tuple[int, str]]:
     """Yield each name in the tags and expressions of a template, with its line. A member keeps its dot."""
     line, offset = 1, 0
-    for code in _TEMPLATE_CODE.finditer(text) if "{{" in text or "{%" in text or "<%" in text else ():
+    has_tags = "{{" in text or "{%" in text or "<%" in text  # much quicker to tell than the pattern
+    for code in _TEMPLATE_CODE.finditer(text) if has_tags else ():
         line, offset = line + text.count("\n", offset, code.start()), code.start()
         yield from ((line, name) for name in _TEMPLATE_NAME.findall(code[0]) if name)

@@ -90,9 +90,8 @@ def referrers_in(snapshot: Snapshot, path: str, definition: Definition) -> list[
 
 def _may_use(snapshot: Snapshot, path: str, name: str) -> bool:
     """Return whether a file spells a name more often than it defines it. If not, its uses need not be parsed."""
-    spelt = re.findall(
-        rf"{re.escape(name)}(?![^\W\d])" if name[-1:].isalnum() else re.escape(name), snapshot.text(path)
-    )
+    no_further_letter = r"(?![^\W\d])" if name[-1:].isalnum() else ""
+    spelt = re.findall(re.escape(name) + no_further_letter, snapshot.text(path))
     defined = [each for each in outline_of(snapshot, path).symbols if each.name == name and each.kind != "impl"]
     return len(spelt) > len(defined)
 
