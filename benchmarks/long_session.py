@@ -73,18 +73,18 @@ def cancelling(server: Server) -> None:
 
 
 def keystrokes(server: Server) -> None:
-    for path in (FILE, "notes.txt"):
+    for path, key in ((FILE, "a letter"), ("notes.txt", "a letter"), (FILE, "Enter")):
         text = (server.root / path).read_text() if path == FILE else ""
         open_buffer(server, path, text)
         for name, request in QUESTIONS.items():
             server.request(*request)
             plain = typed = 0.0
             for number in range(_KEYSTROKES):
-                edit(server, path, f"{text}# {name} {number}\n")
+                edit(server, path, "\n" * (number + 1) + text if key == "Enter" else f"{text}# {name} {number}\n")
                 typed += cost(server, lambda request=request: server.request(*request))
                 plain += cost(server, lambda request=request: server.request(*request))
             typed_ms, plain_ms = (1000 * seconds / _KEYSTROKES for seconds in (typed, plain))
-            print(f"{name} after a key in {path}: {typed_ms:.0f} ms against {plain_ms:.0f}: {typed / plain:.1f}")
+            print(f"{name} after {key} in {path}: {typed_ms:.0f} ms against {plain_ms:.0f}: {typed / plain:.1f}")
         close_buffer(server, path)
 
 
