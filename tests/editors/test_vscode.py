@@ -375,7 +375,8 @@ def test_an_explanation_streams_and_links_to_what_it_cites(code, chat_may_end):
     expect(code.line(r"That\sis")).to_be_visible()
     # The links of the places are those of an earlier text until VS Code has also found the answer's.
     cited = code.page.locator('.detected-link:above(.view-line:has-text("Places"))', has_text="retry.py")
-    cited.first.click(modifiers=["Control"])
+    cited.first.click()  # with Ctrl held, VS Code redraws the link under the pointer, and the click may never land
+    code.run("Open Link")
     code.expect_cursor("retry.py", 4, 5)
 
 
