@@ -136,9 +136,9 @@ def _view(snapshot: Snapshot) -> _View:
 def _revalidated(snapshot: Snapshot, view: _View, earlier: _Result) -> _Result | None:
     """Return the result as of this snapshot, or None if a read that a changed file bears on now gives another value."""
     since = min(earlier.revision, view.revision)  # a thread with a later snapshot may have stored it
-    changed = [path for path, revision in view.changed_at.copy().items() if revision > since]
+    affected = (path for path in earlier.resting_on if path is None or view.changed_at.get(path, 0) > since)
     moved = {}
-    for at in sorted({at for path in (None, *changed) for at in earlier.resting_on.get(path, ())}):
+    for at in sorted({at for path in affected for at in earlier.resting_on[path]}):
         read, old = earlier.reads[at]
         new = _seen(read[0](snapshot, *read[1:]), read[0], read[1:])
         if new.value is not old.value and new.value != old.value:
