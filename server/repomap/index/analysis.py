@@ -1,6 +1,7 @@
 """From a file's content to its rows in the index. Pure, so the same content always gives the same rows."""
 
 import posixpath
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -80,20 +81,31 @@ def analyse(path: str, content: Content, *, parse: bool = True, with_late_rows: 
     name_texts = tuple(_name_text(whole_lines[symbol.name_line - 1], symbol) for symbol in parsed.symbols)
     lines = cut_to_width(whole_lines)
     spans = chunking.along_definitions(lines, parsed.symbols) if parsed.symbols else chunking.windows(lines)
-    chunks, passages = [], []
+    chunks = []
     for span in spans:
         body = lines[span.start_line - 1 : span.end_line]
         symbol = parsed.symbols[span.symbol] if span.symbol >= 0 else None
         chunk_role = "test" if role == "code" and is_test_code(role, symbol) else role
-        passage = passage_text(path, chunk_role, symbol, body) if with_late_rows else ""
-        key = passage and digest_of(passage)
         terms = _name_terms(symbol), terms_of("\n".join(body))
-        chunks.append(Chunk(path, *span, *terms, key, chunk_role, symbol.kind if symbol else ""))
-        passages.append(passage)
+        chunks.append(Chunk(path, *span, *terms, "", chunk_role, symbol.kind if symbol else ""))
     file = File(path, language, role, len(lines), parsed.doc, content.digest)
-    written = tuple(passages) if with_late_rows else None
+    keyed, passages = with_passages(chunks, parsed.symbols, lines) if with_late_rows else (tuple(chunks), None)
     messages = _messages_in_code(file, text) + (translations_of(file, text) if with_late_rows else ())
-    return Analysis(file, text, parsed, tuple(chunks), written, name_texts, messages)
+    return Analysis(file, text, parsed, keyed, passages, name_texts, messages)
+
+
+def with_passages(
+    chunks: Sequence[Chunk], symbols: Sequence[Symbol], lines: Sequence[str]
+) -> tuple[tuple[Chunk, ...], tuple[str, ...]]:
+    """Return a file's chunks with the keys of their vectors, and the text to embed for each."""
+    keyed, passages = [], []
+    for chunk in chunks:
+        symbol = symbols[chunk.symbol] if chunk.symbol >= 0 else None
+        passages.append(
+            text := passage_text(chunk.path, chunk.role, symbol, lines[chunk.start_line - 1 : chunk.end_line])
+        )
+        keyed.append(chunk._replace(key=text and digest_of(text)))
+    return tuple(keyed), tuple(passages)
 
 
 def cut_to_width(lines: list[str]) -> list[str]:

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from repomap.languages.messages import GAP
 
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
-TOKEN = re.compile(f"[^\\W_{_UNSPACED}]+|[{_UNSPACED}]")
+TOKEN = re.compile(f"[{_UNSPACED}]|[^\\W_{_UNSPACED}]+")
 # A word that touches a value, as in "%dms" or "file%s", reads otherwise once that is filled in.
 _GAP_WITH_WORDS = re.compile(f"(?<![A-Za-z0-9])[A-Za-z0-9]*+{GAP}[A-Za-z0-9{GAP}]*+")
 
@@ -22,7 +22,7 @@ def fixed_runs(template: str) -> list[list[str]]:
 def anchor_of(template: str) -> int | None:
     """Return the hash of the message's longest pair of words, likely its rarest, or else of its longest word."""
     runs = fixed_runs(template)
-    phrases = list(map(" ".join, itertools.chain.from_iterable(map(itertools.pairwise, runs))))
+    phrases = [f"{first} {second}" for run in runs for first, second in itertools.pairwise(run)]
     return _hash(max(phrases or [run[0] for run in runs], key=len)) if runs else None
 
 

@@ -1,4 +1,4 @@
-"""Add the passages and translations that a large first build left out, so that its words were searchable sooner."""
+"""Add the passages and translations that a large first build left out to be searchable by words sooner."""
 
 import itertools
 import sqlite3
@@ -7,13 +7,11 @@ from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
-from repomap.files.reading import digest_of
 from repomap.files.text import split_lines
 from repomap.index import writing
-from repomap.index.analysis import File, cut_to_width, translations_of
+from repomap.index.analysis import File, cut_to_width, translations_of, with_passages
 from repomap.index.database import mark_changed
 from repomap.index.parse_pool import run_jobs
-from repomap.index.passage_text import passage_text
 from repomap.index.rows import LateRows, message_rows, passage_rows
 from repomap.index.stored import Stored
 
@@ -60,10 +58,5 @@ def add_late_rows(database: sqlite3.Connection, file: Path, processes: int, chec
 def _rows_of(stored: Stored, file: File) -> LateRows:
     path, text = file.path, stored.content(file.path, "text")
     chunks, symbols = stored.chunks("files.path = ? ORDER BY chunks.id", path), stored.symbols_of(path)
-    lines = cut_to_width(split_lines(text))
-    texts = [
-        passage_text(path, c.role, symbols[c.symbol] if c.symbol >= 0 else None, lines[c.start_line - 1 : c.end_line])
-        for c in chunks
-    ]
-    keyed = [chunk._replace(key=digest_of(passage)) for chunk, passage in zip(chunks, texts, strict=True)]
-    return LateRows(path, passage_rows(keyed, texts), message_rows(translations_of(file, text)))
+    passages = passage_rows(*with_passages(chunks, symbols, cut_to_width(split_lines(text))))
+    return LateRows(path, passages, message_rows(translations_of(file, text)))

@@ -19,7 +19,7 @@ from repomap.index.parse_worker import ParseJob
 # Readers see a first build grow. Commits cost time, so they become rarer.
 _FIRST_COMMIT_SECONDS = 1.0
 _RAREST_COMMIT_SECONDS = 10.0
-_MANY_FILES = 1_000  # with fewer, a second pass costs more than it spares the first answer
+_MANY_FILES = 1_000  # a smaller build is soon done, and its vectors should not wait for a second pass
 
 OnProgress = Callable[[int, int], None]
 

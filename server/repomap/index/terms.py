@@ -20,7 +20,7 @@ _stemmer_lock = threading.Lock()
 
 
 def words_in(text: str) -> list[str]:
-    """Return `WORD.findall(text)`, several times faster for ASCII."""
+    """Return the words that `WORD` finds. ASCII text is split without the pattern, as in `terms_of`."""
     return text.encode().translate(_PUNCTUATION_TO_SPACE).decode().split() if text.isascii() else WORD.findall(text)
 
 
