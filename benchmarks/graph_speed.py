@@ -35,7 +35,7 @@ def cpu_seconds(call: Callable[[RepoMap], object], repo: RepoMap) -> float:
 
 def store_uses(repo: RepoMap) -> None:
     repo._session.answer(lambda snapshot: snapshot.prepare_uses(snapshot.files))
-    repo._session.answer(lambda snapshot: snapshot.prepare_strings())
+    repo._session.answer(lambda snapshot: snapshot.prepare_strings(snapshot.files))
 
 
 def main() -> None:

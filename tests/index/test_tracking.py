@@ -3,7 +3,9 @@
 import random
 
 from repomap import RepoMap, Settings
-from repomap.graph.wiring import entry_points, wired_graph, wiring
+from repomap.graph.wired_graph import wired_graph
+from repomap.graph.wiring import wires_by_target, wiring
+from repomap.index.entry_points import entry_points
 from repomap.index.links import links_of
 from repomap.index.routes import route_table
 from repomap.index.tracking import tracked
@@ -22,7 +24,8 @@ VERSIONS = {
 
 
 def derive(snapshot):
-    return route_table(snapshot).routes, entry_points(snapshot), wiring(snapshot), wired_graph(snapshot)
+    routes = route_table(snapshot).routes
+    return routes, entry_points(snapshot), wiring(snapshot), wires_by_target(snapshot), wired_graph(snapshot)
 
 
 def test_after_any_edits_they_equal_those_of_a_fresh_index(open_repo, root, tmp_path):
@@ -37,7 +40,7 @@ def test_after_any_edits_they_equal_those_of_a_fresh_index(open_repo, root, tmp_
         with RepoMap(root, settings=Settings(cache_dir=tmp_path / "other", words_only=True)) as fresh:
             expected = fresh._session.answer(derive)
         assert repo._session.answer(derive) == expected
-        seen.update(wire.kind for wires in expected[2].outgoing.values() for wire in wires)
+        seen.update(wire.kind for file in expected[2].values() for wire in file.wires)
     assert seen >= {"request", "name", "runs", "fixture"}
 
 

@@ -79,7 +79,7 @@ class RepoMap:
             self._search.history.refresh(wait=wait)
         if wait:
             self._session.answer(lambda snapshot: snapshot.prepare_uses(snapshot.files))
-            self._session.answer(lambda snapshot: snapshot.prepare_strings())
+            self._session.answer(lambda snapshot: snapshot.prepare_strings(snapshot.files))
             self._monitor.wait_until_ready()
         return self.status()
 

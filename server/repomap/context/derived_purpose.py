@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from repomap.context.entry_points import path_prefixes, starts_by_file
 from repomap.frameworks.queries import queries_in
 from repomap.frameworks.stock import is_stock, is_ui_kit
-from repomap.graph.wiring import wiring
+from repomap.graph.wiring import wires_from
 from repomap.index.project import SnapshotProject
 from repomap.index.snapshot import Snapshot
 from repomap.languages.model import CALLABLE_KINDS, TYPE_KINDS, Symbol
@@ -57,7 +57,7 @@ def _clauses(snapshot: Snapshot, module: str, paths: Sequence[str]) -> Iterator[
     if is_much(len({start.handler.path for start in starts})):
         yield from doings
         return
-    sent = {path: [w.route for w in wiring(snapshot).outgoing.get(path, ()) if w.route and w.is_sent] for path in paths}
+    sent = {path: [w.route for w in wires_from(snapshot, path) if w.route and w.is_sent] for path in paths}
     symbols = [symbol for path in paths for symbol in snapshot.symbols(path)]
     if 2 * sum(path.endswith(_COMPONENT_FILES) for path in paths) > len(paths):
         yield f"UI components: {parts}"

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from repomap.frameworks.model import Defined, Route
 from repomap.graph.entries import ENTRY_KINDS
-from repomap.graph.wiring import entry_points
+from repomap.index.entry_points import entry_points
 from repomap.index.routes import handler_of, route_table
 from repomap.index.snapshot import Snapshot, per_snapshot
 

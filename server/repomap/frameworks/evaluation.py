@@ -76,7 +76,7 @@ class Evaluator:
     def frameworks_of(self, path: str) -> list[Framework]:
         if path not in self._used:
             is_code = bool(self.project.files[path].language)
-            self._used[path] = self.project.derived(_frameworks_in, path, self._frameworks) if is_code else []
+            self._used[path] = self.project.derived(frameworks_in, path, self._frameworks) if is_code else []
         return self._used[path]
 
     def once(self, read: Callable[[Project], _T]) -> _T:
@@ -429,7 +429,8 @@ class Evaluator:
         self._steps = 0
 
 
-def _frameworks_in(project: Project, path: str, frameworks: Sequence[Framework]) -> list[Framework]:
+def frameworks_in(project: Project, path: str, frameworks: Sequence[Framework]) -> list[Framework]:
+    """Return the frameworks of which a file's text shows a sign."""
     able = [each for each in frameworks if project.files[path].language in each.languages and each.marks]
     text = project.text(path) if able else ""
     return [each for each in able if each.is_used_in(text)]

@@ -1,7 +1,7 @@
 """What a test runner calls before a test: pytest's fixtures, and set-up methods."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Sequence
 
 from repomap.frameworks.dotted_names import definition_named
 from repomap.frameworks.model import Project, Wire
@@ -30,34 +30,33 @@ def shared_below(path: str) -> str | None:
     return folder_of(path) if name_of(path) == "conftest.py" else None
 
 
-def fixture_wires(project: Project) -> Iterator[Wire]:
-    for path, file in project.files.items():
-        if file.role == "test":
-            yield from project.derived(_wires_in, path)
+def set_up_wires(path: str, symbols: Sequence[Symbol]) -> list[Wire]:
+    """Return a wire from each test in a file of tests to the set-up methods beside it."""
+    set_ups: dict[int, list[Symbol]] = {}
+    for symbol in symbols:
+        if is_set_up(symbol.name):
+            set_ups.setdefault(symbol.parent, []).append(symbol)
+    tests = (each for each in symbols if each.parent in set_ups and is_test_case("test", each))
+    return [Wire(path, test.name_line, "fixture", path, set_up) for test in tests for set_up in set_ups[test.parent]]
 
 
-def _wires_in(project: Project, path: str) -> list[Wire]:
-    symbols = project.symbols(path)
-    tests = [each for each in symbols if is_test_case("test", each)]
-    wires = [
-        Wire(path, test.name_line, "fixture", path, set_up)
-        for set_up in symbols
-        if _SET_UP.fullmatch(set_up.name)
-        for test in tests
-        if test.parent == set_up.parent
-    ]
-    if project.files[path].language != "python":
-        return wires
+def fixture_wires(project: Project, path: str) -> list[Wire]:
+    """Return a wire from each test and fixture in a file to the fixtures that pytest hands it."""
+    file = project.files[path]
+    if (file.role, file.language) != ("test", "python") or not project.derived(_has_fixtures):
+        return []
     outer: _Fixtures = {}
     for holder in reversed([join(folder, "conftest.py") for folder in folders_above(path)]):
         if holder in project.files and holder != path:
             outer |= project.derived(_offered, holder)
-    visible = outer | _offered(project, path)
-    text = project.text(path) if visible else ""
+    if not (visible := outer | _offered(project, path)):
+        return []
+    text, wires = project.text(path), []
     lines = text.split("\n")
+    tests = [each for each in project.symbols(path) if is_test_case("test", each)]
     automatic = {name for name, (_, _, is_automatic) in visible.items() if is_automatic}
     automatic.update(name for names in _FOR_MANY_TESTS.findall(text) for name in re.findall(r"\w+", names))
-    for user in [*tests, *(symbol for _, symbol, _ in _fixtures(project, path).values())] if visible else ():
+    for user in [*tests, *(symbol for _, symbol, _ in _fixtures(project, path).values())]:
         code = "\n".join(lines[user.start_line - 1 : user.end_line])
         header = re.split(r":[ \t]*(?:#.*)?\n", code, maxsplit=1)[0].replace(f"def {user.name}(", "(")
         asked = {*re.findall(r"\w+", header), *_ASKED_BY_NAME.findall(code), *(automatic if user.test else ())}
@@ -66,6 +65,17 @@ def _wires_in(project: Project, path: str) -> list[Wire]:
             if fixture and fixture[1] != user:
                 wires.append(Wire(path, user.name_line, "fixture", *fixture[:2]))
     return wires
+
+
+def _has_fixtures(project: Project) -> bool:
+    return bool(project.by_file(_may_offer))
+
+
+def _may_offer(project: Project, path: str) -> bool:
+    file = project.files[path]
+    is_loaded = (file.role, file.language) == ("test", "python") or shared_below(path) is not None
+    text = project.text(path) if is_loaded else ""
+    return "pytest_plugins" in text or ("fixture" in text and bool(_FIXTURE.search(text)))
 
 
 def _offered(project: Project, path: str) -> _Fixtures:
@@ -84,7 +94,7 @@ def _offered(project: Project, path: str) -> _Fixtures:
 
 def _fixtures(project: Project, path: str) -> _Fixtures:
     text, found = project.text(path), {}
-    lines = text.split("\n") if "fixture" in text else []
+    lines = text.split("\n") if "fixture" in text and _FIXTURE.search(text) else []
     for symbol in project.symbols(path) if lines else ():
         decorators = "\n".join(lines[symbol.start_line - 1 : symbol.name_line - 1])
         if _FIXTURE.search(decorators):

@@ -43,7 +43,10 @@ class Project(Protocol):
         """Return the files whose last path parts are `tail`."""
 
     def derived(self, compute: Callable[["Project", *Key], T], *key: *Key) -> T:
-        """Return `compute(self, *key)`, which is kept until what it reads changes. Use it in a loop over all files."""
+        """Return `compute(self, *key)`, which is kept until what it reads changes."""
+
+    def by_file(self, compute: Callable[["Project", str], T]) -> Mapping[str, T]:
+        """Return `compute(self, path)` for each file that has a result. Each is kept until what it reads changes."""
 
 
 class Defined(NamedTuple):

@@ -99,9 +99,8 @@ def program_entries(project: Project) -> Iterator[EntryPoint]:
                 symbol = next(each for each in project.symbols(path) if each.qualified_name == qualified_name)
                 if (kind, name) == ("function", "main") or "static" in symbol.signature:
                     yield EntryPoint("main", path, Defined(path, symbol))
-    for path, file in project.files.items():
-        if file.role == "code" and file.language in _LANGUAGES:
-            yield from project.derived(_entries_in, path)
+    for entries in project.by_file(_entries_in).values():
+        yield from entries
     for path in (path for name in _PYTHON_MANIFESTS for path in project.ending_with(name)):
         text = project.text(path) if project.files[path].role in ("config", "code") else ""
         for script in (
@@ -113,6 +112,8 @@ def program_entries(project: Project) -> Iterator[EntryPoint]:
 
 
 def _entries_in(project: Project, path: str) -> list[EntryPoint]:
+    if project.files[path].role != "code" or project.files[path].language not in _LANGUAGES:
+        return []
     text = project.text(path)
     entries = [*_marked(project, path, text), *_declared(project, path, text)]
     if name_of(path) == "Program.cs" and " Main(" not in text:  # top-level statements

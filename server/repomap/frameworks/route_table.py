@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from repomap.frameworks.evaluation import Evaluator
+from repomap.frameworks.evaluation import Evaluator, frameworks_in
+from repomap.frameworks.framework import Framework
 from repomap.frameworks.model import ANY_METHOD, METHODS, Defined, Middleware, Project, Route
 from repomap.frameworks.values import Application, Attribute, Origin, Registration, Router, Value, spelling
 from repomap.frameworks.web import FRAMEWORKS
@@ -31,10 +32,9 @@ class _Place(NamedTuple):
 def routes_of(project: Project) -> list[Route]:
     """Return the routes in order of file and line. Those that only tests set up are left out."""
     evaluator = Evaluator(project, FRAMEWORKS)
-    for path, file in project.files.items():
-        if file.role in _ROLES and evaluator.frameworks_of(path):
-            with suppress(RecursionError):  # its routes up to the expression that nests too deeply are kept
-                evaluator.read(path)
+    for path in project.by_file(_uses_a_framework):
+        with suppress(RecursionError):  # its routes up to the expression that nests too deeply are kept
+            evaluator.read(path)
     routes = [
         route
         for place in _places(evaluator)
@@ -42,7 +42,7 @@ def routes_of(project: Project) -> list[Route]:
         if _is_live(evaluator, registration.origin)
         for route in _routes(evaluator, place, registration)
     ]
-    routes += [route for each in FRAMEWORKS if each.file_routes for route in each.file_routes(project)]
+    routes += [route for each in FRAMEWORKS for route in project.derived(_file_routes, each)]
     resolved = {(route.path, route.line, route.handler) for route in routes if route.is_resolved}
     # A router that is mounted both with and without a prefix from the settings is listed without.
     routes = [each for each in routes if each.is_resolved or (each.path, each.line, each.handler) not in resolved]
@@ -69,6 +69,15 @@ def joined(prefix: str, url: str, *, keeps_trailing_slash: bool = False) -> str:
     if not url or (url == "/" and not keeps_trailing_slash):
         return prefix or "/"
     return f"{prefix.rstrip('/')}/{url.lstrip('/')}"
+
+
+def _uses_a_framework(project: Project, path: str) -> bool:
+    file = project.files[path]
+    return bool(file.language) and file.role in _ROLES and bool(frameworks_in(project, path, FRAMEWORKS))
+
+
+def _file_routes(project: Project, framework: Framework) -> list[Route]:
+    return list(framework.file_routes(project)) if framework.file_routes else []
 
 
 def _is_live(evaluator: Evaluator, origin: Origin) -> bool:

@@ -1,11 +1,11 @@
 """What lines of shell run: tasks, commands, scripts and modules of the workspace."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
 from repomap.frameworks.dotted_names import DOTTED_NAME, definition_named
-from repomap.frameworks.model import Defined, EntryPoint, Project, Wire
+from repomap.frameworks.model import Defined, Project, Wire
+from repomap.frameworks.wire_targets import WireTargets
 from repomap.languages.workspace import folder_of, folders_above, join, name_of
 
 _WORD = re.compile(r"[\w./:@-]+")
@@ -28,12 +28,8 @@ _MAX_LINE_CHARS = 2_000
 
 
 class ShellResolver:
-    def __init__(self, project: Project, entries: Sequence[EntryPoint]) -> None:
-        self._project = project
-        self._entries: defaultdict[str, list[EntryPoint]] = defaultdict(list)
-        self._mains = {folder_of(each.handler.path): each.handler for each in entries if each.kind == "main"}
-        for entry in entries:
-            self._entries[entry.name].append(entry)
+    def __init__(self, project: Project, targets: WireTargets) -> None:
+        self._project, self._targets = project, targets
 
     def of_script(self, path: str) -> Iterator[Wire]:
         """Yield what a file runs, if it is a shell script."""
@@ -62,13 +58,13 @@ class ShellResolver:
                 named = (definition_named(self._project, name, path) for name in (f"{word}.__main__", word))
                 yield from (Wire(path, line, "runs", *each) for each in list(filter(None, named))[:1])
             elif "go" in words[:3] and word.startswith("."):  # a package
-                mains = (self._mains.get(join(home, word)) for home in homes)
+                mains = (self._targets.main_in(join(home, word)) for home in homes)
                 yield from (Wire(path, line, "runs", *each) for each in list(filter(None, mains))[:1])
             tool = _TOOLS.get(name_of(word), tool)
 
     def _entry(self, name: str, tool: str, homes: Sequence[str]) -> Defined | None:
         """Return the task of this name that is declared where the command runs, or else the only one."""
-        named = [each.handler for each in self._entries.get(name, ()) if tool and each.tool == tool]
+        named = [each.handler for each in self._targets.entries_named(name) if each.tool == tool] if tool else []
         near = (each for home in homes for each in named if folder_of(each.path) == home)
         return next(near, named[0] if len(named) == 1 else None)
 

@@ -17,10 +17,11 @@ _INSTRUCTION = re.compile(r"^(?:CMD|ENTRYPOINT|RUN)\b(?:.*\\\n)*.*", re.MULTILIN
 Commands = tuple[tuple[int, str], ...]
 
 
-def workflow_entries(project: Project) -> Iterator[EntryPoint]:
-    for path, file in project.files.items():
-        if file.role in ("config", "code") and (match := _FILES.search(path)):
-            yield from _READERS[list(_READERS)[(match.lastindex or 1) - 1]](path, project.text(path))
+def workflow_entries(project: Project, path: str) -> list[EntryPoint]:
+    """Return the entry points that a file declares, if it belongs to a build or deployment tool."""
+    if project.files[path].role in ("config", "code") and (match := _FILES.search(path)):
+        return list(_READERS[list(_READERS)[(match.lastindex or 1) - 1]](path, project.text(path)))
+    return []
 
 
 def _commands(node: yaml.Node | None, *keys: str, folder: str = "") -> Commands:

@@ -10,7 +10,8 @@ from repomap.graph.names.definitions import is_test, outline_of
 from repomap.graph.names.guesses import Confidence
 from repomap.graph.names.referents import referents, uses_between
 from repomap.graph.names.referrers import dispatched, overridden, referrers
-from repomap.graph.wiring import entry_points, wiring
+from repomap.graph.wiring import wires_from, wires_into
+from repomap.index.entry_points import entry_points
 from repomap.index.routes import handler_of, inline_handler_at, route_table, routes_by_handler
 from repomap.index.snapshot import Snapshot, per_snapshot
 from repomap.languages.model import CALLABLE_KINDS, TYPE_KINDS, Symbol
@@ -55,11 +56,11 @@ def callers(snapshot: Snapshot, reached: Call) -> list[Call]:
     """Return what leads to a step, without tests."""
     path, symbol = callee = reached.to
     outline, name = outline_of(snapshot, path), "" if symbol.name == path else symbol.qualified_name
-    incoming = wiring(snapshot).incoming
-    wires = [wire for wire in incoming.get((path, name), ()) if wire.target == path and wire.symbol in (None, symbol)]
+    incoming = wires_into(snapshot, (path, name))
+    wires = [wire for wire in incoming if wire.target == path and wire.symbol in (None, symbol)]
     entries = _entries_by_path(snapshot).get(path, [])
     own = next((entry for entry in entries if entry.handler == callee), None)
-    wires += incoming.get((path, ""), ()) if own and own.kind == "main" else ()
+    wires += wires_into(snapshot, (path, "")) if own and own.kind == "main" else ()
     sites = [(wire.path, wire.line, _kind_of(wire)) for wire in wires]
     if outline.named(name):
         definition = outline.definition(symbol)
@@ -164,7 +165,7 @@ def _between(snapshot: Snapshot, caller: Defined, first: int, last: int) -> list
         is_call = use.is_call or found.symbol.kind in CALLABLE_KINDS
         if (is_call or found.symbol.kind in TYPE_KINDS) and not is_inner:
             calls.append(Call(Defined(found.path, found.symbol), "call" if is_call else "use", path, use.line))
-    for wire in wiring(snapshot).outgoing.get(path, ()):
+    for wire in wires_from(snapshot, path):
         if first <= wire.line <= last:
             to = Defined(wire.target, wire.symbol) if wire.symbol else whole_file(snapshot, wire.target)
             calls.append(Call(to, _kind_of(wire), path, wire.line, wire.route))

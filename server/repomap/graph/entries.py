@@ -6,8 +6,9 @@ from typing import get_args
 
 from repomap.base.wire import Location
 from repomap.frameworks.model import Defined, EntryKind, Route
-from repomap.graph.wiring import entry_points, wiring
+from repomap.graph.wiring import requests_with_routes, unserved_requests
 from repomap.graph.wording import counted, listed
+from repomap.index.entry_points import entry_points
 from repomap.index.routes import handler_of, route_table, routes_serving
 from repomap.index.snapshot import Snapshot
 
@@ -49,10 +50,9 @@ def list_entries(snapshot: Snapshot, query: str, kind: str | None) -> Entries:
     """Return the entry points that hold all words of `query`, or else the routes that serve it as a request."""
     routes = route_table(snapshot).routes if kind in (None, "route") else []
     requesters: defaultdict[Route, dict[Requester, None]] = defaultdict(dict)
-    for wires in wiring(snapshot).outgoing.values() if routes else ():
-        for wire in wires:
-            if wire.route:
-                requesters[wire.route][Requester(wire.path, wire.line, Location(wire.path, wire.line))] = None
+    for wire in requests_with_routes(snapshot) if routes else ():
+        assert wire.route
+        requesters[wire.route][Requester(wire.path, wire.line, Location(wire.path, wire.line))] = None
 
     def of_route(route: Route) -> Entry:
         tests = tuple(each for each in requesters[route] if snapshot.files[each.path].role == "test")
@@ -74,7 +74,7 @@ def list_entries(snapshot: Snapshot, query: str, kind: str | None) -> Entries:
     if routes and (not entries or " /" in query):  # the route that serves a request says more than all with its words
         entries = list(map(of_route, routes_serving(snapshot, query))) or entries
     unresolved = sum(not found[each] for each in entries)
-    places = dict.fromkeys(wiring(snapshot).unresolved if routes and not words else ())
+    places = dict.fromkeys(unserved_requests(snapshot) if routes and not words else ())
     unserved = tuple(Requester(*place, Location(*place)) for place in places)
     notices = [] if entries else ["No entry point in the index matches." if words or kind else _NONE_KNOWN]
     if unresolved:

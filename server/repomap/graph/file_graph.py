@@ -2,7 +2,8 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence, Set
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import chain
 from typing import NamedTuple
 
 from repomap.base.cancellation import check_cancelled
@@ -59,6 +60,14 @@ class FileGraph:
     unresolved: tuple[Unresolved, ...]  # also the broken links of documents, which `coverage` does not count
     renamed: Set[str]  # the names that some import gives another name
 
+    def with_outgoing(self, outgoing: Mapping[str, Sequence[Edge]]) -> "FileGraph":
+        """Return the graph with these edges in place of its own. They must be in order, as `edges` are."""
+        edges = tuple(chain.from_iterable(outgoing.values()))
+        incoming: defaultdict[str, list[Edge]] = defaultdict(list)
+        for edge in edges:
+            incoming[edge.to].append(edge)
+        return replace(self, edges=edges, outgoing=outgoing, incoming=dict(incoming))
+
 
 @per_snapshot
 def file_graph(snapshot: Snapshot) -> FileGraph:
@@ -85,11 +94,10 @@ class _GraphTable(Incremental):
         if self._graph is None:
             with self.snapshot.incremental(LinkTable) as table:
                 self._links_identity = table.identity
-                for path in self.snapshot.files.keys() - self._by_file.keys():
+                for path in () if self._by_file else self.snapshot.files:
                     check_cancelled()
                     self._by_file[path] = _edges_of_file(path, table.links(path))
-            shares = [self._by_file[path] for path in self.snapshot.files]
-            self._graph = _joined(shares, self.snapshot.stored.malformed_manifests())
+            self._graph = _joined(self._by_file, self.snapshot.stored.malformed_manifests())
         return self._graph
 
     def update(self, changed: Set[str]) -> bool:
@@ -115,17 +123,13 @@ def _edges_of_file(path: str, links: Sequence[Link]) -> _FileEdges:
     )
 
 
-def _joined(shares: Sequence[_FileEdges], malformed_manifests: tuple[str, ...]) -> FileGraph:
-    edges = tuple(edge for share in shares for edge in share.edges)
-    incoming: defaultdict[str, list[Edge]] = defaultdict(list)
-    for edge in edges:
-        incoming[edge.to].append(edge)
-    outgoing = {share.edges[0].from_: share.edges for share in shares if share.edges}
-    outcomes = Counter(outcome for share in shares for outcome in share.outcomes)
+def _joined(shares: Mapping[str, _FileEdges], malformed_manifests: tuple[str, ...]) -> FileGraph:
+    outcomes = Counter(chain.from_iterable(share.outcomes for share in shares.values()))
     counts = outcomes["internal"], outcomes["external"], outcomes["unresolved"], outcomes.total()
-    coverage = ImportCoverage(*counts, malformed_manifests)
-    unresolved = tuple(entry for share in shares for entry in share.unresolved)
-    return FileGraph(edges, outgoing, dict(incoming), coverage, unresolved, set().union(*(s.renamed for s in shares)))
+    unresolved = tuple(entry for share in shares.values() for entry in share.unresolved)
+    renamed = {name for share in shares.values() for name in share.renamed}
+    graph = FileGraph((), {}, {}, ImportCoverage(*counts, malformed_manifests), unresolved, renamed)
+    return graph.with_outgoing({path: share.edges for path, share in shares.items() if share.edges})
 
 
 def _edges(path: str, links: Sequence[Link]) -> Iterator[Edge]:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from repomap.graph.file_graph import Edge, ImportCoverage, Unresolved
-from repomap.graph.wiring import wired_graph
+from repomap.graph.wired_graph import wired_graph
 from repomap.index.snapshot import Snapshot
 
 

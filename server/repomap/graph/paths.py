@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from repomap.base.wire import Location
 from repomap.graph.file_graph import TYPE_IMPORT, Edge, FileGraph, ImportCoverage
-from repomap.graph.wiring import wired_graph
+from repomap.graph.wired_graph import wired_graph
 from repomap.graph.wording import counted, excerpt
 from repomap.index.snapshot import Snapshot
 

@@ -12,8 +12,8 @@ from repomap.graph import calls
 from repomap.graph.call_tree import SCREEN_ROWS, CallTree, Node
 from repomap.graph.calls import Call, definition_around, route_of, whole_file
 from repomap.graph.targets import places_named
-from repomap.graph.wiring import entry_points
 from repomap.graph.wording import counted
+from repomap.index.entry_points import entry_points
 from repomap.index.routes import handler_of, routes_serving
 from repomap.index.snapshot import Snapshot
 

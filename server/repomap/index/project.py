@@ -2,14 +2,14 @@
 
 import weakref
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
-from typing import TypeVar, TypeVarTuple
+from typing import Any, TypeVar, TypeVarTuple
 
 from repomap.frameworks.model import Project
 from repomap.index.links import links_of
 from repomap.index.snapshot import Snapshot, per_file
-from repomap.index.tracking import tracked
+from repomap.index.tracking import tracked, tracked_per_file
 from repomap.languages.model import Link, Symbol
 from repomap.languages.neutral.nodes import Node
 from repomap.languages.parsing import neutral_tree
@@ -22,6 +22,7 @@ class SnapshotProject:
     def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot: Snapshot = weakref.proxy(snapshot)  # a cycle would keep its read transaction open
         self.files = snapshot.files
+        self._derived: dict[tuple[object, ...], Any] = {}  # the rules ask for one table once for each string
 
     def text(self, path: str) -> str:
         return self._snapshot.text(path)
@@ -43,7 +44,13 @@ class SnapshotProject:
         return [path for path in paths if f"/{path}".endswith(f"/{tail}")]
 
     def derived(self, compute: Callable[[Project, *Key], T], *key: *Key) -> T:
-        return _derived(self._snapshot, compute, *key)
+        if (compute, *key) not in self._derived:
+            self._derived[(compute, *key)] = _derived(self._snapshot, compute, *key)
+        value: T = self._derived[(compute, *key)]
+        return value
+
+    def by_file(self, compute: Callable[[Project, str], T]) -> Mapping[str, T]:
+        return _by_file(self._snapshot, compute)
 
     @cached_property
     def _by_last_parts(self) -> dict[tuple[str, ...], list[str]]:
@@ -53,6 +60,11 @@ class SnapshotProject:
 @tracked
 def _derived(snapshot: Snapshot, compute: Callable[[Project, *Key], T], *key: *Key) -> T:
     return compute(SnapshotProject(snapshot), *key)
+
+
+@tracked_per_file
+def _by_file(snapshot: Snapshot, path: str, compute: Callable[[Project, str], Any]) -> Any:
+    return compute(SnapshotProject(snapshot), path)
 
 
 @tracked

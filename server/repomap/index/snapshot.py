@@ -139,10 +139,10 @@ class Snapshot(Memoizing):
         """Return a file's strings that may refer to something."""
         return self.of_file(Snapshot._read_strings, path)
 
-    def prepare_strings(self, paths: Iterable[str] | None = None, *, is_quiet: bool = False) -> None:
-        """Store the strings of the code among `paths`, or of all code, as `prepare_uses` does for uses."""
+    def prepare_strings(self, paths: Iterable[str], *, is_quiet: bool = False) -> None:
+        """Store the strings of the code among `paths`, as `prepare_uses` does for uses."""
         files, is_loaded = self.files, self._derived.values_of
-        wanted = (files[path] for path in (files if paths is None else paths) if path not in self.buffers)
+        wanted = (files[path] for path in paths if path not in self.buffers)
         code = [file for file in wanted if file.role in _CODE_ROLES and Snapshot._read_strings not in is_loaded(file)]
         self._derived.strings.fill(code, self.text, is_quiet=is_quiet)
 

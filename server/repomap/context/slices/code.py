@@ -14,7 +14,8 @@ from repomap.context.slices.sections import Section
 from repomap.context.slices.subjects import Subject
 from repomap.context.wording import clipped, one_line
 from repomap.graph.file_graph import DOCUMENT_LINK
-from repomap.graph.wiring import wired_graph, wiring
+from repomap.graph.wired_graph import wired_graph
+from repomap.graph.wiring import wires_into
 from repomap.graph.wording import listed
 from repomap.index.snapshot import Snapshot
 from repomap.languages.workspace import is_within
@@ -52,7 +53,7 @@ class Code:
         for path, wanted in self._subject.files.items():
             for kind, name, (_, symbol), route in starts_by_file(self._snapshot).get(path, ()):
                 if wanted is None or symbol in wanted:
-                    wires = wiring(self._snapshot).incoming.get((path, symbol.qualified_name), ()) if route else ()
+                    wires = wires_into(self._snapshot, (path, symbol.qualified_name)) if route else ()
                     sent = (w for w in wires if w.route == route and self._snapshot.files[w.path].role != "test")
                     senders = listed([f"{wire.path}:{wire.line}" for wire in sent], 2)
                     texts.append(f"{path}:{symbol.name_line} {kind} {name}{f', from {senders}' * bool(senders)}")

@@ -18,7 +18,7 @@ from repomap.context.slices.subjects import Subject
 from repomap.context.wording import clipped, first_sentence
 from repomap.graph.names.definitions import owner_of
 from repomap.graph.test_cases import tests_in
-from repomap.graph.wiring import wiring
+from repomap.graph.wiring import wires_into
 from repomap.graph.wording import listed
 from repomap.index.snapshot import Snapshot
 from repomap.languages.model import Symbol
@@ -71,7 +71,7 @@ class Guardrails:
         for path, wanted in self._main.items():
             for _, _, (_, handler), route in starts_by_file(snapshot).get(path, ()):
                 is_meant = route and (wanted is None or handler in wanted)
-                for wire in wiring(snapshot).incoming.get((path, handler.qualified_name), ()) if is_meant else ():
+                for wire in wires_into(snapshot, (path, handler.qualified_name)) if is_meant else ():
                     if wire.route == route and snapshot.files[wire.path].role == "test":
                         tests = tests_in(snapshot, wire.path).items()
                         yield next((name for t, name in tests if t.start_line <= wire.line <= t.end_line), wire.path)

@@ -13,7 +13,8 @@ from repomap.graph.diagram.folders import Folders
 from repomap.graph.diagram.grouping import Node
 from repomap.graph.diagram.layers import layered
 from repomap.graph.file_graph import DOCUMENT_LINK, MODULE_DECLARATION, TYPE_IMPORT, Edge
-from repomap.graph.wiring import WIRE_KINDS, entry_points, wired_graph
+from repomap.graph.wired_graph import WIRE_KINDS, wired_graph
+from repomap.index.entry_points import entry_points
 from repomap.index.routes import handler_of, route_table
 from repomap.index.snapshot import Snapshot
 from repomap.languages.workspace import folder_of, name_of

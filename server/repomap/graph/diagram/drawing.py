@@ -15,7 +15,7 @@ from repomap.graph.diagram.results import Cycle, Diagram, Import, Module, Module
 from repomap.graph.diagram.sketch import MOST_CYCLES, Sketch
 from repomap.graph.file_graph import DOCUMENT_LINK, MODULE_DECLARATION, TYPE_IMPORT, Edge
 from repomap.graph.names.definitions import outline_of, rules_for
-from repomap.graph.wiring import wired_graph
+from repomap.graph.wired_graph import wired_graph
 from repomap.index.lookup import indexed_file, nearest, suggestion
 from repomap.index.snapshot import Snapshot
 from repomap.languages.model import CALLABLE_KINDS

@@ -7,7 +7,7 @@ from repomap.graph.diagram.grouping import Node
 from repomap.graph.diagram.selection import MAX_EDGES
 from repomap.graph.diagram.sketch import MOST_CYCLES, Sketch
 from repomap.graph.file_graph import DOCUMENT_LINK, MODULE_DECLARATION, TYPE_IMPORT, FileGraph
-from repomap.graph.wiring import WIRE_KINDS
+from repomap.graph.wired_graph import WIRE_KINDS
 from repomap.graph.wording import counted, listed
 
 

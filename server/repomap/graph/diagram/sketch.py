@@ -10,7 +10,7 @@ from repomap.graph.diagram.grouping import Node, View
 from repomap.graph.diagram.layers import Pair, in_drawing_order, layered
 from repomap.graph.diagram.selection import MAX_EDGES, chosen_edges
 from repomap.graph.file_graph import TYPE_IMPORT, Edge
-from repomap.graph.wiring import WIRE_KINDS
+from repomap.graph.wired_graph import WIRE_KINDS
 from repomap.languages.workspace import is_within
 
 _NO_CYCLE = WIRE_KINDS | {TYPE_IMPORT}

@@ -11,7 +11,7 @@ from repomap.graph.impact.walks import Reach
 from repomap.graph.names.definitions import outline_of, rules_for
 from repomap.graph.names.imports import Imported, imports_by_target, renamed_exports
 from repomap.graph.names.resolver import UseResolver
-from repomap.graph.wiring import wired_graph
+from repomap.graph.wired_graph import wired_graph
 from repomap.index.snapshot import Snapshot
 from repomap.languages.model import WHOLE
 from repomap.languages.workspace import folder_of, is_within, name_of

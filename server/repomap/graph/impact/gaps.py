@@ -8,8 +8,9 @@ from repomap.graph.impact.results import Gap, GapKind
 from repomap.graph.impact.written_names import decorators_of, uses_in_templates
 from repomap.graph.names.definitions import Definition, is_test, outline_of
 from repomap.graph.targets import Place
-from repomap.graph.wiring import entry_points, wiring
+from repomap.graph.wiring import unserved_requests, wires_into
 from repomap.graph.wording import counted
+from repomap.index.entry_points import entry_points
 from repomap.index.routes import route_table, routes_by_handler
 from repomap.index.snapshot import Snapshot
 
@@ -40,7 +41,7 @@ def unresolved_requests(snapshot: Snapshot, reached: Sequence[Place], *, in_test
     """Yield the requests and routes that could not be worked out, if a route's handler is among the places."""
     handlers = routes_by_handler(snapshot)
     routes = [route for path, symbol in reached if symbol for route in handlers.get((path, symbol.name_line), ())]
-    sent = [each for each in wiring(snapshot).unresolved if not in_tests_only or is_test(snapshot, each[0])]
+    sent = [each for each in unserved_requests(snapshot) if not in_tests_only or is_test(snapshot, each[0])]
     if routes and sent:
         message = f"No route is known for {counted(len(sent), 'request')}, first here. Any may reach {routes[0].label}."
         yield _gap(snapshot, "request", message, *sent[0])
@@ -59,7 +60,7 @@ def left_to_frameworks(snapshot: Snapshot, reached: Sequence[Place]) -> list[Gap
     """Return a gap for each definition that a template or a framework calls: only the choice of tests goes on there."""
 
     def is_left(definition: Definition) -> bool:
-        wires = wiring(snapshot).incoming.get(definition.key, ())
+        wires = wires_into(snapshot, definition.key)
         return (
             any(wire.kind == "name" and not is_test(snapshot, wire.path) for wire in wires)
             or serves_every_request(decorators_of(snapshot, definition))

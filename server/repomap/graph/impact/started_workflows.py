@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from repomap.base.wire import Location
 from repomap.files.patterns import Patterns
 from repomap.graph.impact.results import StartedWorkflow
-from repomap.graph.wiring import entry_points
+from repomap.index.entry_points import entry_points
 from repomap.index.snapshot import Snapshot
 from repomap.languages.workspace import folder_of, is_within
 

@@ -19,7 +19,7 @@ from repomap.graph.impact.triggers.wires import through_wires, wires_to
 from repomap.graph.names.definitions import is_test, outline_of
 from repomap.graph.names.guesses import Confidence
 from repomap.graph.targets import Place
-from repomap.graph.wiring import wiring
+from repomap.graph.wiring import requests_with_routes, unserved_requests, wires_into
 from repomap.index.routes import route_table
 from repomap.index.snapshot import Snapshot, per_snapshot
 from repomap.languages.workspace import is_within
@@ -29,8 +29,7 @@ from repomap.languages.workspace import is_within
 def triggers_of(snapshot: Snapshot, place: Place) -> Sequence[Trigger]:
     found: Iterable[Trigger]
     if place == EVERY_REQUEST:
-        wires = (wire for group in wiring(snapshot).outgoing.values() for wire in group if wire.route)
-        sent = [*((wire.path, wire.line) for wire in wires), *wiring(snapshot).unresolved]
+        sent = [*((wire.path, wire.line) for wire in requests_with_routes(snapshot)), *unserved_requests(snapshot)]
         found = (trigger_at(snapshot, path, line) for path, line in sent if is_test(snapshot, path))
     elif place == FOLLOWING_REDIRECTS:
         tests = (path for path in snapshot.files_with_identifier("follow") if is_test(snapshot, path))
@@ -50,7 +49,7 @@ def triggers_of(snapshot: Snapshot, place: Place) -> Sequence[Trigger]:
 
 def _of_file(snapshot: Snapshot, path: str) -> Iterator[Trigger]:
     """Yield what runs a file's own statements, or renders it."""
-    yield from through_wires(snapshot, wiring(snapshot).incoming.get((path, ""), ()))
+    yield from through_wires(snapshot, wires_into(snapshot, (path, "")))
     for edge in file_graph(snapshot).incoming.get(path, ()):
         if edge.kind not in (DOCUMENT_LINK, MODULE_DECLARATION, TYPE_IMPORT):
             strength = Strength.RUNS if is_test(snapshot, path) or is_test(snapshot, edge.from_) else Strength.WEAK

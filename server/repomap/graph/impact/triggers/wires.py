@@ -15,27 +15,28 @@ from repomap.graph.impact.triggers.model import (
 from repomap.graph.names.definitions import SymbolKey, is_test, outline_of
 from repomap.graph.names.referrers import referrers
 from repomap.graph.targets import Place
-from repomap.graph.wiring import wiring
+from repomap.graph.wiring import unserved_requests, wires_by_target, wires_into
 from repomap.index.routes import route_table
 from repomap.index.snapshot import Snapshot, per_snapshot
+from repomap.index.tracking import tracked
 from repomap.languages.model import CALLABLE_KINDS, TYPE_KINDS, Symbol
 from repomap.languages.workspace import is_within
 
 
 def wires_to(snapshot: Snapshot, path: str, symbol: Symbol, *, with_members: bool = True) -> list[Wire]:
     """Return the wires to a definition, and for a type also the requests and commands that its methods serve."""
-    incoming, name = wiring(snapshot).incoming, symbol.qualified_name
-    wires = [each for each in incoming.get((path, name), ()) if symbol.signature or each.symbol == symbol]
+    name = symbol.qualified_name
+    wires = [each for each in wires_into(snapshot, (path, name)) if symbol.signature or each.symbol == symbol]
     if with_members and symbol.kind in TYPE_KINDS:
         wires += _served_by_members(snapshot).get((path, name), ())
     return wires
 
 
-@per_snapshot
+@tracked
 def _served_by_members(snapshot: Snapshot) -> dict[SymbolKey, list[Wire]]:
     """Return for each type the requests and commands that lead to its methods."""
     served: dict[SymbolKey, list[Wire]] = {}
-    for (path, name), wires in wiring(snapshot).incoming.items():
+    for (path, name), wires in wires_by_target(snapshot).items():
         if holder := name.rpartition(".")[0]:
             served.setdefault((path, holder), []).extend(wire for wire in wires if wire.kind in ("request", "runs"))
     return served
@@ -78,4 +79,4 @@ def _through_link(snapshot: Snapshot, wire: Wire, function: Symbol) -> Iterator[
 @per_snapshot
 def has_unresolved_tests(snapshot: Snapshot) -> bool:
     is_partly_known = not all(route.is_resolved for route in route_table(snapshot).routes)
-    return is_partly_known or any(is_test(snapshot, path) for path, _ in wiring(snapshot).unresolved)
+    return is_partly_known or any(is_test(snapshot, path) for path, _ in unserved_requests(snapshot))
