@@ -2,8 +2,9 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence, Set
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import chain
+from operator import attrgetter
 from typing import NamedTuple
 
 from repomap.base.cancellation import check_cancelled
@@ -32,6 +33,9 @@ class Edge:
     reexport: bool  # some of it is passed on
 
 
+EdgesByFile = Mapping[str, Sequence[Edge]]  # a file without edges has no entry
+
+
 @dataclass(frozen=True, slots=True)
 class ImportCoverage:
     """How many of the code's `total` imports lead to a workspace file, out of the workspace, or nowhere."""
@@ -54,19 +58,25 @@ class Unresolved:
 @dataclass(frozen=True, slots=True)
 class FileGraph:
     edges: tuple[Edge, ...]  # in order of `from_`, then `to`; a target may be a file whose content is skipped
-    outgoing: Mapping[str, Sequence[Edge]]  # a file without edges has no entry
-    incoming: Mapping[str, Sequence[Edge]]
+    outgoing: EdgesByFile  # in order of path
+    incoming: EdgesByFile  # its keys have no order
     coverage: ImportCoverage
     unresolved: tuple[Unresolved, ...]  # also the broken links of documents, which `coverage` does not count
     renamed: Set[str]  # the names that some import gives another name
 
-    def with_outgoing(self, outgoing: Mapping[str, Sequence[Edge]]) -> "FileGraph":
-        """Return the graph with these edges in place of its own. They must be in order, as `edges` are."""
-        edges = tuple(chain.from_iterable(outgoing.values()))
-        incoming: defaultdict[str, list[Edge]] = defaultdict(list)
-        for edge in edges:
-            incoming[edge.to].append(edge)
-        return replace(self, edges=edges, outgoing=outgoing, incoming=dict(incoming))
+
+def incoming_edges(outgoing: EdgesByFile, earlier: FileGraph | None) -> EdgesByFile:
+    """Return the edges by target, each list in order of source. Only where `earlier` has other lists is there work."""
+    before, incoming = (earlier.outgoing, dict(earlier.incoming)) if earlier else ({}, {})
+    changed = {path for path, edges in outgoing.items() if edges is not before.get(path)} | (before.keys() - outgoing)
+    fresh: dict[str, list[Edge]] = {edge.to: [] for path in changed for edge in before.get(path, ())}
+    for edge in (edge for path in changed for edge in outgoing.get(path, ())):
+        fresh.setdefault(edge.to, []).append(edge)
+    for target, edges in fresh.items():
+        edges += [edge for edge in incoming.pop(target, ()) if edge.from_ not in changed]
+        if edges:
+            incoming[target] = sorted(edges, key=attrgetter("from_"))
+    return incoming
 
 
 @per_snapshot
@@ -86,18 +96,21 @@ class _FileEdges(NamedTuple):
 
 class _GraphTable(Incremental):
     def __init__(self) -> None:
-        self._by_file: dict[str, _FileEdges] = {}
+        self._by_file: dict[str, _FileEdges] = {}  # in order of path
         self._graph: FileGraph | None = None
+        self._is_current = False
         self._links_identity: object = None
 
     def graph(self) -> FileGraph:
         if self._graph is None:
             with self.snapshot.incremental(LinkTable) as table:
                 self._links_identity = table.identity
-                for path in () if self._by_file else self.snapshot.files:
+                for path in self.snapshot.files:
                     check_cancelled()
                     self._by_file[path] = _edges_of_file(path, table.links(path))
-            self._graph = _joined(self._by_file, self.snapshot.stored.malformed_manifests())
+        malformed = self.snapshot.stored.malformed_manifests()
+        if not (self._graph and self._is_current and self._graph.coverage.malformed_manifests == malformed):
+            self._graph, self._is_current = _joined(self._by_file, malformed, self._graph), True
         return self._graph
 
     def update(self, changed: Set[str]) -> bool:
@@ -106,9 +119,7 @@ class _GraphTable(Incremental):
                 return False
             for path in changed:
                 if (share := _edges_of_file(path, table.links(path))) != self._by_file[path]:
-                    self._by_file[path], self._graph = share, None
-        if self._graph and self._graph.coverage.malformed_manifests != self.snapshot.stored.malformed_manifests():
-            self._graph = None
+                    self._by_file[path], self._is_current = share, False
         return True
 
 
@@ -123,13 +134,18 @@ def _edges_of_file(path: str, links: Sequence[Link]) -> _FileEdges:
     )
 
 
-def _joined(shares: Mapping[str, _FileEdges], malformed_manifests: tuple[str, ...]) -> FileGraph:
+def _joined(shares: Mapping[str, _FileEdges], malformed: tuple[str, ...], earlier: FileGraph | None) -> FileGraph:
+    outgoing = {path: share.edges for path, share in shares.items() if share.edges}
     outcomes = Counter(chain.from_iterable(share.outcomes for share in shares.values()))
     counts = outcomes["internal"], outcomes["external"], outcomes["unresolved"], outcomes.total()
-    unresolved = tuple(entry for share in shares.values() for entry in share.unresolved)
-    renamed = {name for share in shares.values() for name in share.renamed}
-    graph = FileGraph((), {}, {}, ImportCoverage(*counts, malformed_manifests), unresolved, renamed)
-    return graph.with_outgoing({path: share.edges for path, share in shares.items() if share.edges})
+    return FileGraph(
+        tuple(chain.from_iterable(outgoing.values())),
+        outgoing,
+        incoming_edges(outgoing, earlier),
+        ImportCoverage(*counts, malformed),
+        tuple(entry for share in shares.values() for entry in share.unresolved),
+        {name for share in shares.values() for name in share.renamed},
+    )
 
 
 def _edges(path: str, links: Sequence[Link]) -> Iterator[Edge]:

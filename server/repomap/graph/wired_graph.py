@@ -1,11 +1,15 @@
 """The file graph with the edges that no import shows: wires, and those from an interface to its implementations."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence, Set
+from dataclasses import replace
+from itertools import chain
+from typing import NamedTuple
 
-from repomap.graph.file_graph import Edge, FileGraph, file_graph
+from repomap.graph.file_graph import Edge, FileGraph, file_graph, incoming_edges
 from repomap.graph.names.definitions import outline_of
 from repomap.graph.wiring import wiring
+from repomap.index.derived import Incremental
 from repomap.index.snapshot import Snapshot, per_file, per_snapshot
 from repomap.index.tracking import tracked, tracked_per_file
 
@@ -13,19 +17,57 @@ IMPLEMENTATION = "implementation"
 WIRE_KINDS = frozenset({"request", "name", "file", "runs", "fixture", IMPLEMENTATION})
 _MOST_INJECTED = 4  # an interface with more implementations is a family of types
 
+_Added = Mapping[str, Mapping[str, Edge]]  # by source, then by target
 
-@tracked
+
+@per_snapshot
 def wired_graph(snapshot: Snapshot) -> FileGraph:
     """Return the file graph with an edge for the first wire between any two files that no import joins."""
-    graph = file_graph(snapshot)
+    graph, added = file_graph(snapshot), _added_edges(snapshot)
+    with snapshot.incremental(_Merger) as merger:
+        return merger.merged(graph, added)
+
+
+class _Merged(NamedTuple):
+    imports: Sequence[Edge]
+    added: Mapping[str, Edge]
+    edges: Sequence[Edge]
+
+
+class _Merger(Incremental):
+    """Keeps each file's merged edges for as long as it is given the same ones to merge."""
+
+    def __init__(self) -> None:
+        self._by_file: dict[str, _Merged] = {}
+        self._last: tuple[FileGraph, _Added, FileGraph] | None = None
+
+    def merged(self, graph: FileGraph, added: _Added) -> FileGraph:
+        if self._last and self._last[0] is graph and self._last[1] is added:
+            return self._last[2]
+        merged = {path: self._edges(path, graph.outgoing.get(path, ()), edges) for path, edges in added.items()}
+        outgoing = dict(sorted({**graph.outgoing, **merged}.items()))
+        incoming = incoming_edges(outgoing, self._last[2] if self._last else graph)
+        edges = tuple(chain.from_iterable(outgoing.values()))
+        self._last = graph, added, replace(graph, edges=edges, outgoing=outgoing, incoming=incoming)
+        return self._last[2]
+
+    def update(self, changed: Set[str]) -> bool:
+        return True
+
+    def _edges(self, path: str, imports: Sequence[Edge], added: Mapping[str, Edge]) -> Sequence[Edge]:
+        kept = self._by_file.get(path)
+        if kept is None or kept.imports is not imports or kept.added != added:
+            by_target = {**added, **{edge.to: edge for edge in imports}}
+            kept = self._by_file[path] = _Merged(imports, added, [by_target[target] for target in sorted(by_target)])
+        return kept.edges
+
+
+@tracked
+def _added_edges(snapshot: Snapshot) -> _Added:
     added = {path: file.edges for path, file in wiring(snapshot).items() if file.edges}
     for path, edges in _to_implementations(snapshot).items():
         added[path] = {**edges, **added.get(path, {})}
-    outgoing = dict(graph.outgoing)
-    for path, others in added.items():
-        by_target = {**others, **{edge.to: edge for edge in outgoing.get(path, ())}}
-        outgoing[path] = [by_target[target] for target in sorted(by_target)]
-    return graph.with_outgoing(dict(sorted(outgoing.items()))) if added else graph
+    return added
 
 
 @tracked_per_file

@@ -1,7 +1,7 @@
 """The folders that hold code, with their levels counted as a reader would count them."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from repomap.index.snapshot import Snapshot
 from repomap.languages import PROGRAMMING_LANGUAGES
@@ -20,18 +20,12 @@ class Folders:
         self.files = {file.path: file for file in code}
         self.implementation = {file.path for file in code if file.role not in ("test", "example")} or set(self.files)
         self.children: defaultdict[str, set[str]] = defaultdict(set)
-        self.weight: Counter[str] = Counter()  # files of implementation at any depth
-        self.own_weight: Counter[str] = Counter()  # those directly inside, without the ones that only mark a package
-        self.size: Counter[str] = Counter()  # files of any role at any depth
-        for path in self.files:
-            self.size.update(folders_above(path))
-            if path in self.implementation:
-                self.weight.update(folders_above(path))
-                self.own_weight[folder_of(path)] += name_of(path) not in _MARKERS
-            for folder in folders_above(path):
-                if not folder or folder in self.children[folder_of(folder)]:
-                    break
-                self.children[folder_of(folder)].add(folder)
+        self.size = _at_any_depth(self.files)  # files of any role
+        self.weight = _at_any_depth(self.implementation)
+        # Those directly inside, without the ones that only mark a package.
+        self.own_weight = Counter(folder_of(path) for path in self.implementation if name_of(path) not in _MARKERS)
+        for folder in filter(None, self.size):
+            self.children[folder_of(folder)].add(folder)
 
     def __contains__(self, folder: str) -> bool:
         return not folder or folder in self.children.get(folder_of(folder), ())
@@ -82,3 +76,12 @@ class Folders:
 
     def is_flat(self, folder: str) -> bool:
         return 2 * self.own_weight[folder] > self.weight[folder]
+
+
+def _at_any_depth(paths: Iterable[str]) -> Counter[str]:
+    """Return how many of the files lie in or below each folder."""
+    counts: Counter[str] = Counter()
+    for folder, count in Counter(map(folder_of, paths)).items():
+        for holder in (folder, *folders_above(folder)):
+            counts[holder] += count
+    return counts
