@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence, Set
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
 from operator import attrgetter
 from typing import NamedTuple
@@ -33,7 +33,7 @@ class Edge:
     reexport: bool  # some of it is passed on
 
 
-EdgesByFile = Mapping[str, Sequence[Edge]]  # a file without edges has no entry
+EdgesByFile = Mapping[str, Sequence[Edge]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,25 +58,25 @@ class Unresolved:
 @dataclass(frozen=True, slots=True)
 class FileGraph:
     edges: tuple[Edge, ...]  # in order of `from_`, then `to`; a target may be a file whose content is skipped
-    outgoing: EdgesByFile  # in order of path
+    outgoing: EdgesByFile  # in order of path; a file without edges has no entry
     incoming: EdgesByFile  # its keys have no order
     coverage: ImportCoverage
     unresolved: tuple[Unresolved, ...]  # also the broken links of documents, which `coverage` does not count
     renamed: Set[str]  # the names that some import gives another name
 
-
-def incoming_edges(outgoing: EdgesByFile, earlier: FileGraph | None) -> EdgesByFile:
-    """Return the edges by target, each list in order of source. Only where `earlier` has other lists is there work."""
-    before, incoming = (earlier.outgoing, dict(earlier.incoming)) if earlier else ({}, {})
-    changed = {path for path, edges in outgoing.items() if edges is not before.get(path)} | (before.keys() - outgoing)
-    fresh: dict[str, list[Edge]] = {edge.to: [] for path in changed for edge in before.get(path, ())}
-    for edge in (edge for path in changed for edge in outgoing.get(path, ())):
-        fresh.setdefault(edge.to, []).append(edge)
-    for target, edges in fresh.items():
-        edges += [edge for edge in incoming.pop(target, ()) if edge.from_ not in changed]
-        if edges:
-            incoming[target] = sorted(edges, key=attrgetter("from_"))
-    return incoming
+    def with_outgoing(self, changed: EdgesByFile) -> "FileGraph":
+        """Return the graph in which some files have these edges, each file's in order of target, for those they had."""
+        outgoing, incoming = {**self.outgoing, **changed}, dict(self.incoming)
+        if len(outgoing) > len(self.outgoing) or not all(changed.values()):
+            outgoing = {path: edges for path, edges in sorted(outgoing.items()) if edges}
+        fresh: dict[str, list[Edge]] = {edge.to: [] for path in changed for edge in self.outgoing.get(path, ())}
+        for edge in chain.from_iterable(changed.values()):
+            fresh.setdefault(edge.to, []).append(edge)
+        for target, edges in fresh.items():
+            edges += [edge for edge in incoming.pop(target, ()) if edge.from_ not in changed]
+            if edges:
+                incoming[target] = sorted(edges, key=attrgetter("from_"))
+        return replace(self, edges=tuple(chain.from_iterable(outgoing.values())), outgoing=outgoing, incoming=incoming)
 
 
 @per_snapshot
@@ -98,28 +98,31 @@ class _GraphTable(Incremental):
     def __init__(self) -> None:
         self._by_file: dict[str, _FileEdges] = {}  # in order of path
         self._graph: FileGraph | None = None
-        self._is_current = False
         self._links_identity: object = None
 
     def graph(self) -> FileGraph:
         if self._graph is None:
             with self.snapshot.incremental(LinkTable) as table:
                 self._links_identity = table.identity
-                for path in self.snapshot.files:
+                for path in () if self._by_file else self.snapshot.files:
                     check_cancelled()
                     self._by_file[path] = _edges_of_file(path, table.links(path))
-        malformed = self.snapshot.stored.malformed_manifests()
-        if not (self._graph and self._is_current and self._graph.coverage.malformed_manifests == malformed):
-            self._graph, self._is_current = _joined(self._by_file, malformed, self._graph), True
+            self._graph = _joined(self._by_file, self.snapshot.stored.malformed_manifests())
         return self._graph
 
     def update(self, changed: Set[str]) -> bool:
         with self.snapshot.incremental(LinkTable) as table:
             if table.identity is not self._links_identity:
                 return False
-            for path in changed:
-                if (share := _edges_of_file(path, table.links(path))) != self._by_file[path]:
-                    self._by_file[path], self._is_current = share, False
+            shares = {path: _edges_of_file(path, table.links(path)) for path in changed}
+        fresh = {path: share for path, share in shares.items() if share != self._by_file[path]}
+        has_same_totals = all(share[1:] == self._by_file[path][1:] for path, share in fresh.items())
+        self._by_file |= fresh
+        malformed = self.snapshot.stored.malformed_manifests()
+        if not (self._graph and has_same_totals and self._graph.coverage.malformed_manifests == malformed):
+            self._graph = None
+        elif fresh:
+            self._graph = self._graph.with_outgoing({path: share.edges for path, share in fresh.items()})
         return True
 
 
@@ -134,18 +137,13 @@ def _edges_of_file(path: str, links: Sequence[Link]) -> _FileEdges:
     )
 
 
-def _joined(shares: Mapping[str, _FileEdges], malformed: tuple[str, ...], earlier: FileGraph | None) -> FileGraph:
-    outgoing = {path: share.edges for path, share in shares.items() if share.edges}
+def _joined(shares: Mapping[str, _FileEdges], malformed_manifests: tuple[str, ...]) -> FileGraph:
     outcomes = Counter(chain.from_iterable(share.outcomes for share in shares.values()))
     counts = outcomes["internal"], outcomes["external"], outcomes["unresolved"], outcomes.total()
-    return FileGraph(
-        tuple(chain.from_iterable(outgoing.values())),
-        outgoing,
-        incoming_edges(outgoing, earlier),
-        ImportCoverage(*counts, malformed),
-        tuple(entry for share in shares.values() for entry in share.unresolved),
-        {name for share in shares.values() for name in share.renamed},
-    )
+    unresolved = tuple(entry for share in shares.values() for entry in share.unresolved)
+    renamed = {name for share in shares.values() for name in share.renamed}
+    graph = FileGraph((), {}, {}, ImportCoverage(*counts, malformed_manifests), unresolved, renamed)
+    return graph.with_outgoing({path: share.edges for path, share in shares.items() if share.edges})
 
 
 def _edges(path: str, links: Sequence[Link]) -> Iterator[Edge]:

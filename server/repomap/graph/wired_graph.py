@@ -3,10 +3,8 @@
 import re
 from collections.abc import Mapping, Sequence, Set
 from dataclasses import replace
-from itertools import chain
-from typing import NamedTuple
 
-from repomap.graph.file_graph import Edge, FileGraph, file_graph, incoming_edges
+from repomap.graph.file_graph import Edge, FileGraph, file_graph
 from repomap.graph.names.definitions import outline_of
 from repomap.graph.wiring import wiring
 from repomap.index.derived import Incremental
@@ -28,45 +26,40 @@ def wired_graph(snapshot: Snapshot) -> FileGraph:
         return merger.merged(graph, added)
 
 
-class _Merged(NamedTuple):
-    imports: Sequence[Edge]
-    added: Mapping[str, Edge]
-    edges: Sequence[Edge]
-
-
 class _Merger(Incremental):
-    """Keeps each file's merged edges for as long as it is given the same ones to merge."""
+    """Keeps the last result, and merges again only the edges of those files for which it is given other ones."""
 
     def __init__(self) -> None:
-        self._by_file: dict[str, _Merged] = {}
         self._last: tuple[FileGraph, _Added, FileGraph] | None = None
 
     def merged(self, graph: FileGraph, added: _Added) -> FileGraph:
-        if self._last and self._last[0] is graph and self._last[1] is added:
-            return self._last[2]
-        merged = {path: self._edges(path, graph.outgoing.get(path, ()), edges) for path, edges in added.items()}
-        outgoing = dict(sorted({**graph.outgoing, **merged}.items()))
-        incoming = incoming_edges(outgoing, self._last[2] if self._last else graph)
-        edges = tuple(chain.from_iterable(outgoing.values()))
-        self._last = graph, added, replace(graph, edges=edges, outgoing=outgoing, incoming=incoming)
-        return self._last[2]
+        old_graph, old_added, result = self._last or (graph, {}, graph)
+        if graph is not old_graph or added is not old_added:
+            paths = _differing(graph.outgoing, old_graph.outgoing) | _differing(added, old_added)
+            changed = {path: _merged(graph.outgoing.get(path, ()), added.get(path, {})) for path in paths}
+            result = result.with_outgoing(changed)
+            result = replace(graph, edges=result.edges, outgoing=result.outgoing, incoming=result.incoming)
+            self._last = graph, added, result
+        return result
 
     def update(self, changed: Set[str]) -> bool:
         return True
 
-    def _edges(self, path: str, imports: Sequence[Edge], added: Mapping[str, Edge]) -> Sequence[Edge]:
-        kept = self._by_file.get(path)
-        if kept is None or kept.imports is not imports or kept.added != added:
-            by_target = {**added, **{edge.to: edge for edge in imports}}
-            kept = self._by_file[path] = _Merged(imports, added, [by_target[target] for target in sorted(by_target)])
-        return kept.edges
+
+def _differing(new: Mapping[str, object], old: Mapping[str, object]) -> set[str]:
+    return {path for path, edges in new.items() if edges is not old.get(path)} | (old.keys() - new.keys())
+
+
+def _merged(imports: Sequence[Edge], added: Mapping[str, Edge]) -> list[Edge]:
+    by_target = {**added, **{edge.to: edge for edge in imports}}
+    return [by_target[target] for target in sorted(by_target)]
 
 
 @tracked
 def _added_edges(snapshot: Snapshot) -> _Added:
     added = {path: file.edges for path, file in wiring(snapshot).items() if file.edges}
     for path, edges in _to_implementations(snapshot).items():
-        added[path] = {**edges, **added.get(path, {})}
+        added[path] = {**edges, **added[path]} if path in added else edges
     return added
 
 
