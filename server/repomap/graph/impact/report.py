@@ -9,6 +9,7 @@ from repomap.base.limits import MAX_DEPTH
 from repomap.graph.file_graph import DOCUMENT_LINK, file_graph
 from repomap.graph.impact import gaps
 from repomap.graph.impact.file_walks import FileDependencies, FileDependents
+from repomap.graph.impact.finished_tests import FinishedTests
 from repomap.graph.impact.results import Impact
 from repomap.graph.impact.symbol_walks import DefinitionDependents, SymbolDependencies, SymbolDependents
 from repomap.graph.impact.test_walk import choose_tests
@@ -31,6 +32,7 @@ class _Limits(NamedTuple):
 
 _WEIGHT_OF_A_TEST = 0.2
 _MOST_TESTS_OF_A_FILE = 3
+_MOST_SINGLE_TESTS = 200  # at the distances after so many, tests are listed by file
 _DEPENDENTS = _Limits(40, 150)
 _DEPENDENCIES = _Limits(15, 40)
 _MOST_LINES_FOR_CHOSEN_TESTS = 200_000  # choosing them can read the whole project: a minute for Django's half million
@@ -54,8 +56,9 @@ def impact_of(
     deleted = {place.path for place in gone if place.symbol is None}
     remaining = [definition for place, definition in definitions.items() if place not in gone]
 
-    users = SymbolDependents(snapshot, definitions.values(), inference, depth or 1)
-    file_users = DefinitionDependents(snapshot, files, inference, depth)
+    finished = FinishedTests(snapshot)
+    users = SymbolDependents(snapshot, definitions.values(), inference, depth or 1, finished.exclusions)
+    file_users = DefinitionDependents(snapshot, files, inference, depth, finished.exclusions)
     upward: list[Walk] = [FileDependents(snapshot, files), users, file_users]
     downward: list[Walk] = [
         FileDependencies(snapshot, set(files) - deleted),
@@ -64,7 +67,8 @@ def impact_of(
     reached = _Listing(snapshot, upward, set(files), depth, _DEPENDENTS)
     needed = _Listing(snapshot, downward, set(files), depth, _DEPENDENCIES)
     while reached.advance() | needed.advance():  # in turns, so that jedi's time goes to the nearest of both
-        pass
+        if depth and reached.has_many_tests:
+            finished.add(reached.whole_files)
     for cut in (walk.cut_short_at for walk in (users, file_users) if walk.cut_short_at is not None):
         reached.end_at(cut)
 
@@ -120,6 +124,15 @@ class _Listing:
         self._seen: set[tuple[str, str]] = set()
         self._weight = 0.0
         self.whole_to: int | None = None  # the distance beyond which more may lie
+        self._tests = 0
+
+    @property
+    def has_many_tests(self) -> bool:
+        return self._tests > _MOST_SINGLE_TESTS
+
+    @property
+    def whole_files(self) -> list[str]:
+        return [path for path, symbol in self._seen if not symbol]
 
     def advance(self) -> bool:
         """Take the next distance, and return whether there was one."""
@@ -133,7 +146,9 @@ class _Listing:
                 self.end_at(len(self._levels))
             return True
         level = list(self._fresh(self._with_tests_gathered(list(found)) if self._levels else found))
-        self._weight += sum(_WEIGHT_OF_A_TEST if is_in_tests(self._snapshot, reach) else 1 for reach in level)
+        tests = sum(is_in_tests(self._snapshot, reach) for reach in level)
+        self._tests += tests
+        self._weight += len(level) - tests + _WEIGHT_OF_A_TEST * tests
         if level and self._depth is None and self._levels and self._weight > self._limits.most:
             self.end_at(len(self._levels))
         else:
@@ -157,9 +172,9 @@ class _Listing:
 
     def _with_tests_gathered(self, level: Sequence[Reach]) -> Iterator[Reach]:
         """Yield the level, with the file in place of its tests where a shared helper leads to many of them."""
-        files = self._snapshot.files
+        files, most = self._snapshot.files, 0 if self.has_many_tests else _MOST_TESTS_OF_A_FILE
         counts = Counter(reach.path for reach in level if reach.path in files and files[reach.path].role == "test")
-        return (reach._replace(symbol="") if counts[reach.path] > _MOST_TESTS_OF_A_FILE else reach for reach in level)
+        return (reach._replace(symbol="") if counts[reach.path] > most else reach for reach in level)
 
 
 def _lines_of_code(snapshot: Snapshot) -> int:

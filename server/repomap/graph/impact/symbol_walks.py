@@ -14,7 +14,7 @@ from repomap.graph.names.file_users import READING_BUDGET, affordable, definitio
 from repomap.graph.names.guesses import Confidence, is_common
 from repomap.graph.names.inference import Inference
 from repomap.graph.names.referents import referents, uses_between
-from repomap.graph.names.referrers import Referrer, candidate_files, dispatched, overridden, referrers
+from repomap.graph.names.referrers import Exclusions, Referrer, candidate_files, dispatched, overridden, referrers
 from repomap.graph.wording import counted, listed
 from repomap.index.routes import inline_handler_at
 from repomap.index.snapshot import Snapshot
@@ -37,10 +37,15 @@ class SymbolDependents:
     """A use that is only possible is listed at the first distance, and leads no further."""
 
     def __init__(
-        self, snapshot: Snapshot, starts: Iterable[Definition], inference: Inference | None, depth: int
+        self,
+        snapshot: Snapshot,
+        starts: Iterable[Definition],
+        inference: Inference | None,
+        depth: int,
+        without: Exclusions,
     ) -> None:
         """Beyond `depth`, it ends before it has read more than READING_BUDGET."""
-        self._snapshot, self._inference, self._depth = snapshot, inference, depth
+        self._snapshot, self._inference, self._depth, self._without = snapshot, inference, depth, without
         self._frontier = dict.fromkeys(starts, Confidence.CONFIRMED)
         self._listed = {start.key for start in self._frontier}
         self._listed_paths = {path for path, _ in self._listed}
@@ -75,7 +80,8 @@ class SymbolDependents:
 
     def advance(self, *, is_probe: bool) -> Iterable[Reach]:
         self._distance += 1
-        last, self._frontier = self._frontier, {}
+        last = {each: sureness for each, sureness in self._frontier.items() if each.path not in self._without.paths}
+        self._frontier = {}
         if is_probe:
             return self._reaches(self._probe(last))
         if self._distance > self._depth and not all(map(self._can_afford, last)):
@@ -131,7 +137,7 @@ class SymbolDependents:
         is_start, snapshot = self._distance == 1, self._snapshot
         least = Confidence.POSSIBLE if is_start else Confidence.LIKELY
         sought = self._stand_in(definition) or definition
-        found = self._without_a_flood(referrers(snapshot, sought, inference, least), sought)
+        found = self._without_a_flood(referrers(snapshot, sought, inference, least, self._without), sought)
         steps = [_Step(each, definition, min(confidence, each.confidence)) for each in found]
         wired = _wired_to(snapshot, definition)
         if is_start:  # a template's `x.title` may be any type's
@@ -145,7 +151,9 @@ class SymbolDependents:
                 self._uncalled.append(sought.symbol.qualified_name)
                 indirect += referrers(snapshot, holder, inference)
         has_calls = False
-        for base, calls in dispatched(snapshot, definition, inference, least):
+        if double := None if is_start else self._test_double(definition):
+            indirect += (*referrers(snapshot, double, inference, least, self._without), *_wired_to(snapshot, double))
+        for base, calls in () if double else dispatched(snapshot, definition, inference, least, self._without):
             has_calls |= bool(calls)
             if (calls := self._without_a_flood(calls, base)) and is_start:
                 self._overridden.append(base.symbol.qualified_name)
@@ -166,6 +174,11 @@ class SymbolDependents:
         self._doubtful.update((referrer.path, referrer.use) for referrer in left_out)
         return [referrer for referrer in found if referrer not in left_out]
 
+    def _test_double(self, method: Definition) -> Definition | None:
+        """Return the type of an override in tests. Only its users run that, and not all callers of the base."""
+        is_override = is_test(self._snapshot, *method.key) and overridden(self._snapshot, method)
+        return self._holder(method) if is_override else None
+
     def _stand_in(self, definition: Definition) -> Definition | None:
         """Return the type through which a constructor is reached, or a start that the language itself calls."""
         symbol = definition.symbol
@@ -182,11 +195,13 @@ class SymbolDependents:
 class DefinitionDependents(SymbolDependents):
     """The files that the definitions of some files reach, which their imports alone need not show."""
 
-    def __init__(self, snapshot: Snapshot, paths: Iterable[str], inference: Inference, depth: int | None) -> None:
+    def __init__(
+        self, snapshot: Snapshot, paths: Iterable[str], inference: Inference, depth: int | None, without: Exclusions
+    ) -> None:
         """Without a `depth` it must be quick, so it asks no jedi and leaves out names that very many files hold."""
         every = [definition for path in paths for definition in definitions_in(snapshot, path)]
         starts = every if depth else affordable(snapshot, every).definitions
-        super().__init__(snapshot, starts, inference if depth else None, depth or 1)
+        super().__init__(snapshot, starts, inference if depth else None, depth or 1, without)
         self.cut_short_at = None if len(starts) == len(every) else 0
 
     def advance(self, *, is_probe: bool) -> Iterable[Reach]:

@@ -46,16 +46,29 @@ class _Occurrences(NamedTuple):
     open: list[_Site]  # on receivers of unknown type
 
 
+class Exclusions:
+    """Files whose uses one walk no longer needs, and that are therefore not resolved. Files are only ever added."""
+
+    def __init__(self) -> None:
+        self.paths: set[str] = set()
+        self.occurrences: dict[tuple[str, str], _Occurrences] = {}
+
+
 def referrers(
-    snapshot: Snapshot, definition: Definition, inference: Inference | None, least: Confidence = Confidence.POSSIBLE
+    snapshot: Snapshot,
+    definition: Definition,
+    inference: Inference | None,
+    least: Confidence = Confidence.POSSIBLE,
+    without: Exclusions | None = None,
 ) -> list[Referrer]:
     """Return the uses of a definition that are at least this sure, in order of path and line.
 
     With an `inference`, jedi confirms, adds and removes uses for as long as it has time.
     """
     family = rules_for(snapshot, definition.path).family
-    groups = [_occurrences(snapshot, name, family) for name in names_of(snapshot, definition)]
-    sites = [site for group in groups for site in group.by_target.get(definition.key, ())]
+    groups = [_occurrences_without(snapshot, name, family, without) for name in names_of(snapshot, definition)]
+    excluded, key = without.paths if without else (), definition.key
+    sites = [site for group in groups for site in group.by_target.get(key, ()) if site.path not in excluded]
     if inference and inference.can_tell(definition.path):
         judged = {site[:3] for site in sites}
         others = [site for site in groups[0].open if site[:3] not in judged] if definition.owner else []
@@ -110,11 +123,15 @@ def referrers_among(
 
 
 def dispatched(
-    snapshot: Snapshot, method: Definition, inference: Inference | None, least: Confidence
+    snapshot: Snapshot,
+    method: Definition,
+    inference: Inference | None,
+    least: Confidence,
+    without: Exclusions | None = None,
 ) -> Iterator[tuple[Definition, list[Referrer]]]:
     """Yield each method that `method` overrides, with those of its uses that may run `method` instead."""
     for base in overridden(snapshot, method):
-        found = referrers(snapshot, base, inference, least)
+        found = referrers(snapshot, base, inference, least, without)
         with snapshot.incremental(UseResolver) as resolver:
             override = resolver.entity(method.key, method.symbol.kind)
             assert override
@@ -188,11 +205,11 @@ class _FilesByName:
         self._family = family
         self._lookups_left = max(_LEAST_LOOKUPS, len(snapshot.files) // _FILES_PER_LOOKUP)
 
-    def using(self, snapshot: Snapshot, name: str) -> Sequence[str]:
+    def using(self, snapshot: Snapshot, name: str, excluded: Set[str]) -> Sequence[str]:
         self._lookups_left -= 1
         if self._lookups_left < 0:
-            return snapshot.memo(_files_by_name, self._family).get(name, ())
-        paths = files_with_name(snapshot, name, self._family)
+            return [path for path in snapshot.memo(_files_by_name, self._family).get(name, ()) if path not in excluded]
+        paths = [path for path in files_with_name(snapshot, name, self._family) if path not in excluded]
         snapshot.prepare_uses(paths)
         return [path for path in paths if name in snapshot.uses(path).by_name]
 
@@ -208,9 +225,22 @@ def _files_by_name(snapshot: Snapshot, family: str) -> dict[str, list[str]]:
     return by_name
 
 
+def _occurrences_without(snapshot: Snapshot, name: str, family: str, without: Exclusions | None) -> _Occurrences:
+    """Return a name's uses. They may or may not include those in the excluded files."""
+    if not (without and without.paths):
+        return _occurrences(snapshot, name, family)
+    if (name, family) not in without.occurrences:
+        without.occurrences[name, family] = _resolved_occurrences(snapshot, name, family, without.paths)
+    return without.occurrences[name, family]
+
+
 @per_snapshot
 def _occurrences(snapshot: Snapshot, name: str, family: str) -> _Occurrences:
-    paths = snapshot.memo(_FilesByName, family).using(snapshot, name) if family else ()
+    return _resolved_occurrences(snapshot, name, family, frozenset())
+
+
+def _resolved_occurrences(snapshot: Snapshot, name: str, family: str, excluded: Set[str]) -> _Occurrences:
+    paths = snapshot.memo(_FilesByName, family).using(snapshot, name, excluded) if family else ()
     occurrences = _Occurrences({}, [])
     for site in _resolved_sites(snapshot, [(path, name) for path in paths]):
         if site.meaning:
