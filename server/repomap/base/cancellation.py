@@ -67,7 +67,7 @@ def is_cancelled() -> bool:
 
 def check_cancelled() -> None:
     """Raise Cancelled if the request that this thread works on was cancelled."""
-    if is_cancelled():
+    if (cancellation := _current.get()) is not None and cancellation.is_cancelled:
         raise Cancelled
 
 
@@ -79,7 +79,7 @@ class holding:  # not a generator, which every memo would pay for
 
     def __enter__(self) -> None:
         check_cancelled()
-        while not self._lock.acquire(timeout=POLL_SECONDS):
+        while not self._lock.acquire(True, POLL_SECONDS):
             check_cancelled()
 
     def __exit__(self, *_: object) -> None:

@@ -40,8 +40,9 @@ class SnapshotProject:
         return _tree(self._snapshot, path)
 
     def ending_with(self, tail: str) -> Sequence[str]:
-        paths = self._by_last_parts.get(tuple(tail.split("/")[-2:]), ())
-        return [path for path in paths if f"/{path}".endswith(f"/{tail}")]
+        parts = tuple(tail.split("/"))
+        paths = self._by_last_parts.get(parts[-2:], ())
+        return paths if len(parts) <= 2 else [path for path in paths if f"/{path}".endswith(f"/{tail}")]
 
     def derived(self, compute: Callable[[Project, *Key], T], *key: *Key) -> T:
         if (compute, *key) not in self._derived:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence, Set
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import wraps
-from typing import TYPE_CHECKING, TypeVar, TypeVarTuple
+from typing import TYPE_CHECKING, Any, TypeVar, TypeVarTuple
 
 from repomap import languages
 from repomap.base.memo import Memoizing
@@ -40,6 +40,7 @@ class Snapshot(Memoizing):
         self.buffers = buffers
         self._derived = derived
         self._files: Mapping[str, File] | None = None
+        self._by_file: dict[str, dict[object, Any]] = {}
 
     def with_files(self, extra: Mapping[str, Analysis | None]) -> AbstractContextManager["Snapshot"]:
         """Yield a snapshot in which the `extra` files are laid over this one, as buffers are."""
@@ -68,7 +69,8 @@ class Snapshot(Memoizing):
 
         Threads that ask at once may each build it.
         """
-        values = self._derived.values_of(self.files[path])
+        if (values := self._by_file.get(path)) is None:
+            values = self._by_file[path] = self._derived.values_of(self.files[path])
         if build not in values:
             values[build] = build(self, path)
         value: T = values[build]

@@ -145,8 +145,11 @@ def join(folder: str, *relatives: str) -> str:
 
     One out of the workspace starts with "..", and so matches no file.
     """
+    relative = "/".join(relatives)
+    if relative and relative[0] not in "./" and relative[-1] != "/" and "/." not in relative and "//" not in relative:
+        return f"{folder}/{relative}" if folder else relative  # there is nothing to take out
     parts = folder.split("/") if folder else []
-    for part in "/".join(relatives).split("/"):
+    for part in relative.split("/"):
         if part == ".." and parts and parts[-1] != "..":
             parts.pop()
         elif part not in ("", "."):

@@ -72,7 +72,10 @@ def impact_of(
     for cut in (walk.cut_short_at for walk in (users, file_users) if walk.cut_short_at is not None):
         reached.end_at(cut)
 
-    rows = [row_of(snapshot, reach, distance, reach.path) for distance, reach in reached.numbered()]
+    numbered = list(reached.numbered())
+    by_file = sorted(numbered, key=lambda each: each[1].path)  # so that each file's lines are read once
+    row_for = {reach: row_of(snapshot, reach, distance, reach.path) for distance, reach in by_file}
+    rows = [row_for[reach] for _, reach in numbered]
     notices = [_limit_notice(reached, needed), users.notice, inference.notice]
     if depth == MAX_DEPTH and _lines_of_code(snapshot) > _MOST_LINES_FOR_CHOSEN_TESTS:
         notices.append(_TESTS_LEFT_OUT)

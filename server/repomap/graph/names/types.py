@@ -25,6 +25,7 @@ from repomap.languages.workspace import folder_of
 T = TypeVar("T")
 Values = tuple[Value, ...]  # one of these; none for null
 
+_OPEN = object()
 _DEEPEST = 40
 _MOST_VALUES = 6
 _LONGEST_LINEAGE = 40
@@ -42,10 +43,10 @@ class Found(NamedTuple):
 class Types:
     def __init__(self, table: NameTable) -> None:
         self._table = table
-        self._known: dict[object, Any] = {}
+        self._known: dict[object, Any] = {}  # _OPEN while it is being computed
         # A result that a cycle or the depth cut short holds only for the question that met it.
         self._provisional: dict[object, Any] = {}
-        self._open: dict[object, None] = {}  # a stack
+        self._depth = 0
         self._cuts = 0
 
     def found(self, path: str, expression: Expression) -> Sequence[Found]:
@@ -71,16 +72,20 @@ class Types:
     def receivers(self, path: str, expression: Expression) -> Values:
         """Return the objects in which a member of the expression is looked for."""
         values = self.values(path, expression) or (UNKNOWN_VALUE,)
+        if len(values) == 1 and values[0].kind != "variable":  # by far the commonest
+            return values
         return tuple(value.arguments[0] if value.kind == "variable" else value for value in values)
 
     def unanswered(self, path: str, owner: Expression, found: Sequence[Found]) -> list[Value]:
         """Return the objects that `owner` may be, but on which none of its members in `found` was found."""
-        answered = {each.receiver for each in found}
+        if not found:
+            return list(self.receivers(path, owner))
+        answered = [each.receiver for each in found]
         if None in answered:  # the whole dotted name is known
             return []
-        others = [each for each in self.receivers(path, owner) if each not in answered]
+        others = (each for each in self.receivers(path, owner) if each not in answered)
         # A module also stands for the one value that it exports, and either may have the member.
-        return [each for each in others if not found or each.entity is None or each.entity.name]
+        return [each for each in others if each.entity is None or each.entity.name]
 
     def lineage(self, entity: Entity) -> Values:
         """Return a type's bases, direct or not, in the order in which their members count."""
@@ -110,6 +115,8 @@ class Types:
             members += self._table.in_view(owner.path, name) if file.rules.own_module_names else ()
         if not members and owner.kind != "module" and wanted in file.declarations.types:
             return [Entity(owner.path, wanted, name, "field")]
+        if len(members) < 2 and name != owner.name:
+            return members
         # A constructor that has its type's name is never what that name means.
         return [each for each in dict.fromkeys(members) if each.kind != "constructor" or each.name != owner.name]
 
@@ -125,20 +132,21 @@ class Types:
     def _once(self, key: object, compute: Callable[..., Sequence[T]], *arguments: Any) -> tuple[T, ...]:
         """Return `compute(*arguments)`, remembered under `key`; nothing if that is already being computed."""
         result: tuple[T, ...] | None = self._known.get(key)
-        if result is not None:
+        if result is not None and result is not _OPEN:
             return result
-        if self._open and (key in self._open or key in self._provisional or len(self._open) > _DEEPEST):
+        if result is _OPEN or self._depth > _DEEPEST or (self._provisional and key in self._provisional):
             self._cuts += 1
             result = self._provisional.get(key)
             return result or ()
         check_cancelled()
-        cuts = self._cuts
-        self._open[key] = None
-        result = tuple(compute(*arguments))
-        self._open.popitem()
-        (self._known if cuts == self._cuts else self._provisional)[key] = result
-        if not self._open:
-            self._provisional.clear()
+        cuts, self._known[key] = self._cuts, _OPEN
+        self._depth += 1
+        self._known[key] = result = tuple(compute(*arguments))
+        self._depth -= 1
+        if cuts != self._cuts:
+            self._provisional[key] = self._known.pop(key)
+            if not self._depth:
+                self._provisional.clear()
         return result
 
     def _found_by_name(self, file: FileNames, name: str, scope: str, role: int) -> Sequence[Found]:
@@ -182,8 +190,9 @@ class Types:
             steps = [(binding.target, binding.original) for binding in file.bindings[written]]
             entities = (entity for step in steps for entity in self._table.offered(*step))
             return [Found(entity) for entity in entities if self._can_be(entity, role, is_bare=False)]
-        receivers = self.receivers(file.path, owner)
-        found = [each for receiver in receivers for each in self._members(receiver, name, role, is_bare=False)]
+        found = []
+        for receiver in self.receivers(file.path, owner):
+            found += self._members(receiver, name, role, is_bare=False)
         if written and not found and file.rules.shared_namespace:
             return [
                 Found(e) for e in self._shared(file, name, lambda e: f".{e.qualified_name}".endswith(f".{written}"))
@@ -197,7 +206,8 @@ class Types:
         found: list[Found] = []
         unfitting: list[Found] = []
         for owner in self._owners(receiver):
-            members = self.own_members(owner.entity, name) if owner.entity else ()
+            if not (members := owner.entity and self.own_members(owner.entity, name)):
+                continue
             possible = [Found(each, receiver, owner) for each in members if self._can_be(each, role, is_bare=is_bare)]
             fitting = [each for each in possible if self._fits(each.entity, role)]
             found += fitting
@@ -211,8 +221,8 @@ class Types:
         if receiver.kind != "super":
             yield receiver
         if receiver.entity.name:
-            substitution = self._substitution(receiver)
-            yield from (substituted(base, substitution) for base in self.lineage(receiver.entity))
+            lineage, substitution = self.lineage(receiver.entity), self._substitution(receiver)
+            yield from (substituted(base, substitution) for base in lineage) if substitution else lineage
 
     def _can_be(self, entity: Entity, role: int, *, is_bare: bool) -> bool:
         rules = self._table.file(entity.path).rules
@@ -262,7 +272,9 @@ class Types:
         return other[1:] == entity[1:] and self._table.file(entity.path).rules.shared_namespace
 
     def _substitution(self, owner: Value) -> dict[str, Value]:
-        if owner.labels or not (owner.entity and owner.arguments):
+        if not owner.arguments:
+            return {}
+        if owner.labels or not owner.entity:
             return dict(zip(owner.labels, owner.arguments, strict=False))
         names = self._table.file(owner.entity.path).declarations.type_parameters.get(owner.entity.qualified_name, ())
         return dict(zip(names, owner.arguments, strict=False))
