@@ -10,6 +10,7 @@ from graph.test_overrides import LANGUAGES, PYTHON
 from graph.test_receivers import RECEIVERS
 from languages.workspaces import split_files
 from repomap import Cursor
+from repomap.graph.names.resolver import UseResolver
 from repomap.graph.users import main_users
 from support import write_files
 
@@ -110,6 +111,28 @@ def test_answers_after_edits_equal_those_of_a_fresh_start(open_repo, seed):
         for each in edited:
             fresh.set_buffer(each, files[each])
         assert answers(kept) == answers(fresh)
+
+
+def test_resolved_uses_outlast_new_names_but_not_a_change_to_one_that_they_rest_on(open_repo):
+    def name_table(snapshot):
+        with snapshot.incremental(UseResolver) as resolver:
+            return resolver.table
+
+    def callers(text):
+        repo.set_buffer("make.py", text)
+        return [use.path for use in repo.references("Card.pay", seconds=0).references]
+
+    make = "from kinds import Card, Cash\ndef make():\n    return Card()\n"
+    kinds = "class Card:\n    def pay(self): ...\nclass Cash:\n    def pay(self): ...\n"
+    repo = open_repo({"kinds.py": kinds, "make.py": make, "use.py": "from make import make\nmake().pay()\n"})
+    assert callers(make) == ["use.py"]
+    first = repo._session.answer(name_table)
+    for addition in ("import os\n", "from kinds import Cash as Coin\n", "def helper(): ...\n", "LIMIT = int()\n"):
+        assert callers(make + addition) == ["use.py"]
+        assert repo._session.answer(name_table) is first
+    assert callers(make.replace("Card()", "Cash()")) == []
+    assert callers(make) == ["use.py"]
+    assert callers(make.replace("Card, Cash", "Cash as Card")) == []
 
 
 def test_kept_tables_do_not_keep_an_old_snapshot_open(open_repo, root):

@@ -8,7 +8,7 @@ from repomap.graph.wiring import wires_by_target, wiring
 from repomap.index.entry_points import entry_points
 from repomap.index.links import links_of
 from repomap.index.routes import route_table
-from repomap.index.tracking import tracked
+from repomap.index.tracking import tracked, tracked_per_file
 from support import words_only, write_files
 
 APP = "from flask import Flask\nfrom shop import views\napp = Flask(__name__)\napp.add_url_rule('{}', 'a', views.{})\n"
@@ -19,6 +19,10 @@ VERSIONS = {
     "shop/names.py": ["A = 'shop.views.bill'\n", "\nA = 'shop.more.cart'\n", "A = 1\n"],
     "tests/conftest.py": ["@fixture\ndef client(): ...\n", "def client(): ...\n", None],
     "tests/test_cart.py": ["def test_it(client):\n    client.get('/cart')\n", "def test_it():\n    get('/bill')\n"],
+    "pyproject.toml": ["[project.scripts]\nshop = 'shop.views:bill'\n", "\n[project.scripts]\nx = 'shop.more:main'\n"],
+    "Makefile": ["all:\n\tshop\n", "all:\n\tmake other\nother:\n\t./run.sh\n"],
+    "store.ts": ["export interface Store { save(): void }\n", "\nexport interface Store { save(): void }\n", "x;\n"],
+    "disk.ts": ['import { Store } from "./store";\nclass Disk implements Store {}\n', 'import "./store";\n', "x;\n"],
     "run.sh": ["python -m shop.app\n", "python shop/more.py\n"],
 }
 
@@ -31,7 +35,7 @@ def derive(snapshot):
 def test_after_any_edits_they_equal_those_of_a_fresh_index(open_repo, root, tmp_path):
     repo = open_repo({path: texts[0] for path, texts in VERSIONS.items()}, settings=words_only())
     chance, seen = random.Random(1), set()
-    for _ in range(60):
+    for _ in range(90):
         path = chance.choice(list(VERSIONS))
         if (text := chance.choice(VERSIONS[path])) is None:
             (root / path).unlink(missing_ok=True)
@@ -40,8 +44,8 @@ def test_after_any_edits_they_equal_those_of_a_fresh_index(open_repo, root, tmp_
         with RepoMap(root, settings=Settings(cache_dir=tmp_path / "other", words_only=True)) as fresh:
             expected = fresh._session.answer(derive)
         assert repo._session.answer(derive) == expected
-        seen.update(wire.kind for file in expected[2].values() for wire in file.wires)
-    assert seen >= {"request", "name", "runs", "fixture"}
+        seen.update(edge.kind for edge in expected[-1].edges)
+    assert seen >= {"request", "name", "runs", "fixture", "implementation"}
 
 
 def test_an_edit_that_changes_nothing_that_they_read_keeps_them(open_repo):
@@ -50,6 +54,36 @@ def test_an_edit_that_changes_nothing_that_they_read_keeps_them(open_repo):
     for path in ("shop/names.py", "tests/test_cart.py"):
         repo.set_buffer(path, f"{VERSIONS[path][0]}# a remark\n")
     assert all(new is old for new, old in zip(repo._session.answer(derive), before, strict=True))
+
+
+def test_lines_that_move_have_only_the_files_that_lead_there_resolved_again(open_repo):
+    repo = open_repo({path: texts[0] for path, texts in VERSIONS.items()}, settings=words_only())
+    before = repo._session.answer(wiring)
+    repo.set_buffer("shop/views.py", f"\n{VERSIONS['shop/views.py'][0]}")
+    after = repo._session.answer(wiring)
+    moved = {path for path in before if after[path] is not before[path]}
+    assert moved == {"shop/names.py", "tests/test_cart.py", "pyproject.toml", "Makefile"}
+    assert [wire.symbol.name_line for wire in after["tests/test_cart.py"].wires if wire.route] == [2]
+
+
+def test_a_result_for_each_file_is_repeated_only_where_what_it_read_has_changed(open_repo):
+    def named_text(snapshot, path):
+        repeated.add(path)
+        other = snapshot.text(path).strip()
+        return snapshot.text(other).strip() if other in snapshot.files else None
+
+    repeated, table = set(), tracked_per_file(named_text)
+    repo = open_repo({"a.txt": "c.txt", "b.txt": "d.txt", "c.txt": "one", "d.txt": "two"}, settings=words_only())
+    assert repo._session.answer(table) == {"a.txt": "one", "b.txt": "two"}
+    for path, text, expected, also in (
+        ("c.txt", "three", {"a.txt": "three", "b.txt": "two"}, {"a.txt"}),
+        ("a.txt", "d.txt", {"a.txt": "two", "b.txt": "two"}, set()),
+        ("b.txt", "none", {"a.txt": "two"}, set()),
+    ):
+        repeated.clear()
+        repo.set_buffer(path, text)
+        assert repo._session.answer(table) == expected
+        assert repeated == {path, *also}
 
 
 def test_an_inner_result_that_moves_to_another_file_is_followed_there(open_repo):

@@ -1,7 +1,7 @@
 """Find the file that declares a dotted name, in languages where a name says nothing about its file."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
 from repomap.languages.workspace import Workspace
@@ -9,7 +9,7 @@ from repomap.languages.workspace import Workspace
 
 class Declarations:
     def __init__(
-        self, workspace: Workspace, languages: Iterable[str], prefix: Callable[[dict[str, Any]], str] = lambda _: ""
+        self, workspace: Workspace, languages: Iterable[str], prefix: Callable[[Mapping[str, Any]], str] = lambda _: ""
     ) -> None:
         files = defaultdict(list)
         for path in workspace.parsed_as(*languages):

@@ -2,23 +2,12 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from repomap.base.watched import Watched
 from repomap.languages.model import WHOLE, Binding, Link, Sources
-
-
-class _WatchedFacts(dict[str, Any]):
-    """A file's facts, which note the keys that are asked for."""
-
-    def __init__(self, facts: dict[str, Any]) -> None:
-        super().__init__(facts)
-        self.asked: set[str] = set()
-
-    def get(self, key: str, default: Any = None) -> Any:
-        self.asked.add(key)
-        return super().get(key, default)
 
 
 class Workspace:
@@ -27,7 +16,7 @@ class Workspace:
     def __init__(self, sources: Sources) -> None:
         self.paths = sources.paths
         self._sources = sources
-        self._facts: dict[str, _WatchedFacts] = {}
+        self._facts: dict[str, Watched[str, Any]] = {}
         self._languages = {path: sources.language(path) for path in sources.facts}
         self._read: set[str] = set()
 
@@ -38,10 +27,10 @@ class Workspace:
     def language(self, path: str) -> str:
         return self._languages.get(path, "")
 
-    def facts(self, path: str) -> dict[str, Any]:
-        """Return a file's facts, for the links of other files. Read them with `get`."""
+    def facts(self, path: str) -> Mapping[str, Any]:
+        """Return a file's facts, for the links of other files."""
         if path not in self._facts:
-            self._facts[path] = _WatchedFacts(self.own_facts(path))
+            self._facts[path] = Watched(self.own_facts(path))
         return self._facts[path]
 
     def own_facts(self, path: str) -> dict[str, Any]:
@@ -53,10 +42,10 @@ class Workspace:
         """Take in a file's new content, and return whether all that was read of it is still true."""
         if path in self._read or self._sources.language(path) != self.language(path):
             return False
-        if (old := self._facts.pop(path, None)) is None:
+        if (old := self._facts.get(path)) is None:
             return True
-        new = self.facts(path)
-        return all(old.get(key) == new.get(key) for key in sorted(old.asked))
+        new = self._facts[path] = Watched(self.own_facts(path))
+        return old.passes_to(new)
 
     def parsed_as(self, *languages: str) -> list[str]:
         return sorted(path for path, language in self._languages.items() if language in languages)

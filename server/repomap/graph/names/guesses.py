@@ -4,8 +4,9 @@ import enum
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
+from repomap.graph.names.file_names import Entity, FileNames
 from repomap.graph.names.hierarchy import Hierarchy
-from repomap.graph.names.table import Entity, FileNames, NameTable
+from repomap.graph.names.table import NameTable
 from repomap.graph.names.types import Types
 from repomap.graph.names.values import SELF, Value
 from repomap.index.terms import parts
@@ -146,7 +147,7 @@ class Guesses:
 
     def _as_extension(self, function: Entity, receiver: Value) -> list[Confidence]:
         """Return how well the receiver suits the function's first parameter, or nothing if it does not."""
-        signatures = self._table.file(function.path).declarations.signatures.get(function.qualified_name, ())
+        signatures = self._table.file(function.path).signatures.get(function.qualified_name, ())
         firsts = [each[3][0] for each in signatures if each[3] and function.holder]
         wanted = [value for each in firsts for value in self._types.receivers(function.path, each)]
         if receiver.entity:

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence, Set
 
-from repomap.graph.names.table import Entity, NameTable
+from repomap.graph.names.file_names import Entity
+from repomap.graph.names.table import NameTable
 from repomap.graph.names.types import Types
 from repomap.languages.model import CALLABLE_KINDS
 

@@ -9,9 +9,10 @@ from functools import cached_property
 from typing import NamedTuple
 
 from repomap.graph.names.definitions import SymbolKey
+from repomap.graph.names.file_names import Entity
 from repomap.graph.names.guesses import Confidence, Guesses
 from repomap.graph.names.hierarchy import Hierarchy
-from repomap.graph.names.table import Entity, NameTable
+from repomap.graph.names.table import NameTable
 from repomap.graph.names.types import Types
 from repomap.graph.names.values import Value
 from repomap.index.derived import Incremental

@@ -2,101 +2,18 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence, Set
-from functools import cached_property
-from typing import NamedTuple
 
-from repomap.graph.names.definitions import outline_of, owner_of, rules_for
-from repomap.graph.names.imports import renamed_exports
+from repomap.graph.names.definitions import outline_of, rules_for
+from repomap.graph.names.file_names import UNNAMED_KINDS, Entity, FileNames, entity_of, module_entity
 from repomap.index.links import links_of
 from repomap.index.snapshot import Snapshot
-from repomap.languages.model import CALLABLE_KINDS, WHOLE, Binding, Symbol
+from repomap.languages.model import WHOLE, Binding
 from repomap.languages.rules import Rules
-from repomap.languages.uses.facts import Declarations
 from repomap.languages.workspace import folder_of, join, name_of
 
-_UNNAMED_KINDS = ("test", "section")
 _REEXPORT_STEPS = 3  # through how many barrels a file that is imported whole shows others
 
 Step = tuple[str, str]  # a file, and a name to look for in it
-
-
-class Entity(NamedTuple):
-    """A definition, or with an empty name a file as a module. It stays the same while the lines around it move."""
-
-    path: str
-    qualified_name: str
-    name: str
-    kind: str  # a SymbolKind, or "field" for an attribute that only assignments declare
-
-    @property
-    def holder(self) -> str:
-        """The qualified name of what it is a part of, or ""."""
-        return self.qualified_name[: -len(self.name) - 1]
-
-
-def module_entity(path: str) -> Entity:
-    return Entity(path, "", "", "module")
-
-
-def _entity(path: str, symbol: Symbol) -> Entity:
-    return Entity(path, symbol.qualified_name, symbol.name, symbol.kind)
-
-
-class FileNames:
-    """All that other files' names can rest on in one file."""
-
-    def __init__(self, table: "NameTable", path: str) -> None:
-        self._snapshot, self.path = table.snapshot, path  # not the table, which would make a cycle
-        snapshot = table.snapshot()
-        self.rules = rules = rules_for(snapshot, path)
-        self.is_test = snapshot.files[path].role == "test"
-        self.entities: dict[str, list[Entity]] = {}  # by qualified name
-        self.importable: dict[str, list[Entity]] = {}  # by name
-        self.holders: set[str] = set()  # the qualified names that have members
-        self.marks: set[tuple[str, str]] = set()  # "private", "extension" or "local", with a qualified name
-        symbols = outline_of(snapshot, path).symbols
-        for symbol in symbols:
-            entity, parent = _entity(path, symbol), symbols[symbol.parent] if symbol.parent >= 0 else None
-            if parent and (parent.kind in CALLABLE_KINDS or ("local", parent.qualified_name) in self.marks):
-                self.marks.add(("local", symbol.qualified_name))
-            if symbol.kind in _UNNAMED_KINDS or entity in self.entities.get(symbol.qualified_name, ()):
-                continue
-            self.entities.setdefault(symbol.qualified_name, []).append(entity)
-            self.holders.add(entity.holder)
-            is_mixin_method = parent is not None and symbol.kind == "method"
-            if symbol.kind != "impl" and not is_mixin_method and not owner_of(symbol, symbols):
-                self.importable.setdefault(symbol.name, []).append(entity)
-            if rules.is_file_private(symbol):
-                self.marks.add(("private", symbol.qualified_name))
-            if rules.is_extension(symbol):
-                self.marks.add(("extension", symbol.qualified_name))
-
-    @cached_property
-    def declarations(self) -> Declarations:
-        return self._snapshot().uses(self.path).declarations
-
-    @cached_property
-    def exports(self) -> dict[str, str]:
-        return renamed_exports(self._snapshot(), self.path)
-
-    @cached_property
-    def bindings(self) -> dict[str, list[Binding]]:
-        """By local name. A target whose content is skipped is kept, and offers nothing."""
-        by_local: dict[str, list[Binding]] = {}
-        for link in links_of(self._snapshot(), self.path):
-            for binding in link.bindings:
-                if binding not in by_local.setdefault(binding.local, []):
-                    by_local[binding.local].append(binding)
-        return by_local
-
-    @cached_property
-    def reexported(self) -> set[str]:
-        return {link.target for link in links_of(self._snapshot(), self.path) if link.reexport}
-
-    def is_same(self, newer: "FileNames") -> bool:
-        """Return whether all that has been read of this version also holds for the `newer` one."""
-        read = vars(self).keys() & {"entities", "marks", "is_test", "declarations", "exports", "bindings", "reexported"}
-        return all(getattr(self, part) == getattr(newer, part) for part in read)
 
 
 class NameTable:
@@ -113,16 +30,17 @@ class NameTable:
         """Return whether all that has been read of the `changed` files still holds."""
         for path in changed:
             symbols = outline_of(self.snapshot(), path).symbols
-            asked = {_entity(path, s) for s in symbols if s.name in self._by_name and s.kind not in _UNNAMED_KINDS}
+            asked = {entity_of(path, s) for s in symbols if s.name in self._by_name and s.kind not in UNNAMED_KINDS}
             if asked != self._asked_in[path]:
                 return False
-            if path in self._files and not self._files[path].is_same(FileNames(self, path)):
+            if (old := self._files.pop(path, None)) and not old.passes_to(self.file(path)):
                 return False
+            self._visible.pop(path, None)
         return True
 
     def file(self, path: str) -> FileNames:
         if path not in self._files:
-            self._files[path] = FileNames(self, path)
+            self._files[path] = FileNames(self.snapshot, path)
         return self._files[path]
 
     def named(self, name: str, rules: Rules) -> Sequence[Entity]:
@@ -131,7 +49,7 @@ class NameTable:
             snapshot = self.snapshot()
             by_family: dict[str, dict[Entity, None]] = {}
             for path, qualified_name, kind in snapshot.definitions_named(name):
-                if kind not in _UNNAMED_KINDS:
+                if kind not in UNNAMED_KINDS:
                     entity = Entity(path, qualified_name, name, kind)
                     by_family.setdefault(rules_for(snapshot, path).family, {})[entity] = None
                     self._asked_in[path].add(entity)
@@ -171,11 +89,14 @@ class NameTable:
         return result
 
     def visible_from(self, path: str) -> Set[str]:
-        """Return the files whose types a file may hold values of: itself, and those that its imports lead to."""
+        """Return the files whose types a file may hold values of: itself, and those that its imports lead to.
+
+        Only the file's own uses may rest on this, since it is not noted as read.
+        """
         if path not in self._visible:
-            file, files = self.file(path), self.snapshot().files
+            links, files = links_of(self.snapshot(), path), self.snapshot().files
             visible = {path}
-            for binding in (each for group in file.bindings.values() for each in group if each.target in files):
+            for binding in (each for link in links for each in link.bindings if each.target in files):
                 visible.add(binding.target)
                 if binding.original != WHOLE:
                     visible.update(entity.path for entity in self.offered(binding.target, binding.original))

@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple, TypeVar
 
 from repomap.base.cancellation import check_cancelled
-from repomap.graph.names.table import Entity, FileNames, NameTable, module_entity
+from repomap.graph.names.file_names import Entity, FileNames, module_entity
+from repomap.graph.names.table import NameTable
 from repomap.graph.names.values import (
     OPAQUE,
     SELF,
@@ -113,7 +114,7 @@ class Types:
             members += [each for each in self._table.named(name, file.rules) if self._is_added_to(each, owner, file)]
         elif not members and owner.kind == "module":
             members += self._table.in_view(owner.path, name) if file.rules.own_module_names else ()
-        if not members and owner.kind != "module" and wanted in file.declarations.types:
+        if not members and owner.kind != "module" and wanted in file.types:
             return [Entity(owner.path, wanted, name, "field")]
         if len(members) < 2 and name != owner.name:
             return members
@@ -245,7 +246,7 @@ class Types:
 
     def _signatures(self, function: Entity, count: int, *, must_fit: bool = False) -> Sequence[Any]:
         file = self._table.file(function.path)
-        signatures = file.declarations.signatures.get(function.qualified_name, ())
+        signatures = file.signatures.get(function.qualified_name, ())
         fitting = [each for each in signatures if each[1] <= count and (each[2] < 0 or count <= each[2])]
         return fitting or (() if must_fit else signatures)
 
@@ -257,9 +258,9 @@ class Types:
             parts += [each for each in others if self._is_part_of(each, entity)]
         lineage: list[Value] = []
         for part in parts:
-            declarations = self._table.file(part.path).declarations
-            aliased = declarations.types.get(part.qualified_name, ()) if part.kind == "type" else ()
-            for expression in (*declarations.bases.get(part.qualified_name, ()), *aliased):
+            home = self._table.file(part.path)
+            aliased = home.types.get(part.qualified_name, ()) if part.kind == "type" else ()
+            for expression in (*home.bases.get(part.qualified_name, ()), *aliased):
                 for base in self.values(part.path, expression):
                     lineage += self._owners(base) if base.entity else [base]
         # As in Python's method order, a shared base comes after all that derive from it.
@@ -276,7 +277,7 @@ class Types:
             return {}
         if owner.labels or not owner.entity:
             return dict(zip(owner.labels, owner.arguments, strict=False))
-        names = self._table.file(owner.entity.path).declarations.type_parameters.get(owner.entity.qualified_name, ())
+        names = self._table.file(owner.entity.path).type_parameters.get(owner.entity.qualified_name, ())
         return dict(zip(names, owner.arguments, strict=False))
 
     def _self(self, path: str, qualified_name: str) -> Value:
@@ -362,14 +363,14 @@ class Types:
         if entity.kind not in _VALUE_KINDS and entity.kind not in CALLABLE_KINDS:
             return [Value("definition", entity)]
         file, itself = self._table.file(entity.path), Value("definition", entity)
-        types = file.declarations.types.get(entity.qualified_name)
+        types = file.types.get(entity.qualified_name)
         if entity.kind in CALLABLE_KINDS and (role != VALUE or not types):
             return [itself._replace(arguments=tuple(substitution.values()), labels=tuple(substitution))]
         if any(each.kind == "enum" for each in file.entities.get(entity.holder, ())) and not types:
             holder = Value("instance", self.type_named(entity.path, entity.holder))
             return [itself if role == TYPE else external("function", holder) if role >= FUNCTION else holder]
         values = [substituted(v, substitution) for each in types or () for v in self.values(entity.path, each)]
-        if entity.qualified_name in file.holders:  # an object literal, or a table that functions are added to
+        if ("holder", entity.qualified_name) in file.marks:  # an object literal, or a table with added functions
             return [itself, *(value for value in values if value.entity)]
         return values or [UNKNOWN_VALUE]
 
@@ -380,9 +381,9 @@ class Types:
             return [named]
         entity, instance = named.entity, Value("instance", named.entity, "", arguments)
         file = self._table.file(entity.path)
-        is_alias = entity.kind == "type" and entity.qualified_name not in file.declarations.signatures
+        is_alias = entity.kind == "type" and entity.qualified_name not in file.signatures
         if is_alias and not file.rules.package_is_folder:  # there, an alias can have methods of its own
-            aliased = file.declarations.types.get(entity.qualified_name, ())
+            aliased = file.types.get(entity.qualified_name, ())
             values = [value for each in aliased for value in self.values(entity.path, each)]
             return [substituted(value, self._substitution(instance)) for value in values] or [UNKNOWN_VALUE]
         return [instance] if entity.name else []
@@ -392,7 +393,7 @@ class Types:
         entity = function.entity
         if not types or entity is None or entity.kind not in CALLABLE_KINDS:
             return function
-        names = self._table.file(entity.path).declarations.type_parameters.get(entity.qualified_name)
+        names = self._table.file(entity.path).type_parameters.get(entity.qualified_name)
         if not names or (given := self._one(path, types[0])).kind != "instance":
             return function
         return function._replace(labels=(*function.labels, names[0]), arguments=(*function.arguments, given))
@@ -440,7 +441,7 @@ class Types:
         entity = function_type.entity
         if entity is None:
             return function_type.arguments if function_type.kind == "external" else ()
-        signatures = self._table.file(entity.path).declarations.signatures
+        signatures = self._table.file(entity.path).signatures
         own = [group for name, group in signatures.items() if entity.qualified_name in (name, name.rpartition(".")[0])]
         parameters = own[0][0][3] if len(own) == 1 and entity.kind in ("interface", "type") else ()
         return [substituted(self._one(entity.path, each), self._substitution(function_type)) for each in parameters]

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Literal, NamedTuple
 
-from repomap.graph.names.table import Entity
+from repomap.graph.names.file_names import Entity
 from repomap.languages import standard_names
 from repomap.languages.uses.facts import FUNCTION
 

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -147,7 +147,7 @@ class Resolver:
         files = (file for file in self._workspace.files_in(folder) if not self._workspace.language(file))
         return [file for file in files if file.endswith(".go") and not file.endswith("_test.go")]
 
-    def _files(self, folder: str, *, with_tests: bool) -> Iterator[tuple[str, dict[str, Any]]]:
+    def _files(self, folder: str, *, with_tests: bool) -> Iterator[tuple[str, Mapping[str, Any]]]:
         for file in self._workspace.files_in(folder):
             if self._workspace.language(file) == "go" and (with_tests or not file.endswith("_test.go")):
                 facts = self._workspace.facts(file)

@@ -1,7 +1,7 @@
 """Resolve Java, Kotlin and Scala together, since they share packages."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -137,5 +137,5 @@ def _is_function(name: str, importer: str) -> bool:
     return importer.endswith(".kt") and last_part(name)[:1].islower()
 
 
-def _package(facts: dict[str, Any]) -> str:
+def _package(facts: Mapping[str, Any]) -> str:
     return dotted(*facts.get("packages", ()))

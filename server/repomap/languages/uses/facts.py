@@ -26,6 +26,8 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 Expression = tuple[Any, ...]
+# The result, the least and the most arguments (-1 for any number), and the parameters.
+Signature = tuple[Expression, int, int, tuple[Expression, ...]]
 
 UNKNOWN: Expression = ("unknown",)
 NOTHING: Expression = ("nothing",)
@@ -57,8 +59,7 @@ class Declarations(NamedTuple):
     """What other files' uses may rest on, each by qualified name. It holds no positions."""
 
     types: dict[str, tuple[Expression, ...]]  # of variables, fields and aliases; one for each assignment
-    # For each overload: the result, the least and the most arguments (-1 for any number), and the parameters.
-    signatures: dict[str, tuple[tuple[Expression, int, int, tuple[Expression, ...]], ...]]
+    signatures: dict[str, tuple[Signature, ...]]  # one for each overload
     bases: dict[str, tuple[Expression, ...]]
     type_parameters: dict[str, tuple[str, ...]]
 
