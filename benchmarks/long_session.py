@@ -6,6 +6,7 @@ It works on a copy, by words only, and without jedi. CPU seconds are the server'
 import argparse
 import itertools
 import os
+import random
 import shutil
 import tempfile
 import time
@@ -24,6 +25,14 @@ QUESTIONS = {
     "diagram": ("workspace/executeCommand", {"command": "repomap.diagram", "arguments": [{}]}),
     "impact": ("repomap/impact", {"target": FILE, "seconds": 0}),
 }
+KEYS: dict[str, Callable[[str, int], str]] = {  # each gives a text after the key has been pressed so many times
+    "a letter of a comment": lambda text, count: f"{text}# {'x' * count}\n",
+    "a letter of a new function's name": lambda text, count: f"{text}def {'x' * count}(): ...\n",
+    "a letter of a new import": lambda text, count: f"from django.utils.text import {'x' * count}\n{text}",
+    "Enter": lambda text, count: "\n" * count + text,
+}
+_SIZES = (1, 100, 300, 1_000, 10_000)  # in lines
+_FILES_OF_A_SIZE = 8
 _KEYSTROKES = 40  # CPU time is counted in ticks of 10 ms
 _versions = itertools.count(2)
 
@@ -72,20 +81,44 @@ def cancelling(server: Server) -> None:
     print(f"cancels that cost over 0.3 s: {[turn for turn, used in enumerate(after, 1) if used > 0.3]} of 20")
 
 
+def after_keystrokes(server: Server, path: str, key: str, question: str, count: int) -> tuple[float, float]:
+    """Return the milliseconds that a question takes right after a keystroke in a file, and when it is repeated."""
+
+    def ask() -> None:
+        server.request(*QUESTIONS[question])
+
+    text = (server.root / path).read_text() if (server.root / path).exists() else ""
+    open_buffer(server, path, KEYS[key](text, 1))
+    ask()
+    typed = plain = 0.0
+    for number in range(2, count + 2):
+        edit(server, path, KEYS[key](text, number))
+        typed += cost(server, ask)
+        plain += cost(server, ask)
+    close_buffer(server, path)
+    return 1000 * typed / count, 1000 * plain / count
+
+
 def keystrokes(server: Server) -> None:
-    for path, key in ((FILE, "a letter"), ("notes.txt", "a letter"), (FILE, "Enter")):
-        text = (server.root / path).read_text() if path == FILE else ""
-        open_buffer(server, path, text)
-        for name, request in QUESTIONS.items():
-            server.request(*request)
-            plain = typed = 0.0
-            for number in range(_KEYSTROKES):
-                edit(server, path, "\n" * (number + 1) + text if key == "Enter" else f"{text}# {name} {number}\n")
-                typed += cost(server, lambda request=request: server.request(*request))
-                plain += cost(server, lambda request=request: server.request(*request))
-            typed_ms, plain_ms = (1000 * seconds / _KEYSTROKES for seconds in (typed, plain))
-            print(f"{name} after {key} in {path}: {typed_ms:.0f} ms against {plain_ms:.0f}: {typed / plain:.1f}")
-        close_buffer(server, path)
+    for path, key in (*((FILE, key) for key in KEYS), ("notes.txt", "a letter of a comment")):
+        for question in QUESTIONS:
+            typed, plain = after_keystrokes(server, path, key, question, _KEYSTROKES)
+            print(f"{question} after {key} in {path}: {typed:.0f} ms against {plain:.0f}: {typed / plain:.1f}")
+
+
+def keystrokes_anywhere(server: Server) -> None:
+    """Print the cost after Enter in Python files of each size, which are drawn at random."""
+    lines = {file: file.read_bytes().count(b"\n") for file in sorted(server.root.rglob("*.py"))}
+    for least, most in itertools.pairwise(_SIZES):
+        files = [file.relative_to(server.root).as_posix() for file, count in lines.items() if least <= count < most]
+        for question in QUESTIONS:
+            sample = random.Random(0).sample(files, _FILES_OF_A_SIZE)
+            costs = [after_keystrokes(server, path, "Enter", question, _KEYSTROKES // 4) for path in sample]
+            ratios = [typed / plain for typed, plain in costs]
+            print(
+                f"{question} after Enter in files of {least} to {most} lines ({len(files)} in all): "
+                f"median {median(ratios):.1f}, most {max(ratios):.1f}; {max(typed for typed, _ in costs):.0f} ms"
+            )
 
 
 def busy_files(server: Server) -> None:
@@ -119,7 +152,9 @@ def checkout(server: Server) -> None:
 
 
 def main() -> None:
-    steps = {step.__name__: step for step in (cancelling, keystrokes, busy_files, comments, checkout)}
+    steps = {
+        step.__name__: step for step in (cancelling, keystrokes, keystrokes_anywhere, busy_files, comments, checkout)
+    }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("django", type=Path)
     parser.add_argument("--server", default=REPOMAP_SERVER, help="the command of another version, to compare")
