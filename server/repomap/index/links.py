@@ -22,10 +22,27 @@ def links_of(snapshot: Snapshot, path: str) -> Sequence[Link]:
         return table.links(path)
 
 
+def of_links(snapshot: Snapshot, build: Callable[[Sequence[Link]], T], path: str) -> T:
+    """Return `build` of a file's links, which is kept for as long as they are. The caller must hold no tables."""
+    identity, kept = snapshot.memo(_identity), snapshot.of_file(_kept_with_links, path)
+    if (entry := kept.get(build)) is None or entry[0] is not identity:
+        entry = kept[build] = identity, build(links_of(snapshot, path))
+    value: T = entry[1]
+    return value
+
+
+def _identity(snapshot: Snapshot) -> object:
+    with snapshot.incremental(LinkTable) as table:
+        return table.identity
+
+
+def _kept_with_links(snapshot: Snapshot, path: str) -> dict[object, tuple[object, Any]]:
+    return {}
+
+
 class LinkTable(Incremental):
     def __init__(self) -> None:
         self._links: dict[str, Sequence[Link]] = {}
-        self._derived: dict[str, dict[object, Any]] = {}
         self.identity = object()  # tables that rest on this one keep it, to tell when this one has been replaced
 
     def links(self, path: str) -> Sequence[Link]:
@@ -33,18 +50,9 @@ class LinkTable(Incremental):
             self._links[path] = self._resolver.links(path) if self.snapshot.files[path].language else ()
         return self._links[path]
 
-    def derived(self, build: Callable[[Sequence[Link]], T], path: str) -> T:
-        """Return `build` of a file's links, kept for as long as they are."""
-        values = self._derived.setdefault(path, {})
-        if build not in values:
-            values[build] = build(self.links(path))
-        value: T = values[build]
-        return value
-
     def update(self, changed: Set[str]) -> bool:
         for path in changed:
             self._links.pop(path, None)
-            self._derived.pop(path, None)
         self._sources.facts.forget(changed)
         return self._resolver.update(changed)
 

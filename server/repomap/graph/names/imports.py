@@ -4,8 +4,8 @@ import json
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from repomap.index.links import LinkTable
-from repomap.index.snapshot import Snapshot, per_file, per_snapshot
+from repomap.index.links import of_links
+from repomap.index.snapshot import Snapshot, per_file
 from repomap.languages.model import Link
 
 
@@ -22,11 +22,9 @@ def imported_names(links: Sequence[Link]) -> list[Imported]:
     return [Imported(*binding, link) for link in links for binding in link.bindings]
 
 
-@per_snapshot
 def imports_by_target(snapshot: Snapshot, path: str) -> Mapping[str, Sequence[Imported]]:
     """Return what a file takes from each file to which it has an edge."""
-    with snapshot.incremental(LinkTable) as table:
-        return table.derived(_by_target, path)
+    return of_links(snapshot, _by_target, path)
 
 
 def _by_target(links: Sequence[Link]) -> dict[str, list[Imported]]:

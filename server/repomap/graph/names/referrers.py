@@ -13,6 +13,7 @@ from repomap.graph.names.inference import Inference
 from repomap.graph.names.resolver import Meaning, UseResolver
 from repomap.index.links import links_of
 from repomap.index.snapshot import Snapshot, per_snapshot
+from repomap.index.tracking import tracked
 from repomap.languages.model import CALLABLE_KINDS, WHOLE
 from repomap.languages.rules import rules_of
 from repomap.languages.uses.facts import Expression, Use
@@ -153,8 +154,13 @@ def overridden(snapshot: Snapshot, method: Definition) -> list[Definition]:
 @per_snapshot
 def files_with_name(snapshot: Snapshot, name: str, family: str) -> list[str]:
     """Return the files of one family of languages that may use `name`, in order of path."""
-    files = snapshot.files
-    return [path for path in snapshot.files_with_identifier(name) if rules_of(files[path].language).family == family]
+    members = _family_members(snapshot, family)
+    return [path for path in snapshot.files_with_identifier(name) if path in members]
+
+
+@tracked
+def _family_members(snapshot: Snapshot, family: str) -> dict[str, None]:
+    return {path: None for path, file in snapshot.files.items() if rules_of(file.language).family == family}
 
 
 def candidate_files(snapshot: Snapshot, definition: Definition) -> list[str]:
@@ -215,7 +221,7 @@ class _FilesByName:
 
 
 def _files_by_name(snapshot: Snapshot, family: str) -> dict[str, list[str]]:
-    paths = [path for path, file in snapshot.files.items() if rules_of(file.language).family == family]
+    paths = _family_members(snapshot, family)
     snapshot.prepare_uses(paths)
     by_name: dict[str, list[str]] = {}
     for path in paths:
