@@ -36,6 +36,18 @@ def test_a_file_that_is_listed_whole_still_leads_to_the_tests_that_use_its_helpe
     assert far == {"tests/test_base.py": 2, "tests/test_between.py": 2, "tests/test_last.py": 6}
 
 
+def test_helpers_that_nothing_imports_still_lead_to_the_tests_that_use_them(open_repo):
+    repo = open_repo(
+        {
+            "chain.py": CHAIN,
+            "tests/test_near.py": calling("first", 201),
+            "tests/kit.py": "import chain\nclass Kit:\n    def prepare_cart(self):\n        chain.second()\n",
+            "tests/test_handed.py": "def test_it(kit):\n    kit.prepare_cart()\n",
+        }
+    )
+    assert listed(repo, "first")["tests/test_handed.py", ""] == 3
+
+
 def test_an_override_in_tests_leads_to_the_users_of_its_class_and_not_into_the_implementation(open_repo):
     repo = open_repo(
         {

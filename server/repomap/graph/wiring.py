@@ -33,6 +33,7 @@ class FileWiring(NamedTuple):
 
 
 def _wiring_of(snapshot: Snapshot, path: str) -> FileWiring | None:
+    """Return what a file's tests, strings and shell commands lead to, or None if there is nothing."""
     project, targets, role = SnapshotProject(snapshot), SnapshotTargets(snapshot), snapshot.files[path].role
     shell = ShellResolver(project, targets)
     wires = [*fixture_wires(project, path), *view_wires(project, targets, path), *shell.of_script(path)]
@@ -60,6 +61,7 @@ def _indexed(wires: Sequence[Wire], unresolved: Sequence[int]) -> FileWiring:
     return FileWiring(wires, by_target, edges, unresolved)
 
 
+# Returns the wiring of each file that has any, in order of path.
 wiring = tracked_per_file(_wiring_of, prepare=Snapshot.prepare_strings)
 
 

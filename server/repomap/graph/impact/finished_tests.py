@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 
 from repomap.graph.file_graph import DOCUMENT_LINK
-from repomap.graph.names.referrers import Exclusions
+from repomap.graph.names.occurrences import Exclusions
+from repomap.graph.test_cases import tests_in
 from repomap.graph.wired_graph import wired_graph
 from repomap.index.snapshot import Snapshot
 
@@ -24,7 +25,9 @@ class FinishedTests:
         while ahead:
             if (path := ahead.pop()) in finished or path not in self._listed:
                 continue
-            if finished.issuperset(edge.from_ for edge in graph.incoming.get(path, ()) if edge.kind != DOCUMENT_LINK):
+            users = [edge.from_ for edge in graph.incoming.get(path, ()) if edge.kind != DOCUMENT_LINK]
+            # A file of helpers that nothing imports is loaded by the runner, and any test may use it.
+            if finished.issuperset(users) and (users or tests_in(self._snapshot, path)):
                 finished.add(path)
                 ahead += (edge.to for edge in graph.outgoing.get(path, ()))
 

@@ -13,8 +13,9 @@ from repomap.graph.names.definitions import Definition, SymbolKey, is_test, outl
 from repomap.graph.names.file_users import READING_BUDGET, affordable, definitions_in
 from repomap.graph.names.guesses import Confidence, is_common
 from repomap.graph.names.inference import Inference
+from repomap.graph.names.occurrences import Exclusions
 from repomap.graph.names.referents import referents, uses_between
-from repomap.graph.names.referrers import Exclusions, Referrer, candidate_files, dispatched, overridden, referrers
+from repomap.graph.names.referrers import Referrer, candidate_files, dispatched, overridden, referrers
 from repomap.graph.wording import counted, listed
 from repomap.index.routes import inline_handler_at
 from repomap.index.snapshot import Snapshot

@@ -4,24 +4,19 @@ import re
 from collections.abc import Iterable, Iterator, Sequence, Set
 from typing import NamedTuple
 
-from repomap.base.cancellation import check_cancelled
 from repomap.graph.file_graph import file_graph
 from repomap.graph.names.definitions import Definition, SymbolKey, definition_at, outline_of, rules_for
 from repomap.graph.names.guesses import Confidence
 from repomap.graph.names.imports import imported_names, imports_by_target, renamed_exports
 from repomap.graph.names.inference import Inference
+from repomap.graph.names.occurrences import Exclusions, Site, files_with_name, occurrences_of, resolved_sites
 from repomap.graph.names.resolver import Meaning, UseResolver
 from repomap.index.links import links_of
 from repomap.index.snapshot import Snapshot, per_snapshot
-from repomap.index.tracking import tracked
 from repomap.languages.model import CALLABLE_KINDS, WHOLE
-from repomap.languages.rules import rules_of
-from repomap.languages.uses.facts import Expression, Use
+from repomap.languages.uses.facts import Use
 
 _MOST_ALIASES = 50
-_NAMES_AT_ONCE = 100  # other requests wait for the resolver meanwhile
-_LEAST_LOOKUPS = 200
-_FILES_PER_LOOKUP = 20
 
 
 class Referrer(NamedTuple):
@@ -29,30 +24,6 @@ class Referrer(NamedTuple):
     use: Use
     confidence: Confidence
     meaning: Meaning | None = None  # None if only jedi found it
-
-
-class _Site(NamedTuple):
-    """The places in one file that hold the same expression."""
-
-    path: str
-    name: str
-    expression: Expression
-    meaning: Meaning | None
-
-
-class _Occurrences(NamedTuple):
-    """What is known of all uses of one name."""
-
-    by_target: dict[SymbolKey, list[_Site]]
-    open: list[_Site]  # on receivers of unknown type
-
-
-class Exclusions:
-    """Files whose uses one walk no longer needs, and that are therefore not resolved. Files are only ever added."""
-
-    def __init__(self) -> None:
-        self.paths: set[str] = set()
-        self.occurrences: dict[tuple[str, str], _Occurrences] = {}
 
 
 def referrers(
@@ -67,7 +38,7 @@ def referrers(
     With an `inference`, jedi confirms, adds and removes uses for as long as it has time.
     """
     family = rules_for(snapshot, definition.path).family
-    groups = [_occurrences_without(snapshot, name, family, without) for name in names_of(snapshot, definition)]
+    groups = [occurrences_of(snapshot, name, family, without) for name in names_of(snapshot, definition)]
     excluded, key = without.paths if without else (), definition.key
     sites = [site for group in groups for site in group.by_target.get(key, ()) if site.path not in excluded]
     if inference and inference.can_tell(definition.path):
@@ -85,7 +56,7 @@ def referrers(
 
 def open_uses(snapshot: Snapshot, name: str, family: str) -> Iterator[tuple[str, int, str]]:
     """Yield each use of a member's name on a value of unknown type: its path, its line, and that variable's name."""
-    for path, _, expression, _ in _occurrences(snapshot, name, family).open:
+    for path, _, expression, _ in occurrences_of(snapshot, name, family).open:
         receiver = expression[4] if expression[0] == "member" else ""
         yield from ((path, use.line, receiver) for use in snapshot.uses(path).uses_of(name, expression))
 
@@ -118,7 +89,7 @@ def referrers_among(
     for definition in definitions:
         by_key.setdefault(definition.key, []).append(definition)
     used = [(path, name) for path in paths for name in sorted(snapshot.uses(path).by_name.keys() & names)]
-    for site in _resolved_sites(snapshot, used):
+    for site in resolved_sites(snapshot, used):
         for definition in by_key.get(site.meaning.key, ()) if site.meaning else ():
             yield from ((definition, each) for each in _referrers_at(snapshot, site, definition))
 
@@ -149,18 +120,6 @@ def overridden(snapshot: Snapshot, method: Definition) -> list[Definition]:
         entity = resolver.entity(method.key, "method")
         bases = resolver.hierarchy.overridden(entity) if entity else ()
     return list(filter(None, (definition_at(snapshot, base[:2]) for base in bases)))
-
-
-@per_snapshot
-def files_with_name(snapshot: Snapshot, name: str, family: str) -> list[str]:
-    """Return the files of one family of languages that may use `name`, in order of path."""
-    members = _family_members(snapshot, family)
-    return [path for path in snapshot.files_with_identifier(name) if path in members]
-
-
-@tracked
-def _family_members(snapshot: Snapshot, family: str) -> dict[str, None]:
-    return {path: None for path, file in snapshot.files.items() if rules_of(file.language).family == family}
 
 
 def candidate_files(snapshot: Snapshot, definition: Definition) -> list[str]:
@@ -204,72 +163,7 @@ def _takers(snapshot: Snapshot, path: str) -> dict[str, list[tuple[str, str]]]:
     return takers
 
 
-class _FilesByName:
-    """Finds the files that use a name: by the index's words, or once very many are asked for, by all files' uses."""
-
-    def __init__(self, snapshot: Snapshot, family: str) -> None:
-        self._family = family
-        self._lookups_left = max(_LEAST_LOOKUPS, len(snapshot.files) // _FILES_PER_LOOKUP)
-
-    def using(self, snapshot: Snapshot, name: str, excluded: Set[str]) -> Sequence[str]:
-        self._lookups_left -= 1
-        if self._lookups_left < 0:
-            return [path for path in snapshot.memo(_files_by_name, self._family).get(name, ()) if path not in excluded]
-        paths = [path for path in files_with_name(snapshot, name, self._family) if path not in excluded]
-        snapshot.prepare_uses(paths)
-        return [path for path in paths if name in snapshot.uses(path).by_name]
-
-
-def _files_by_name(snapshot: Snapshot, family: str) -> dict[str, list[str]]:
-    paths = _family_members(snapshot, family)
-    snapshot.prepare_uses(paths)
-    by_name: dict[str, list[str]] = {}
-    for path in paths:
-        check_cancelled()
-        for name in snapshot.uses(path).by_name:
-            by_name.setdefault(name, []).append(path)
-    return by_name
-
-
-def _occurrences_without(snapshot: Snapshot, name: str, family: str, without: Exclusions | None) -> _Occurrences:
-    """Return a name's uses. They may or may not include those in the excluded files."""
-    if not (without and without.paths):
-        return _occurrences(snapshot, name, family)
-    if (name, family) not in without.occurrences:
-        without.occurrences[name, family] = _resolved_occurrences(snapshot, name, family, without.paths)
-    return without.occurrences[name, family]
-
-
-@per_snapshot
-def _occurrences(snapshot: Snapshot, name: str, family: str) -> _Occurrences:
-    return _resolved_occurrences(snapshot, name, family, frozenset())
-
-
-def _resolved_occurrences(snapshot: Snapshot, name: str, family: str, excluded: Set[str]) -> _Occurrences:
-    paths = snapshot.memo(_FilesByName, family).using(snapshot, name, excluded) if family else ()
-    occurrences = _Occurrences({}, [])
-    for site in _resolved_sites(snapshot, [(path, name) for path in paths]):
-        if site.meaning:
-            occurrences.by_target.setdefault(site.meaning.key, []).append(site)
-        else:
-            occurrences.open.append(site)
-    return occurrences
-
-
-def _resolved_sites(snapshot: Snapshot, names: Sequence[tuple[str, str]]) -> Iterator[_Site]:
-    """Yield a site for each meaning of each use of a name in a file, and one without a meaning for each open use."""
-    for start in range(0, len(names), _NAMES_AT_ONCE):
-        with snapshot.incremental(UseResolver) as resolver:
-            batch = [
-                (path, name, resolver.resolutions(path, name)) for path, name in names[start : start + _NAMES_AT_ONCE]
-            ]
-        for path, name, resolutions in batch:
-            for expression, (meanings, is_open) in resolutions.items():
-                for meaning in (*meanings, None) if is_open else meanings:
-                    yield _Site(path, name, expression, meaning)
-
-
-def _referrers_at(snapshot: Snapshot, site: _Site, definition: Definition) -> Iterator[Referrer]:
+def _referrers_at(snapshot: Snapshot, site: Site, definition: Definition) -> Iterator[Referrer]:
     path, name, expression, meaning = site
     assert meaning
     symbol = definition.symbol
@@ -284,7 +178,7 @@ def _referrers_at(snapshot: Snapshot, site: _Site, definition: Definition) -> It
 
 
 def _confirmed(
-    snapshot: Snapshot, definition: Definition, found: Sequence[Referrer], others: Sequence[_Site], inference: Inference
+    snapshot: Snapshot, definition: Definition, found: Sequence[Referrer], others: Sequence[Site], inference: Inference
 ) -> list[Referrer]:
     """Return the uses that jedi confirms or cannot judge, and those of the `others` that it confirms."""
     asked: dict[tuple[bool, bool, str], dict[Use, Referrer | None]] = {}

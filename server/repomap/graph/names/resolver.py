@@ -1,7 +1,7 @@
 """The one resolver of uses: what each name in a file refers to, and how sure that is.
 
 References, impact, context, the outline and a hit's users all ask it, through `referrers` and `referents`. Its answers
-outlive a snapshot for as long as no edit changes what another file can see: definitions, declared types or imports.
+outlive a snapshot for as long as no edit changes a definition, a declared type or an import that one of them has read.
 """
 
 from collections.abc import Mapping, Sequence, Set
