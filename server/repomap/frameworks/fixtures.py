@@ -75,7 +75,11 @@ def _may_offer(project: Project, path: str) -> bool:
     file = project.files[path]
     is_loaded = (file.role, file.language) == ("test", "python") or shared_below(path) is not None
     text = project.text(path) if is_loaded else ""
-    return "pytest_plugins" in text or ("fixture" in text and bool(_FIXTURE.search(text)))
+    return "pytest_plugins" in text or _has_fixture_decorator(text)
+
+
+def _has_fixture_decorator(text: str) -> bool:
+    return "fixture" in text and bool(_FIXTURE.search(text))  # the word is much quicker to rule out than the pattern
 
 
 def _offered(project: Project, path: str) -> _Fixtures:
@@ -94,7 +98,7 @@ def _offered(project: Project, path: str) -> _Fixtures:
 
 def _fixtures(project: Project, path: str) -> _Fixtures:
     text, found = project.text(path), {}
-    lines = text.split("\n") if "fixture" in text and _FIXTURE.search(text) else []
+    lines = text.split("\n") if _has_fixture_decorator(text) else []
     for symbol in project.symbols(path) if lines else ():
         decorators = "\n".join(lines[symbol.start_line - 1 : symbol.name_line - 1])
         if _FIXTURE.search(decorators):

@@ -23,7 +23,10 @@ def links_of(snapshot: Snapshot, path: str) -> Sequence[Link]:
 
 
 def of_links(snapshot: Snapshot, build: Callable[[Sequence[Link]], T], path: str) -> T:
-    """Return `build` of a file's links, which is kept for as long as they are. The caller must hold no tables."""
+    """Return `build` of a file's links, which is kept for as long as they are. The caller must hold no tables.
+
+    `tracked` would give the same, but checks each file's result again after every keystroke.
+    """
     identity, kept = snapshot.memo(_identity), snapshot.of_file(_kept_with_links, path)
     if (entry := kept.get(build)) is None or entry[0] is not identity:
         entry = kept[build] = identity, build(links_of(snapshot, path))

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from repomap.graph.file_graph import DOCUMENT_LINK
+from repomap.graph.names.definitions import is_test
 from repomap.graph.names.occurrences import Exclusions
 from repomap.graph.test_cases import tests_in
 from repomap.graph.wired_graph import wired_graph
@@ -18,7 +19,7 @@ class FinishedTests:
         self.exclusions = Exclusions()
 
     def add(self, listed_whole: Iterable[str]) -> None:
-        self._listed.update(filter(self._is_test, listed_whole))
+        self._listed.update(filter(self._is_parsed_test, listed_whole))
         finished = self.exclusions.paths
         ahead = list(self._listed - finished)
         graph = wired_graph(self._snapshot)
@@ -31,6 +32,6 @@ class FinishedTests:
                 finished.add(path)
                 ahead += (edge.to for edge in graph.outgoing.get(path, ()))
 
-    def _is_test(self, path: str) -> bool:
+    def _is_parsed_test(self, path: str) -> bool:
         file = self._snapshot.files.get(path)
-        return file is not None and file.role == "test" and bool(file.language)
+        return file is not None and bool(file.language) and is_test(self._snapshot, path)
