@@ -365,10 +365,24 @@ def test_a_commit_in_the_history_opens_its_change(code):
     code.run("Repo Map: Close History")
 
 
+def test_an_explanation_that_ends_while_its_page_opens_is_shown(code, chat_may_end):
+    """VS Code keeps the page's document for minutes, so this is the first test that explains."""
+    chat_may_end.clear()
+    code.open("views.py")
+    with code.messages_held_from("## Places") as wait_for_page:
+        code.explain("limit_retries")
+        wait_for_page()
+        expect(code.notifications).to_contain_text("explaining")
+        chat_may_end.set()
+        expect(code.notifications).to_be_hidden()
+    expect(code.line(r"That\sis")).to_be_visible()
+
+
 def test_an_explanation_streams_and_links_to_what_it_cites(code, chat_may_end):
     chat_may_end.clear()
     code.open("views.py")
     code.explain("how are retries limited")
+    expect(code.line(r"#\show\sare\sretries")).to_be_visible()  # no longer an earlier answer
     expect(code.line(r"They\sstop\safter")).to_be_visible()
     expect(code.line(r"That\sis")).to_have_count(0)
     chat_may_end.set()

@@ -168,6 +168,33 @@ class VSCode:
     def clipboard(self):
         return self.page.evaluate("navigator.clipboard.readText()")
 
+    @contextlib.contextmanager
+    def messages_held_from(self, text):
+        """Delay what the window tells extensions, from its first message with `text`, as a slow connection does.
+
+        Yields a function that waits for that message.
+        """
+        link = self.page.evaluate_handle(
+            """text => {
+                const { send } = WebSocket.prototype;
+                const link = { socket: null, held: [] };
+                WebSocket.prototype.send = function (data) {
+                    if (!link.socket && new TextDecoder().decode(data).includes(text)) link.socket = this;
+                    this === link.socket ? link.held.push(data) : send.call(this, data);
+                };
+                link.release = () => {
+                    WebSocket.prototype.send = send;
+                    link.held.forEach(data => link.socket.send(data));
+                };
+                return link;
+            }""",
+            text,
+        )
+        try:
+            yield lambda: eventually(lambda: link.evaluate("link => link.held.length"))
+        finally:
+            link.evaluate("link => link.release()")
+
     def reset(self):
         self.page.keyboard.press("Escape")
         if self.notifications.is_visible():

@@ -54,6 +54,10 @@ export class Explainer implements vscode.Disposable {
       onDidChange: this.changes.event,
       provideTextDocumentContent: () => this.text,
     }),
+    // VS Code drops the changes between its first reading of the text and the opening of the document.
+    vscode.workspace.onDidOpenTextDocument(({ uri }) => {
+      if (uri.scheme === PAGE.scheme) this.changes.fire(PAGE);
+    }),
     vscode.languages.registerDocumentLinkProvider(
       { scheme: PAGE.scheme },
       { provideDocumentLinks: (document) => linksIn(document, this.cited) },
