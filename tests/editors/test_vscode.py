@@ -229,8 +229,12 @@ def test_the_diagram_opens_folders_edges_and_files_and_exports(code, home):
     assert not re.search(r"(var|color)\(", saved)
 
     code.click_edge("shop/auth/sessions.py → shop/net")
+    expect(code.input).to_be_focused()
+    # The window blurs when a webview gets the focus, which it may then take again after the file has opened.
+    blurs = code.page.evaluate_handle("() => { const all = []; onblur = () => all.push('blur'); return all }")
     code.row("shop/auth/sessions.py:2").click()
     code.expect_cursor("sessions.py", 2, 1)
+    assert blurs.json_value() == []
     code.node("passwords.py").click()
     code.expect_cursor("passwords.py", 1, 1)
 

@@ -22,7 +22,7 @@ function entryRow({ kind, name, handler, path, line, location, requestedBy, test
 export async function pickEntry(server: Server, folder: vscode.Uri): Promise<Entry | undefined> {
   const picker = new PlacePicker("Entry Points", { filters: false });
   const { input } = picker;
-  let shown = new Map<Row, Entry>();
+  const entryOf = new WeakMap<Row, Entry>(); // the list may change again while the chosen row opens
   let latest = new vscode.CancellationTokenSource();
 
   async function list(query: string): Promise<void> {
@@ -34,7 +34,8 @@ export async function pickEntry(server: Server, folder: vscode.Uri): Promise<Ent
       .request("repomap/entries", { uri: folder.toString(), query }, token)
       .catch((error) => ({ entries: [], notice: messageOf(error) }));
     if (token.isCancellationRequested) return;
-    shown = new Map(entries.map((entry) => [entryRow(entry), entry]));
+    const shown = new Map(entries.map((entry) => [entryRow(entry), entry]));
+    for (const [row, entry] of shown) entryOf.set(row, entry);
     picker.setRows([...shown.keys(), ...(notice ? [{ icon: "info", label: notice }] : [])]);
     input.busy = false;
   }
@@ -45,5 +46,5 @@ export async function pickEntry(server: Server, folder: vscode.Uri): Promise<Ent
   });
   picker.settled = list("");
   const row = await picker.run().finally(() => latest.cancel());
-  return row && shown.get(row);
+  return row && entryOf.get(row);
 }

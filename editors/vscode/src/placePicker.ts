@@ -51,7 +51,7 @@ export class PlacePicker {
   async run(): Promise<Row | undefined> {
     const { input } = this;
     const preview = new Preview(this.options.viewColumn);
-    input.onDidChangeActive(([item]) => {
+    const previewing = input.onDidChangeActive(([item]) => {
       if (!item?.row.location) return;
       const location = toLocation(item.row.location);
       const lines = item.row.lines;
@@ -68,8 +68,9 @@ export class PlacePicker {
       input.onDidHide(() => resolve(undefined));
       input.show();
     });
-    input.dispose();
-    await preview.end(chosen?.location && toLocation(chosen.location));
+    previewing.dispose();
+    // Closing first would hand the focus back to a diagram, which takes it late, even from the opened file.
+    await preview.end(chosen?.location && toLocation(chosen.location)).finally(() => input.dispose());
     return chosen;
   }
 }
