@@ -34,9 +34,12 @@ export async function pickEntry(server: Server, folder: vscode.Uri): Promise<Ent
       .request("repomap/entries", { uri: folder.toString(), query }, token)
       .catch((error) => ({ entries: [], notice: messageOf(error) }));
     if (token.isCancellationRequested) return;
-    const shown = new Map(entries.map((entry) => [entryRow(entry), entry]));
-    for (const [row, entry] of shown) entryOf.set(row, entry);
-    picker.setRows([...shown.keys(), ...(notice ? [{ icon: "info", label: notice }] : [])]);
+    const rows = entries.map((entry) => {
+      const row = entryRow(entry);
+      entryOf.set(row, entry);
+      return row;
+    });
+    picker.setRows([...rows, ...(notice ? [{ icon: "info", label: notice }] : [])]);
     input.busy = false;
   }
 

@@ -67,7 +67,7 @@ def is_cancelled() -> bool:
 
 def check_cancelled() -> None:
     """Raise Cancelled if the request that this thread works on was cancelled."""
-    if (cancellation := _current.get()) is not None and cancellation.is_cancelled:
+    if is_cancelled():
         raise Cancelled
 
 
