@@ -35,6 +35,8 @@ class Inventory:
     unparsed: Mapping[str, str] = field(default_factory=dict)
     warnings: Mapping[str, str] = field(default_factory=dict)
     warning_count: int = 0
+    masked: int = 0
+    masked_files: Mapping[str, int] = field(default_factory=dict)
     chunks: int = 0
     embeddable: int = 0
 
@@ -69,6 +71,8 @@ class Status:
     untested_ids: tuple[str, ...] = ()
     warnings: Mapping[str, str] = field(default_factory=dict)  # the first files that may have been misread, and why
     warning_count: int = 0
+    masked: int = 0  # credentials that are hidden in indexed files
+    masked_files: Mapping[str, int] = field(default_factory=dict)  # each file that has any, with their number
 
 
 def take_inventory(stored: Stored) -> Inventory:
@@ -77,7 +81,7 @@ def take_inventory(stored: Stored) -> Inventory:
     for path, reason in stored.skipped.items():
         by_reason.setdefault(reason, []).append(path)
     chunks, embeddable, _ = stored.totals
-    warnings = stored.warnings()
+    warnings, masked = stored.warnings(), stored.masked()
     return Inventory(
         files_by_extension=dict(extensions.most_common()),
         symbols_by_kind=stored.symbol_counts(),
@@ -89,6 +93,8 @@ def take_inventory(stored: Stored) -> Inventory:
         unparsed=stored.unparsed(),
         warnings=dict(itertools.islice(warnings.items(), _MOST_WARNINGS)),
         warning_count=len(warnings),
+        masked=sum(masked.values()),
+        masked_files=masked,
         chunks=chunks,
         embeddable=embeddable,
     )

@@ -51,6 +51,8 @@ def print_status(invocation: Invocation, status: "Status") -> None:
     for at, (reason, count) in enumerate(status.skipped.items()):
         named = status.skipped_paths[reason][: None if reason == "secret" else 3]
         row("" if at else "Skipped", f"{reason} {count:,}: {', '.join(named)}{', …' if count > len(named) else ''}")
+    if status.masked:
+        row("Masked", _counts(status.masked, status.masked_files))
     for at, (path, problem) in enumerate(status.unparsed.items()):
         row("" if at else "Unparsed", f"{path}: {problem}")
     for at, (path, warning) in enumerate(list(status.warnings.items())[:_MOST_COUNTS]):

@@ -48,6 +48,7 @@ class Content(NamedTuple):
     skip: str
     role: Role | None = None
     warning: str = ""  # how `text` may differ from what an editor shows
+    masked: int = 0  # how many credentials `text` hides
 
 
 def stamp_of(status: os.stat_result) -> str:

@@ -11,7 +11,7 @@ from repomap.base.folders import sqlite_uri
 from repomap.files.git import Git
 from repomap.index.terms import terms_of
 
-HISTORY_FILE = "history-v1.sqlite"
+HISTORY_FILE = "history-v2.sqlite"
 MOST_FILES_OF_A_COMMIT = 30  # a larger one is a sweep, and says nothing about any one file
 
 _MOST_COMMITS = 10_000

@@ -1,8 +1,9 @@
 """The index file: its schema, and opening it."""
 
+import shutil
 import sqlite3
 import uuid
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import Literal
 
@@ -11,7 +12,7 @@ from repomap.base.errors import CacheError
 from repomap.base.folders import sqlite_uri
 
 # Raise it with any change to the tables or to what is stored in them: chunking, terms, roles, passages, skips.
-SCHEMA_VERSION = 10
+SCHEMA_VERSION = 11
 # Chunks of implementation have the ids below this one, since a range of ids is the one cheap filter that FTS5 has.
 FIRST_OTHER_CHUNK = 1 << 40
 
@@ -19,7 +20,9 @@ _PAGE_BYTES = 8192
 _LARGEST_LOG_BYTES = 8_000_000
 _SCHEMA = """
 CREATE TABLE meta (key TEXT PRIMARY KEY, value) WITHOUT ROWID;
-CREATE TABLE entries (path TEXT PRIMARY KEY, stamp TEXT, treatment INTEGER, skip TEXT, warning TEXT) WITHOUT ROWID;
+CREATE TABLE entries (
+    path TEXT PRIMARY KEY, stamp TEXT, treatment INTEGER, skip TEXT, warning TEXT, masked INTEGER
+) WITHOUT ROWID;
 CREATE TABLE files (
     id INTEGER PRIMARY KEY, path TEXT UNIQUE, language TEXT, role TEXT, lines INTEGER, doc TEXT, digest TEXT,
     problem TEXT, warning TEXT, path_terms TEXT, first_chunk INTEGER, chunks INTEGER, passages INTEGER, terms INTEGER
@@ -143,7 +146,22 @@ def cache_error(file: Path, error: Exception) -> CacheError:
     )
 
 
+def _delete_older_stores(folder: Path) -> None:
+    """Remove what earlier versions stored for a workspace. It may hold credentials that are masked today."""
+    for file in folder.glob("history-v1.sqlite*"):
+        file.unlink(missing_ok=True)
+    for file in folder.glob("*.sqlite"):
+        version = 0
+        with suppress(sqlite3.Error), closing(connect(file)) as database:
+            (version,) = database.execute("PRAGMA user_version").fetchone()
+        if 0 < version < SCHEMA_VERSION:
+            delete(file)
+            for side_store in filter(Path.is_dir, folder.glob(f"{file.stem}.*")):
+                shutil.rmtree(side_store, ignore_errors=True)
+
+
 def create(file: Path) -> None:
+    _delete_older_stores(file.parent)
     file.touch(mode=0o600)
     database = connect(file, to_write=True)
     try:

@@ -33,7 +33,7 @@ class ParseJob(NamedTuple):
         is_new = not content.skip and content.digest != self.known_digest
         analysis = analyse(self.path, content, parse=self.parse, with_late_rows=self.with_late_rows) if is_new else None
         rows = rows_of(analysis) if analysis else None
-        return Outcome(self.candidate, content.stamp, content.skip, rows, content.warning)
+        return Outcome(self.candidate, content.stamp, content.skip, rows, content.warning, content.masked)
 
     def without_parsing(self) -> "ParseJob":
         return self._replace(parse=False)

@@ -42,6 +42,7 @@ class Outcome(NamedTuple):
     skip: str
     rows: FileRows | None
     warning: str = ""
+    masked: int = 0
 
 
 def rows_of(analysis: Analysis) -> FileRows:

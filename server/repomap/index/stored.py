@@ -93,6 +93,10 @@ class Stored(Memoizing):
         )
         return {path: "; ".join(filter(None, causes)) for path, *causes in rows}
 
+    def masked(self) -> dict[str, int]:
+        """Return the files in which credentials are masked, each with their number. Those with most come first."""
+        return dict(self.rows("SELECT path, masked FROM entries WHERE masked ORDER BY masked DESC, path"))
+
     def malformed_manifests(self) -> tuple[str, ...]:
         """Return "path, line N: cause" for each manifest that reads as empty, but for those among tests' data."""
         return self.memo(Stored._malformed_manifests)

@@ -42,9 +42,11 @@ def apply_listing(
     with_late_rows = not (words_first and was_partial and len(listing.candidates) >= _MANY_FILES)
     was_indexed = {path for path, entry in known.items() if not entry[2]}
     jobs = []
+    is_treated_anew = False
     for candidate in listing.candidates:
         stamp, treatment, _, digest = known.pop(candidate.path, ("", 0, "", ""))
         if (stamp, treatment) != (candidate.stamp, candidate.treatment):
+            is_treated_anew |= bool(digest) and treatment != candidate.treatment
             known_digest = digest if treatment == candidate.treatment else ""
             jobs.append(ParseJob(candidate, known_digest, with_late_rows=with_late_rows))
     new_skips = {path: why for path, why in listing.skipped.items() if known.pop(path, ("", 0, ""))[2] != why}
@@ -78,7 +80,8 @@ def apply_listing(
     if not with_late_rows:
         database.execute("PRAGMA wal_autocheckpoint = 0")  # that too can wait until the first answer is out
     _commit(database, changed or was_partial, is_partial=False)
-    if secrets & was_indexed or any(path.endswith("/") for path in secrets if was_indexed):
+    # A file that has left the user's `not_secrets` is treated anew, and its credentials were stored in the clear.
+    if is_treated_anew or secrets & was_indexed or any(path.endswith("/") for path in secrets if was_indexed):
         _erase_traces(database)
 
 

@@ -14,8 +14,8 @@ def store(database: sqlite3.Connection, outcome: Outcome) -> bool:
     """Write a file's rows, and return whether more than its stamp has changed."""
     path = outcome.candidate.path
     before = database.execute("SELECT skip, warning FROM entries WHERE path = ?", (path,)).fetchone()
-    row = (path, outcome.stamp, outcome.candidate.treatment, outcome.skip, outcome.warning)
-    database.execute("REPLACE INTO entries VALUES (?, ?, ?, ?, ?)", row)
+    row = (path, outcome.stamp, outcome.candidate.treatment, outcome.skip, outcome.warning, outcome.masked)
+    database.execute("REPLACE INTO entries VALUES (?, ?, ?, ?, ?, ?)", row)
     if before and (outcome.skip or outcome.rows):
         _remove_content(database, path)
     if outcome.rows:
@@ -25,7 +25,7 @@ def store(database: sqlite3.Connection, outcome: Outcome) -> bool:
 
 def store_skip(database: sqlite3.Connection, path: str, reason: str) -> None:
     _remove_content(database, path)
-    database.execute("REPLACE INTO entries VALUES (?, '', 0, ?, '')", (path, reason))
+    database.execute("REPLACE INTO entries VALUES (?, '', 0, ?, '', 0)", (path, reason))
 
 
 def remove(database: sqlite3.Connection, path: str) -> None:
