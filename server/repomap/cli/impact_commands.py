@@ -138,14 +138,13 @@ def _print_co_changes(invocation: Invocation, files: Sequence["CoChange"]) -> No
 
 def _print_commands(invocation: Invocation, impact: "Impact") -> None:
     """Print a shell script: the commands, and all else as comments."""
-    from repomap.graph.impact.results import shell_line
+    from repomap.graph.impact.results import shell_line, shell_script
 
     terminal, shown = invocation.terminal, invocation.shown
-    for command in impact.commands:
-        terminal.write(shell_line(shown(command.folder), command.arguments))
+    lines = [shell_line(shown(command.folder), command.arguments) for command in impact.commands]
     covered = {path for command in impact.commands for path in command.paths}
-    for row in (each for each in impact.tests if each.path not in covered):
-        terminal.line((f"# Also run {shown(row.path)}", "bold"))
+    if script := shell_script(lines, [shown(row.path) for row in impact.tests if row.path not in covered]):
+        terminal.write(script)
     for change in impact.untested:
         terminal.line((f"# No test was found for {_name(invocation, change)}", "yellow"))
     for each in impact.workflows:

@@ -7,6 +7,14 @@ import yaml
 
 from repomap.frameworks.documents import pairs_of, scalars_in, value_at, words_in, yaml_document
 from repomap.frameworks.model import Defined, EntryPoint, Project, unnamed_symbol
+from repomap.languages.manifests import (
+    COMPOSE_FILE,
+    GITHUB_ACTION,
+    GITHUB_WORKFLOW,
+    GITLAB_PIPELINE,
+    with_plain_spaces,
+    without_comments,
+)
 from repomap.languages.workspace import folder_of, name_of
 
 _GITLAB_SETTINGS = frozenset({"default", "variables", "workflow", "include", "stages", "cache"})
@@ -22,6 +30,10 @@ def workflow_entries(project: Project, path: str) -> list[EntryPoint]:
     if project.files[path].role in ("config", "code") and (match := _FILES.search(path)):
         return list(_READERS[list(_READERS)[(match.lastindex or 1) - 1]](path, project.text(path)))
     return []
+
+
+def tool_document(text: str) -> yaml.Node | None:
+    return yaml_document(with_plain_spaces(text))
 
 
 def _commands(node: yaml.Node | None, *keys: str, folder: str = "") -> Commands:
@@ -55,19 +67,14 @@ def _whole(path: str, name: str, text: str) -> Defined:
 
 
 def _github(path: str, text: str) -> Iterator[EntryPoint]:
-    document = yaml_document(text)
-    jobs, events = pairs_of(value_at(document, "jobs")), value_at(document, "on")
-    named = {*words_in(events), *(key.value for key, _ in pairs_of(events))}
-    triggers: list[str] = []
-    for event in sorted(named & {"push", "pull_request", "pull_request_target"}):
-        ignored = (f"!{glob}" for glob in words_in(value_at(events, event, "paths-ignore")))
-        triggers += words_in(value_at(events, event, "paths")) or ["**", *ignored]
+    document = tool_document(text)
+    jobs = pairs_of(value_at(document, "jobs"))
     if jobs:
         name, names = (
             next(iter(words_in(value_at(document, "name"))), name_of(path)),
             tuple(key.value for key, _ in jobs),
         )
-        yield EntryPoint("workflow", name, _whole(path, name, text), needs=names, triggers=tuple(triggers) or None)
+        yield EntryPoint("workflow", name, _whole(path, name, text), needs=names)
     for key, job in jobs:
         commands, needs = (
             (*_commands(job, "uses"), *_steps(value_at(job, "steps"), (job, document))),
@@ -77,7 +84,7 @@ def _github(path: str, text: str) -> Iterator[EntryPoint]:
 
 
 def _action(path: str, text: str) -> Iterator[EntryPoint]:
-    if commands := _steps(value_at(yaml_document(text), "runs", "steps")):
+    if commands := _steps(value_at(tool_document(text), "runs", "steps")):
         name = name_of(folder_of(path)) or name_of(path)
         yield EntryPoint("workflow", name, _whole(path, name, text), "", commands)
 
@@ -89,7 +96,7 @@ def _procfile(path: str, text: str) -> Iterator[EntryPoint]:
 
 
 def _gitlab(path: str, text: str) -> Iterator[EntryPoint]:
-    pairs = [(k, v) for k, v in pairs_of(yaml_document(text)) if k.value not in _GITLAB_SETTINGS and k.value[:1] != "."]
+    pairs = [(k, v) for k, v in pairs_of(tool_document(text)) if k.value not in _GITLAB_SETTINGS and k.value[:1] != "."]
     jobs = [(key, job) for key, job in pairs if any(value_at(job, name) for name in ("script", "trigger", "extends"))]
     if jobs:
         yield EntryPoint(
@@ -97,23 +104,19 @@ def _gitlab(path: str, text: str) -> Iterator[EntryPoint]:
         )
     for key, job in jobs:
         commands = _commands(job, "before_script", "script", "after_script")
-        changes = (
-            value_at(rule, "changes") for rule in (value_at(job, "only"), *getattr(value_at(job, "rules"), "value", ()))
-        )
-        triggers = tuple(glob for each in changes for glob in words_in(each, "paths")) or ("**",)
         needs = words_in(value_at(job, "needs"), "job")
-        yield EntryPoint("job", key.value, _lines(path, key.value, key, job), "", commands, needs, triggers)
+        yield EntryPoint("job", key.value, _lines(path, key.value, key, job), "", commands, needs)
 
 
 def _compose(path: str, text: str) -> Iterator[EntryPoint]:
-    for key, service in pairs_of(value_at(yaml_document(text), "services")):
+    for key, service in pairs_of(value_at(tool_document(text), "services")):
         if commands := _commands(service, "command", "entrypoint"):
             whole = ((commands[0][0], " ".join(command for _, command in commands)),)
             yield EntryPoint("command", key.value, _lines(path, key.value, key, service), "", whole)
 
 
 def _package_scripts(path: str, text: str) -> Iterator[EntryPoint]:
-    document = yaml_document(text)
+    document = tool_document(without_comments(text))
     for key, script in pairs_of(value_at(document, "scripts")):
         yield EntryPoint("task", key.value, _lines(path, key.value, key, script), "npm", _commands(script))
     name, programs = value_at(document, "name"), value_at(document, "bin")
@@ -145,11 +148,11 @@ def _dockerfile(path: str, text: str) -> Iterator[EntryPoint]:
 
 
 _READERS: dict[str, Callable[[str, str], Iterator[EntryPoint]]] = {
-    r"\.github/workflows/[^/]+\.ya?ml": _github,
-    r"action\.ya?ml": _action,
+    GITHUB_WORKFLOW: _github,
+    GITHUB_ACTION: _action,
     r"Procfile(?:\.\w+)?": _procfile,
-    r"\.gitlab-ci\.ya?ml": _gitlab,
-    r"(?:docker-)?compose(?:[.-][\w.-]+)?\.ya?ml": _compose,
+    GITLAB_PIPELINE: _gitlab,
+    COMPOSE_FILE: _compose,
     r"package\.json": _package_scripts,
     r"(?:GNU)?[Mm]akefile|\.?[Jj]ustfile": _recipes,
     r"(?:[\w-]+\.)?Dockerfile(?:\.[\w-]+)?": _dockerfile,

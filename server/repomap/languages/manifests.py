@@ -6,6 +6,13 @@ import tomllib
 from collections.abc import Collection
 from typing import Any
 
+GITHUB_WORKFLOW = r"\.github/workflows/[^/]+\.ya?ml"
+GITHUB_ACTION = r"action\.ya?ml"
+GITLAB_PIPELINE = r"\.gitlab-ci\.ya?ml"
+COMPOSE_FILE = r"(?:docker-)?compose(?:[.-][\w.-]+)?\.ya?ml"
+
+_YAML_MANIFEST = re.compile(f"(?:^|/)(?:{GITHUB_WORKFLOW}|{GITHUB_ACTION}|{GITLAB_PIPELINE}|{COMPOSE_FILE})$")
+_ODD_SPACES = str.maketrans("\xa0\u2002\u2003\u2007\u2009\u202f\u3000\u2028\u2029\x85\f", " " * 11, "\u200b\ufeff")
 _JSON_MANIFEST = re.compile(r"(package|composer|[jt]sconfig(\..+)?)\.json")
 _TOML_MANIFESTS = ("pyproject.toml", "Cargo.toml")
 _MAX_DOTS = 1_000  # tomllib takes quadratic time over a dotted key
@@ -30,8 +37,11 @@ def read_toml(text: str) -> dict[str, Any]:
 
 
 def manifest_warning(path: str, text: str) -> str:
-    """Return the line and the cause if the file is a manifest that reads as empty for a syntax error, else ""."""
+    """Return the line and the cause if the file is a manifest with a syntax error, else ""."""
     name = path.rpartition("/")[2]
+    if _YAML_MANIFEST.search(path):
+        # YAML allows a tab between words, though PyYAML does not.
+        return _yaml_error(re.sub(r"\S.*", lambda rest: rest[0].replace("\t", " "), text.translate(_ODD_SPACES)))
     try:
         if _JSON_MANIFEST.fullmatch(name):
             _load_json(text)
@@ -43,6 +53,30 @@ def manifest_warning(path: str, text: str) -> str:
         cause, _, place = str(error).partition(" (at ")
         line = found[1] if (found := re.match(r"line (\d+)", place)) else text.rstrip().count("\n") + 1
         return f"line {line}: not valid {name.rpartition('.')[2].upper()} ({cause})"
+    return ""
+
+
+def with_plain_spaces(text: str) -> str:
+    """Return YAML as it looks in an editor, with spaces for its tabs and no-break spaces. No line moves."""
+    plain = text.translate(_ODD_SPACES)
+    expanded = (plain.expandtabs(width) for width in (2, 4, 8) if "\t" in plain)
+    return next((each for each in expanded if not _yaml_error(each)), plain)
+
+
+def _yaml_error(text: str) -> str:
+    import yaml
+
+    try:
+        yaml.compose(text, yaml.SafeLoader)
+    except yaml.MarkedYAMLError as error:
+        line = error.problem_mark.line if error.problem_mark else 0
+        cause = "a tab in the indentation" if "'\\t'" in str(error.problem) else error.problem
+        return f"line {line + 1}: not valid YAML ({cause})"
+    except yaml.reader.ReaderError as error:
+        line = text.count("\n", 0, error.position)
+        return f"line {line + 1}: not valid YAML ({error.reason})"
+    except RecursionError:
+        return "line 1: not valid YAML (it is nested too deeply)"
     return ""
 
 

@@ -86,6 +86,7 @@ class Impact:
     commands: tuple[RunCommand, ...] = ()  # this and the rest only when the tests are asked for
     untested: tuple[Target, ...] = ()
     workflows: tuple[StartedWorkflow, ...] = ()
+    script: str = ""  # all `commands` for a POSIX shell; it succeeds only if every chosen test ran and passed
 
 
 def shell_line(folder: str, arguments: Sequence[str]) -> str:
@@ -93,3 +94,12 @@ def shell_line(folder: str, arguments: Sequence[str]) -> str:
     if folder in ("", "."):
         return shlex.join(arguments)
     return f"(cd {shlex.quote(f'./{folder}' if folder[0] in '-+' else folder)} && {shlex.join(arguments)})"
+
+
+def shell_script(lines: Sequence[str], without_runner: Sequence[str]) -> str:
+    """Return the lines as one command, which fails if one of them does or if a test has no runner.
+
+    Unlike `set -e`, `&&` is safe to paste into a terminal, and a runner that reads its input cannot swallow the rest.
+    """
+    complaint = shlex.join(["printf", r"No runner is known for %s\n", *without_runner])
+    return " &&\n".join([*lines, f"{complaint} >&2", "false"] if without_runner else lines)

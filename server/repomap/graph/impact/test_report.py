@@ -3,10 +3,10 @@
 from collections.abc import Sequence, Set
 
 from repomap.base.limits import MAX_DEPTH
-from repomap.frameworks.runners import RunnerFinder
+from repomap.frameworks.runners import commands_for
 from repomap.graph.file_graph import file_graph
 from repomap.graph.impact import gaps
-from repomap.graph.impact.results import Gap, Impact, RunCommand, shell_line
+from repomap.graph.impact.results import Gap, Impact, RunCommand, shell_line, shell_script
 from repomap.graph.impact.started_workflows import started_workflows
 from repomap.graph.impact.test_walk import ChosenTests, choose_tests
 from repomap.graph.impact.triggers import Strength, triggers_of
@@ -14,7 +14,7 @@ from repomap.graph.impact.walks import row_of
 from repomap.graph.targets import Place, Target, target_of
 from repomap.graph.wording import counted
 from repomap.index.project import SnapshotProject
-from repomap.index.snapshot import Snapshot, per_snapshot
+from repomap.index.snapshot import Snapshot
 
 
 def tests_to_run(
@@ -29,15 +29,16 @@ def tests_to_run(
     chosen = choose_tests(snapshot, starts, keeps_remote=depth is not None)
     found = [row_of(snapshot, reach, at, path) for path, (at, reach) in chosen.files.items() if Place(path) not in gone]
     rows = tuple(row for row in found if depth is None or depth == MAX_DEPTH or row.distance <= depth)
+    project = snapshot.memo(SnapshotProject)
     commands = tuple(
         RunCommand(runner, folder, tuple(arguments), shell_line(folder, arguments), tuple(paths))
-        for runner, folder, arguments, paths in _runner_finder(snapshot).commands(row.path for row in rows)
+        for runner, folder, arguments, paths in commands_for(project, [row.path for row in rows])
     )
     covered = {path for command in commands for path in command.paths}
-    left_out = (Place(row.path) for row in rows if row.path not in covered)
+    left_out = [row.path for row in rows if row.path not in covered]
     every_gap = [
         *_gaps(snapshot, chosen, gone),
-        *gaps.gaps_at(snapshot, "runner", left_out, "No runner is known for {}."),
+        *gaps.gaps_at(snapshot, "runner", map(Place, left_out), "No runner is known for {}."),
     ]
     untested = [target_of(snapshot, place, is_gone=place in gone) for place in chosen.untested]
     changed = list(dict.fromkeys([*(place.path for place in starts), *also_changed]))
@@ -51,8 +52,9 @@ def tests_to_run(
         complete=len(rows) == len(found) and not chosen.remote,
         gaps=tuple(gap for gap in every_gap if Place(gap.path) not in gone),
         commands=commands,
+        script=shell_script([each.command for each in commands], left_out),
         untested=tuple(untested),
-        workflows=tuple(each for each in started_workflows(snapshot, changed) if Place(each.path) not in gone),
+        workflows=tuple(each for each in started_workflows(project, changed) if Place(each.path) not in gone),
     )
 
 
@@ -82,8 +84,3 @@ def _gaps(snapshot: Snapshot, chosen: ChosenTests, gone: Set[Place]) -> list[Gap
         *gaps.started_from_outside(snapshot, reached),
         *gaps.unused(snapshot, [*ends, *unrendered]),
     ]
-
-
-@per_snapshot
-def _runner_finder(snapshot: Snapshot) -> RunnerFinder:
-    return RunnerFinder(snapshot.memo(SnapshotProject))

@@ -205,3 +205,8 @@ class RunnerFinder:
                 for name in fnmatch.filter(self._names.get(folder, ()), glob)
             )
         return self._marked[at, folder]
+
+
+def commands_for(project: Project, paths: Sequence[str]) -> list[tuple[str, str, Arguments, list[str]]]:
+    """Return each command's runner, folder, arguments and test files, in the order of the `paths`."""
+    return list(RunnerFinder(project).commands(paths))
