@@ -114,6 +114,25 @@ def test_long_and_deep_code_is_read_in_little_space(language, code):
     assert len(found.to_bytes()) < len(code) + 2_000
 
 
+@pytest.mark.parametrize(
+    ("language", "start", "link", "end"),
+    [
+        ("javascript", "function f(own) { own", ".then(use#, own)", " }"),
+        ("javascript", "function f(own) { return ", "own ? use#() : ", "0 }"),
+        ("python", "def f(own):\n    return own", " + use#(own)", ""),
+        ("go", "package p\nfunc f(own bool) { ", "if own { v := own; use#(v) } else ", "{} }"),
+        ("rust", "fn f(own: A) { own", ".route(use#, own)", "; }"),
+        ("java", "class A { void f(int own) { ", "if (own > 0) { use#(own); } else ", "{} } }"),
+        ("kotlin", "fun f(own: A) { own", ".let { use#(own) }", " }"),
+        ("ruby", "def f(own)\n  own", ".then { use#(own) }", "\nend"),
+    ],
+)
+def test_a_long_chain_keeps_its_uses_and_its_locals(language, start, link, end):
+    found = uses(language, start + "".join(link.replace("#", str(at)) for at in range(1_500)) + end).by_name
+    assert found.keys() >= {f"use{at}" for at in range(1_500)}
+    assert not found.keys() & {"own", "v"}
+
+
 def test_uses_survive_being_stored():
     found = uses_in("java", CODE["java"])
     assert found.by_name

@@ -87,7 +87,7 @@ class Controllers:
                     parts = self.version([*marks, *own]), prefix.strip("/"), url.lstrip("~/")
                     for whole in self.spell("/".join(filter(None, parts)), controller.node.name, method.node.name):
                         if self.has_locators and not verbs and (inner := _returned(evaluator, method)):
-                            with evaluator.nested(inner) as may_enter:
+                            with evaluator.budget.nested(inner) as may_enter:
                                 if may_enter:
                                     self(evaluator, framework, inner, whole)
                         else:

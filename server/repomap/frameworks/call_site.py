@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from repomap.frameworks.framework import Framework
 from repomap.frameworks.model import ANY_METHOD, METHODS
@@ -108,7 +108,8 @@ class CallSite:
         return route
 
     def mount(self, parent: Router, child: Router, prefix: str = "", middleware: Iterable[Value] = ()) -> Mount:
-        parent.mounts.append(Mount(child, prefix, self.scope.origin, [*parent.middleware_for(prefix), *middleware]))
+        before = [*parent.middleware_for(prefix), *middleware]
+        parent.mounts.append(Mount(child, prefix, self.scope.origin, before, self.scope.path, self.line))
         return parent.mounts[-1]
 
     def group(self, parent: Router, prefix: str = "", **options: object) -> Router:
@@ -131,13 +132,13 @@ class CallSite:
         if isinstance(known, Application):
             inner = [each for each in known.arguments.items if isinstance(each, Router | Application)]
             inner.append(known.result)  # what a function returns may be wrapped too
-        with self.evaluator.nested(known) as may_enter:
-            return [router for each in inner if may_enter for router in self.routers_in(each)]
+        with self.evaluator.budget.nested(known) as may_enter:
+            return [router for each in dict.fromkeys(inner) if may_enter for router in self.routers_in(each)]
 
 
 def annotation_call(evaluator: "Evaluator", framework: Framework, annotation: nodes.Call, scope: Scope) -> CallSite:
     name, arguments = (
         last_name(evaluator.value(annotation.callee, scope)),
-        evaluator.record(annotation.arguments, scope),
+        cast(Record, evaluator.value(annotation.arguments, scope)),
     )
     return CallSite(evaluator, framework, scope, name, None, arguments, annotation.line)

@@ -6,11 +6,12 @@ its result is needed. Functions that nothing is seen to call are read on their o
 
 import re
 from collections import ChainMap, deque
-from collections.abc import Callable, Hashable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Generator, Hashable, Iterable, Iterator, Sequence
+from itertools import takewhile
 from typing import TypeVar, cast
 
 from repomap.base.cancellation import check_cancelled
+from repomap.frameworks.budget import Budget
 from repomap.frameworks.call_site import CallSite
 from repomap.frameworks.framework import Framework
 from repomap.frameworks.lookup import Lookup
@@ -35,10 +36,13 @@ from repomap.languages.neutral import nodes
 from repomap.languages.neutral.lowering import dotted
 
 _T = TypeVar("_T")
+# It yields each node whose value it needs, so that long chains of calls or branches do not fill Python's stack.
+_Evaluation = Generator[nodes.Node, Value, _T]
 
-_MAX_NESTING = 24  # of calls, imports and look-ups in each other
-_MAX_STEPS_OF_A_FILE = 200_000  # calls can multiply, as can loops
-_MAX_LENGTH = 2_000  # of a string or a list, which can double with each line
+# Strings and lists can double with each line.
+_LONGEST_TEXT = 2_000
+_LONGEST_LIST = 50_000
+_ITEMS_PER_STEP = 50
 _SELF_NAMES = ("this", "self", "$this", "static", "cls")
 _ITERATORS = frozenset({"forEach", "each", "map"})
 _WITH_DEFAULT = frozenset({"getenv", "env", "get", "fetch", "getProperty"})
@@ -50,6 +54,7 @@ _LIST_MAKERS = frozenset({"listOf", "arrayOf", "vec", "asList", "list", "routes"
 class Evaluator:
     def __init__(self, project: Project, frameworks: Sequence[Framework]) -> None:
         self.project, self._frameworks = project, tuple(frameworks)
+        self.budget = Budget()
         self.lookup = Lookup(self)
         self.routers: list[Router] = []
         self.called: set[nodes.Function | nodes.Class] = set()
@@ -60,18 +65,19 @@ class Evaluator:
         self._definitions: dict[tuple[str, str], list[Closure | ClassValue]] = {}
         self._uncalled: deque[Closure] = deque()
         self._handlers: set[nodes.Function] = set()
-        self._running: list[object] = []
         self._read_once: dict[object, object] = {}
-        self._steps = 0
 
     def read(self, path: str) -> None:
         """Read a file, and then the functions of those read so far that nothing has called."""
-        self._steps = 0
-        self.module(path)
+        self.budget.renew()
+        self.budget.steps_left += len(self.project.text(path))  # an import may have read it, but not its functions
+        with self.budget.at(path, 1):
+            self.module(path)
         while self._uncalled:
             closure = self._uncalled.popleft()
             if closure.node not in self.called and closure.node not in self._handlers:
-                self._run(closure, Record(), (*closure.scope.origin, closure.node), closure.scope.router)
+                with self.budget.at(closure.scope.path, closure.node.line):
+                    self._run(closure, Record(), (*closure.scope.origin, closure.node), closure.scope.router)
 
     def frameworks_of(self, path: str) -> list[Framework]:
         if path not in self._used:
@@ -89,6 +95,7 @@ class Evaluator:
         if path not in self._modules:
             check_cancelled()
             self._modules[path] = Scope(path, ChainMap(), ())
+            self.budget.steps_left += len(self.project.text(path))
             self.value(self.project.tree(path), self._modules[path])
         return self._modules[path]
 
@@ -97,7 +104,7 @@ class Evaluator:
         self._used[path] = [router.framework]
         scope = self._modules.setdefault(path, Scope(path, ChainMap(), ())).inner()
         scope.origin, scope.router = caller.origin, router
-        with self.nested(path) as may_enter:
+        with self.budget.nested(path) as may_enter:
             if may_enter:
                 self.value(self.project.tree(path), scope)
 
@@ -140,7 +147,7 @@ class Evaluator:
         """Return what a name, an attribute or a call stands for, or the value itself if that is not known."""
         if not isinstance(value, Reference | Attribute | Application | Module):
             return value
-        with self.nested(value) as may_enter:
+        with self.budget.nested(value) as may_enter:
             if not may_enter:
                 return value
             found = self.result(value) if isinstance(value, Application) else self.lookup.step(value)
@@ -158,8 +165,8 @@ class Evaluator:
         if not isinstance(known, Record) or not known.items:
             is_empty = value is None or (isinstance(known, Record) and not known.fields and known.type is None)
             return [] if is_empty else [value]
-        with self.nested(known) as may_enter:
-            return [each for item in known.items if may_enter for each in self.flattened(item)][:_MAX_LENGTH]
+        with self.budget.nested(known) as may_enter:
+            return self._bounded([each for item in known.items if may_enter for each in self.flattened(item)])
 
     def invoke(self, callee: Value, arguments: Record, caller: Scope, router: Router | None = None) -> Value:
         """Read a function's body with these arguments, and return its result."""
@@ -174,7 +181,7 @@ class Evaluator:
             if isinstance(constructor := function.members.get("constructor"), Closure):
                 self.invoke(constructor, arguments, caller)
             return instance
-        if not isinstance(function, Closure) or function.node in self._running:
+        if not isinstance(function, Closure) or function.node in self.budget.running:
             return None
         self.called.add(function.node)
         return self._run(function, arguments, caller.origin, router)
@@ -190,64 +197,86 @@ class Evaluator:
         return None
 
     def value(self, node: nodes.Node, scope: Scope) -> Value:
-        self._steps += 1
+        return self._completed(self._evaluate(node, scope), scope)
+
+    def _completed(self, evaluation: _Evaluation[Value], scope: Scope) -> Value:
+        waiting, value = [evaluation], cast(Value, None)
+        while waiting:
+            try:
+                needed = waiting[-1].send(value)
+            except StopIteration as end:
+                waiting.pop()
+                value = end.value
+            else:
+                waiting.append(self._evaluate(needed, scope))
+                value = None
+        return value
+
+    def _evaluate(self, node: nodes.Node, scope: Scope) -> _Evaluation[Value]:
+        self.budget.steps_left -= 1
         match node:
             case nodes.Text():
                 return node.value
             case nodes.Name():
                 return scope.variables[node.name] if node.name in scope.variables else Reference(scope.path, node.name)
             case nodes.Member():
-                owner = self.value(node.owner, scope)
+                owner = yield node.owner
                 known = owner.fields.get(node.name) if isinstance(owner, Record) else None
                 return Attribute(owner, node.name, scope.path) if known is None else known
             case nodes.Call():
-                return self._call(node, scope)
+                return (yield from self._call(node, scope))
             case nodes.Block():
-                return [None, *(self.value(part, scope) for part in node.parts)][-1]
+                return [None, *(yield from _values_of(node.parts))][-1]
             case nodes.Conditional():
                 before, scope.is_conditional = scope.is_conditional, True
-                result = self.value(node.body, scope)
+                result = yield node.body
                 scope.is_conditional = before
                 return result
             case nodes.Concatenation():
-                return self._joined([self.value(part, scope) for part in node.parts], scope)
+                return self._joined((yield from _values_of(node.parts)), scope)
             case nodes.Collection():
-                return self.record(node, scope)
+                return (yield from _record_of(node))
             case nodes.Assignment():
-                return self._assign(node.target, self.value(node.value, scope), scope)
+                return self._assign(node.target, (yield node.value), scope)
             case nodes.Default():
-                first, second = self.value(node.first, scope), self.value(node.second, scope)
+                first, second = (yield node.first), (yield node.second)
                 return first if first and isinstance(first, str | Router) else second
             case nodes.Function():
                 return self._function(node, scope)
             case nodes.Class():
                 return self._class(node, scope)
             case nodes.Loop():
-                for item in self._known_items(self.value(node.items, scope)):
+                for item in self._known_items((yield node.items)):
                     self._assign(node.target, item, scope)
-                    self.value(node.body, scope)
+                    yield node.body
             case nodes.Return():
-                result = self.value(node.value, scope)
+                result = yield node.value
                 scope.returned = scope.returned if isinstance(scope.returned, Router) else result
         return None
 
-    def record(self, node: nodes.Collection, scope: Scope) -> Record:
-        items = [self.value(item, scope) for item in node.items]
-        fields = {key: self.value(value, scope) for key, value in node.pairs}
-        return Record(items, fields, self.value(node.type, scope) if node.type else None)
-
-    def _known_items(self, value: Value) -> list[Value]:
-        is_affordable = self._steps < _MAX_STEPS_OF_A_FILE
-        return list(value.items) if isinstance(value, Record) and value.items and is_affordable else [None]
+    def _known_items(self, value: Value) -> Iterator[Value]:
+        """Yield what a loop runs over: the items while the budget lasts, or else one unknown value."""
+        first, *rest = value.items if isinstance(value, Record) and value.items else [None]
+        yield first
+        yield from takewhile(lambda _: self.budget.has_steps(), rest)
 
     def _joined(self, parts: list[Value], scope: Scope) -> Value:
         """Return the sum of strings or of lists. One with unknown parts waits, since finding them may read files."""
         if any(isinstance(part, Record | Router) for part in parts):
-            items = (item for part in parts for item in (part.items if isinstance(part, Record) else [part]))
-            return Record(list(items)[:_MAX_LENGTH])
+            items: list[Value] = []
+            for part in parts:
+                if len(items) <= _LONGEST_LIST:
+                    items += part.items if isinstance(part, Record) else [part]
+            return Record(self._bounded(items))
         if all(isinstance(part, str) for part in parts):
-            return "".join(map(spelling, parts))[:_MAX_LENGTH]
+            return _shortened("".join(map(spelling, parts)))
         return Application(None, Record(parts), scope, 0)
+
+    def _bounded(self, items: list[Value]) -> list[Value]:
+        self.budget.steps_left -= len(items) // _ITEMS_PER_STEP
+        if len(items) > _LONGEST_LIST:
+            self.budget.note_gap(f"a list has over {_LONGEST_LIST:,} items")
+        return items[: _LONGEST_LIST if self.budget.has_steps() else _ITEMS_PER_STEP]
 
     def _assign(self, target: nodes.Node, value: Value, scope: Scope) -> Value:
         if isinstance(value, Application) and isinstance(target, nodes.Name | nodes.Member):
@@ -285,7 +314,7 @@ class Evaluator:
         if any(each.calls for each in self.frameworks_of(scope.path)):
             self._uncalled.append(closure)
             for annotation in node.annotations:
-                self._call(annotation, scope, closure)
+                self._completed(self._call(annotation, scope, closure), scope)
         return closure
 
     def _class(self, node: nodes.Class, scope: Scope) -> ClassValue:
@@ -300,22 +329,23 @@ class Evaluator:
             if framework.classes:
                 framework.classes(self, framework, value)
         for annotation in node.annotations:
-            self._call(annotation, scope, value)
+            self._completed(self._call(annotation, scope, value), scope)
         return value
 
     def _instance(self, path: str, name: str, type_: Value) -> Record:
         """Return the one object that stands for all instances of a type, so that its methods share its fields."""
         return self._instances.setdefault((path, name), Record(type=type_))
 
-    def _call(self, node: nodes.Call, scope: Scope, decorated: Value = None) -> Value:
+    def _call(self, node: nodes.Call, scope: Scope, decorated: Value = None) -> _Evaluation[Value]:
         if isinstance(node.callee, nodes.Member):
-            receiver, name = self.value(node.callee.owner, scope), node.callee.name
+            receiver, name = (yield node.callee.owner), node.callee.name
             callee: Value = Attribute(receiver, name, scope.path)
             receiver = callee if receiver is None else receiver  # unknown, which is not the same as absent
         else:
-            receiver, callee = None, self.value(node.callee, scope)
+            receiver, callee = None, (yield node.callee)
             name = node.callee.name if isinstance(node.callee, nodes.Name) else ""
-        arguments = self.record(node.arguments, scope)
+        arguments = yield from _record_of(node.arguments)
+        self.budget.place = scope.path, node.line
         router = receiver.router if isinstance(receiver, Registration) else receiver
         names = [name]
         if isinstance(callee, Application) and receiver is None and spelling(callee.callee) == "require":
@@ -354,11 +384,17 @@ class Evaluator:
 
     def result(self, call: Application) -> Value:
         """Return what a call gives, for which its callee is read once."""
-        if not call.is_read:
-            call.is_read = True
-            call.result = self._known_result(call)
-            if call.result is None:
-                call.result = self.invoke(call.callee, call.arguments, call.scope, call.scope.router)
+        unread: list[Application] = []
+        link: Value = call
+        while isinstance(link, Application) and not link.is_read:  # a chain is read from its start, to stay shallow
+            unread.append(link)
+            link = _link_before(link)
+        for each in reversed(unread):
+            if not each.is_read:
+                each.is_read = True
+                each.result = self._known_result(each)
+                if each.result is None:
+                    each.result = self.invoke(each.callee, each.arguments, each.scope, each.scope.router)
         return call.result
 
     def _known_result(self, call: Application) -> Value:
@@ -378,11 +414,11 @@ class Evaluator:
             and isinstance(owner, Record)
             and any(isinstance(each, str) for each in owner.items)
         ):
-            return "".join(map(self.text, items[:1])).join(map(self.text, owner.items))[:_MAX_LENGTH]
+            return _shortened("".join(map(self.text, items[:1])).join(map(self.text, owner.items)))
         if name in _FORMATTERS:
             template, *rest = [owner, *items] if isinstance(owner, str) or not items else items
             fillers = iter(rest)
-            return _PLACEHOLDER.sub(lambda _: self.text(next(fillers, None)), self.text(template))[:_MAX_LENGTH]
+            return _shortened(_PLACEHOLDER.sub(lambda _: self.text(next(fillers, None)), self.text(template)))
         return None
 
     def _run(self, closure: Closure, arguments: Record, origin: Origin, router: Router | None) -> Value:
@@ -397,7 +433,7 @@ class Evaluator:
         if node.receiver:
             declared = Reference(scope.path, node.receiver.type)
             scope.variables[node.receiver.name] = self._instance(scope.path, node.receiver.type, declared)
-        with self.nested(node) as may_enter:
+        with self.budget.nested(node) as may_enter:
             last = self.value(node.body, scope) if may_enter else None
         return scope.returned or last
 
@@ -413,20 +449,32 @@ class Evaluator:
                 return self.new_router(framework, "" if names.isdisjoint(framework.group_types) else UNKNOWN_PART)
         return Record(type=declared) if last_name(declared).lower() not in ("string", "str") else unknown
 
-    @contextmanager
-    def nested(self, subject: object) -> Iterator[bool]:
-        """Yield whether to go into `subject`: not in a circle, too deep, or after too much work."""
-        self._steps += 1
-        has_room = len(self._running) < _MAX_NESTING and self._steps < _MAX_STEPS_OF_A_FILE
-        may_enter = has_room and subject not in self._running
-        self._running.append(subject)
-        try:
-            yield may_enter
-        finally:
-            self._running.pop()
 
-    def reset_budget(self) -> None:
-        self._steps = 0
+def _values_of(parts: Iterable[nodes.Node]) -> _Evaluation[list[Value]]:
+    values = []
+    for part in parts:
+        values.append((yield part))
+    return values
+
+
+def _record_of(node: nodes.Collection) -> _Evaluation[Record]:
+    record = Record((yield from _values_of(node.items)))
+    for key, value in node.pairs:
+        record.fields[key] = yield value
+    record.type = (yield node.type) if node.type else None
+    return record
+
+
+def _link_before(call: Application) -> Value:
+    """Return the receiver of a method, or the first part of a sum."""
+    if call.callee is None:
+        return next(iter(call.arguments.items), None)
+    return call.callee.owner if isinstance(call.callee, Attribute) else None
+
+
+def _shortened(text: str) -> str:
+    """Mark the end of a very long string as unknown, so that a route with this path counts as unresolved."""
+    return text if len(text) <= _LONGEST_TEXT else text[:_LONGEST_TEXT] + UNKNOWN_PART
 
 
 def frameworks_in(project: Project, path: str, frameworks: Sequence[Framework]) -> list[Framework]:

@@ -27,8 +27,6 @@ from repomap.languages.workspace import closest, folder_of, join, name_of
 if TYPE_CHECKING:
     from repomap.frameworks.evaluation import Evaluator
 
-_MOST_WRAPPERS = 6
-_MOST_BASES = 20
 INLINE = "(inline)"
 _TAKES_HANDLER = re.compile(r"(?i)handl|view|next|callback|controller|action|endpoint|^(?:f|h|fn|cb|func\w*) ")
 _MIDDLEWARE = re.compile(r"(?i)middleware|(?:\b|_)mws?\b|(?-i:M[wW]s?\b|\bmw[A-Z])|guard|interceptor|\bappend\b")
@@ -53,18 +51,20 @@ class Lookup:
         targets = (link.target for link in self._project.links(path) if link.specifier == specifier)
         return next((Module(target) for target in targets if target in self._project.files), None)
 
-    def handler(self, value: Value, depth: int = 0) -> Defined | None:
+    def handler(self, value: Value) -> Defined | None:
         """Return the definition that a value runs, also behind wrappers such as `login_required(view)`."""
-        if depth > _MOST_WRAPPERS:
-            return None
+        with self._evaluator.budget.nested(("handler", value)) as may_enter:
+            return self._handler(value) if may_enter else None
+
+    def _handler(self, value: Value) -> Defined | None:
         if isinstance(value, Application):
             owner = value.callee.owner if isinstance(value.callee, Attribute) else None
-            found = self.wrapped(value, depth)[1] or self.handler(value.callee, depth + 1)
+            found = self.wrapped(value)[1] or self.handler(value.callee)
             if found and found.symbol.name == INLINE:  # const show = guarded(() => {})
                 named = (each for each in self._project.symbols(found.path) if each.name == value.variable)
                 line = found.symbol.start_line
                 return next((Defined(found.path, s) for s in named if s.start_line <= line <= s.end_line), found)
-            return found or self.handler(owner, depth + 1)
+            return found or self.handler(owner)
         known = self._evaluator.forced(value)
         match known:
             case Defined():
@@ -74,23 +74,21 @@ class Lookup:
             case Attribute():
                 return self.only_method(known)
             case Application():
-                return self.handler(known, depth + 1)
+                return self.handler(known)
             case Record():
-                return self.handler(known.type, depth + 1)
+                return self.handler(known.type)
         return None
 
     def wrappers(self, value: Value) -> Iterator[Application]:
         """Yield the calls around a handler, outermost first."""
-        for _ in range(_MOST_WRAPPERS):
-            if not isinstance(value, Application) or (inner := self.wrapped(value)[0]) is None:
-                return
+        while isinstance(value, Application) and (inner := self.wrapped(value)[0]) is not None:
             yield value
             value = inner
 
-    def wrapped(self, call: Application, depth: int = 0) -> tuple[Value, Defined | None]:
+    def wrapped(self, call: Application) -> tuple[Value, Defined | None]:
         """Return the argument that is the handler, and its definition. The callee's parameters tell, or else names."""
         items = call.arguments.items
-        callee = self.handler(call.callee, depth + 1) if any(not isinstance(each, str) for each in items) else None
+        callee = self.handler(call.callee) if any(not isinstance(each, str) for each in items) else None
         function = callee and self._evaluator.evaluated(callee)
         parameters = (
             [each for each in function.node.parameters if each.name not in ("self", "cls")]
@@ -105,8 +103,8 @@ class Lookup:
         ]
         unlikely = (str, Record, Closure) if parameters else (str, Record)  # a factory's options and callbacks
         others = [each for each in reversed(items) if not isinstance(each, unlikely)]
-        for each in (*asked, *sorted(others, key=_likeness_to_middleware)):
-            found = self.handler(each, depth + 1)
+        for each in dict.fromkeys((*asked, *sorted(others, key=_likeness_to_middleware))):
+            found = self.handler(each)
             is_class = found and found.symbol.kind == "class" and last_name(each) in ("as_view", found.symbol.name)
             is_function = found and (found.symbol.kind in CALLABLE_KINDS or found.symbol.name == last_name(each))
             # `newHandler(newStore())` makes a handler, and wraps none.
@@ -141,7 +139,7 @@ class Lookup:
         for each in found:
             yield each
             for base in self.bases(each):
-                if isinstance(base, Defined) and base not in found and len(found) < _MOST_BASES:
+                if isinstance(base, Defined) and base not in found:
                     found.append(base)
 
     def bases(self, owner: Defined) -> list[Defined | str]:
@@ -177,9 +175,9 @@ class Lookup:
 
     def _attribute(self, value: Attribute) -> Value:
         owner, name, evaluator = value.owner, value.name, self._evaluator
-        seen: list[Value] = []
-        while isinstance(owner, Reference | Attribute | Application) and owner not in seen and len(seen) < _MOST_BASES:
-            seen.append(owner)  # one step at a time, since a module's members are not those of its default export
+        seen: set[Value] = set()
+        while isinstance(owner, Reference | Attribute | Application) and owner not in seen:
+            seen.add(owner)  # one step at a time, since a module's members are not those of its default export
             owner = evaluator.result(owner) if isinstance(owner, Application) else self._step_of(owner)
         if isinstance(owner, Module):
             if (found := self._in_file(owner.path, name, set())) is not None:
@@ -203,7 +201,7 @@ class Lookup:
         return None
 
     def _step_of(self, value: Reference | Attribute) -> Value:
-        with self._evaluator.nested(value) as may_enter:
+        with self._evaluator.budget.nested(value) as may_enter:
             return self.step(value) if may_enter else None
 
     def _qualified(self, value: Attribute) -> Value:

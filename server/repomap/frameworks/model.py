@@ -82,6 +82,19 @@ class Route(NamedTuple):
         return UNKNOWN_PART not in self.url
 
 
+class RouteGap(NamedTuple):
+    """A place where a limit was reached, so that routes may be missing or lack their handler."""
+
+    path: str
+    line: int
+    cause: str
+
+
+class RouteTable(NamedTuple):
+    routes: list[Route]  # in order of file and line
+    gaps: list[RouteGap]  # the first of each cause in each file
+
+
 def unnamed_symbol(name: str, line: int, end_line: int) -> Symbol:
     """Return a symbol that stands for some lines which define no name, such as an inline handler."""
     return Symbol(name, name, "function", "", line, end_line, line, line, 0, -1, "", "")

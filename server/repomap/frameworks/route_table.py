@@ -2,18 +2,18 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from typing import NamedTuple
 
+from repomap.base.cancellation import check_cancelled
 from repomap.frameworks.evaluation import Evaluator, frameworks_in
 from repomap.frameworks.framework import Framework
-from repomap.frameworks.model import ANY_METHOD, METHODS, Defined, Middleware, Project, Route
+from repomap.frameworks.model import ANY_METHOD, METHODS, Defined, Middleware, Project, Route, RouteTable
 from repomap.frameworks.values import Application, Attribute, Origin, Registration, Router, Value, spelling
 from repomap.frameworks.web import FRAMEWORKS
 from repomap.languages.model import TYPE_KINDS
 from repomap.languages.neutral import nodes
 
-_MOST_PLACES = 64  # at which one router is mounted; mounts in mounts can multiply
+_MOST_REPEATS = 100_000  # of routes and mounts whose router is mounted again; mounts in mounts can multiply
 _BARE_VIEWS = frozenset({"View", "APIView", "GenericAPIView", "MethodView", "Resource", "HTTPEndpoint", "object"})
 _CONVERSION = re.compile(r"(?:HandlerFunc|WrapF|WrapH|WrapHandler)$")
 _ROLES = ("code", "example", "config")
@@ -30,24 +30,27 @@ class _Place(NamedTuple):
 
 
 def routes_of(project: Project) -> list[Route]:
-    """Return the routes in order of file and line. Those that only tests set up are left out."""
+    return read_routes(project).routes
+
+
+def read_routes(project: Project) -> RouteTable:
+    """Return the routes, but for those that only tests set up, and the places where a limit was reached."""
     evaluator = Evaluator(project, FRAMEWORKS)
     for path in project.by_file(_uses_a_framework):
-        with suppress(RecursionError):  # its routes up to the expression that nests too deeply are kept
-            evaluator.read(path)
-    routes = [
-        route
-        for place in _places(evaluator)
-        for registration in list(place.router.routes)
-        if _is_live(evaluator, registration.origin)
-        for route in _routes(evaluator, place, registration)
-    ]
+        evaluator.read(path)
+    routes: list[Route] = []
+    for place in _places(evaluator):
+        check_cancelled()
+        for registration in [each for each in place.router.routes if _is_live(evaluator, each.origin)]:
+            evaluator.budget.renew()
+            with evaluator.budget.at(registration.path, registration.line):
+                routes += _routes(evaluator, place, registration)
     routes += [route for each in FRAMEWORKS for route in project.derived(_file_routes, each)]
     resolved = {(route.path, route.line, route.handler) for route in routes if route.is_resolved}
     # A router that is mounted both with and without a prefix from the settings is listed without.
     routes = [each for each in routes if each.is_resolved or (each.path, each.line, each.handler) not in resolved]
     unique = {(route.path, route.line, route.method, route.url, route.handler): route for route in routes}
-    return sorted(unique.values(), key=lambda route: (route.path, route.line))
+    return RouteTable(sorted(unique.values(), key=lambda route: (route.path, route.line)), evaluator.budget.gaps)
 
 
 def methods_read(project: Project, path: str) -> set[str]:
@@ -90,7 +93,8 @@ def _places(evaluator: Evaluator) -> Iterator[_Place]:
     mounted = {mount.child for router, group in mounts.items() for mount in group if mount.child is not router}
     roots = [each for each in routers if each not in mounted and not each.needs_mount]
     ahead = [_Place(each, joined("", each.prefix), each.name_prefix, (), ()) for each in roots]
-    visits = dict.fromkeys(routers, 0)
+    reached: set[Router] = set()
+    repeats = 0
     ahead.reverse()
     while ahead:
         place = ahead.pop()
@@ -98,15 +102,20 @@ def _places(evaluator: Evaluator) -> Iterator[_Place]:
         above = (*place.above, place.router)
         for mount in reversed(mounts[place.router]):
             child = mount.child
-            visits[child] += 1
-            if child not in above and visits[child] <= _MOST_PLACES:
-                prefix = joined(joined(place.prefix, mount.prefix), "" if mount.replaces_prefix else child.prefix)
-                middleware = (*place.middleware, *mount.middleware)
-                ahead.append(_Place(child, prefix, place.name_prefix + child.name_prefix, middleware, above))
+            if child in above:
+                continue
+            repeats += len(child.routes) + len(child.mounts) if child in reached else 0
+            if child in reached and repeats > _MOST_REPEATS:
+                cause = f"mounts repeat over {_MOST_REPEATS:,} routes"
+                evaluator.budget.note_gap(cause, (mount.path, mount.line))
+                continue
+            reached.add(child)
+            prefix = joined(joined(place.prefix, mount.prefix), "" if mount.replaces_prefix else child.prefix)
+            middleware = (*place.middleware, *mount.middleware)
+            ahead.append(_Place(child, prefix, place.name_prefix + child.name_prefix, middleware, above))
 
 
 def _routes(evaluator: Evaluator, place: _Place, registration: Registration) -> Iterator[Route]:
-    evaluator.reset_budget()
     framework, lookup = place.router.framework, evaluator.lookup
     url = joined(place.prefix, registration.url, keeps_trailing_slash=framework.keeps_trailing_slash)
     name = registration.name and place.name_prefix + registration.name

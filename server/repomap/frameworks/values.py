@@ -108,6 +108,8 @@ class Mount:
     prefix: str
     origin: Origin
     middleware: list["Value"]
+    path: str
+    line: int
     replaces_prefix: bool = False
 
 
@@ -144,24 +146,26 @@ Value = (
 )
 
 
-def spelling(value: Value) -> str:
-    """Return the dotted name by which the code knows a value, or ""."""
+def spelling(value: Value, steps: int = 32) -> str:
+    """Return the dotted name by which the code knows a value, or "". Of a long chain of calls, it is the end."""
+    if not steps:
+        return ""
     match value:
         case str():
             return value
         case Reference():
             return value.name
         case Attribute():
-            return f"{spelling(value.owner)}.{value.name}".lstrip(".")
+            return f"{spelling(value.owner, steps - 1)}.{value.name}".lstrip(".")
         case Application():
-            callee = spelling(value.callee)
+            callee = spelling(value.callee, steps - 1)
             return value.variable if callee == "require" else callee
         case Closure() | ClassValue():
             return value.node.name
         case Defined():
             return value.symbol.qualified_name
         case Record():
-            return spelling(value.type)
+            return spelling(value.type, steps - 1)
     return ""
 
 

@@ -1,7 +1,7 @@
 """From a grammar's tree to the neutral one. The grammars name their nodes so much alike that one table serves."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 
 from tree_sitter import Node as Syntax
 
@@ -11,7 +11,7 @@ from repomap.languages.neutral.nodes import NOTHING, Node
 from repomap.languages.source import Source, child_of_type, last_line_of, line_of
 from repomap.languages.trees import Deadline, parse_tree
 
-_MAX_DEPTH = 360  # a chain of calls takes two levels for each link
+_LEVELS_AT_ONCE = 40  # each takes several frames of Python's stack
 _ANNOTATIONS = frozenset({"decorator", "annotation", "marker_annotation", "attribute_item"})
 _ANNOTATION_LISTS = frozenset({"modifiers", "attribute_list", "attribute_group"})
 _ARGUMENT_LISTS = ("arguments", "argument_list", "value_arguments", "attribute_argument_list", "token_tree")
@@ -30,7 +30,7 @@ def lower(grammar: Grammar, text: str) -> Node:
     """Return the neutral tree of `text`. Raises CutShortError as a parse does."""
     grammar = grammar.for_text(text)
     source = Source(text, grammar.mask_for_uses or grammar.mask)
-    return _Lowering(grammar, source).node(parse_tree(grammar.language, source.masked, Deadline()))
+    return _Lowering(grammar, source).whole([parse_tree(grammar.language, source.masked, Deadline())])
 
 
 def dotted(name: str) -> Node:
@@ -56,16 +56,33 @@ def _first(syntax: Syntax) -> Syntax | None:
 
 class _Lowering:
     def __init__(self, grammar: Grammar, source: Source) -> None:
-        self._grammar, self._text, self._head, self._depth = grammar, source.text, source.head, 0
+        self._grammar, self._source, self._text, self._head = grammar, source, source.text, source.head
+        self._depth = 0
+        self._ahead: list[Syntax] = []
+        self._lowered: dict[Syntax, Node] = {}
+
+    def whole(self, statements: Sequence[Syntax]) -> Node:
+        """Lower code of any depth. The parts that lie too deep are lowered first, and then those above them again."""
+        while True:
+            node = self._statements(statements)
+            if not self._ahead:
+                return node
+            while count := len(self._ahead):
+                part = self.node(self._ahead[-1])
+                if len(self._ahead) == count:
+                    self._lowered[self._ahead.pop()] = part
 
     def node(self, syntax: Syntax | None) -> Node:
-        if syntax is None or self._depth > _MAX_DEPTH:
+        if syntax is None:
             return NOTHING
+        if self._depth >= _LEVELS_AT_ONCE:
+            if syntax not in self._lowered:
+                self._ahead.append(syntax)
+            return self._lowered.get(syntax, NOTHING)
         self._depth += 1
-        try:
-            return _BY_TYPE.get(syntax.type, _Lowering.block)(self, syntax)
-        finally:
-            self._depth -= 1
+        node = _BY_TYPE.get(syntax.type, _Lowering.block)(self, syntax)
+        self._depth -= 1
+        return node
 
     def block(self, syntax: Syntax) -> Node:
         return self._statements(_parts(syntax))
@@ -201,7 +218,7 @@ class _Lowering:
     def function(self, syntax: Syntax) -> Node:
         listed = _field(syntax, "parameters", "parameter") or child_of_type(syntax, *_PARAMETER_LISTS)
         body = _field(syntax, "body") or child_of_type(syntax, "function_body")
-        receiver = _field(syntax, "receiver")
+        receiver, grammar, source = _field(syntax, "receiver"), self._grammar, self._source
         return nodes.Function(
             self._text(_field(syntax, "name")),
             self._parameters(listed) if listed else (),
@@ -209,7 +226,7 @@ class _Lowering:
             self._annotations(syntax.children),
             line_of(syntax),
             last_line_of(syntax),
-            lambda: self.node(body) if body else self._statements(each for each in _parts(syntax) if each != listed),
+            lambda: _Lowering(grammar, source).whole([body] if body else [it for it in _parts(syntax) if it != listed]),
         )
 
     def _parameters(self, listed: Syntax) -> list[nodes.Parameter]:

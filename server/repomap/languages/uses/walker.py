@@ -10,13 +10,14 @@ from repomap.languages.model import CALLABLE_KINDS, TYPE_KINDS
 from repomap.languages.outline import NestedDefinition
 from repomap.languages.rules import Rules
 from repomap.languages.source import Source
-from repomap.languages.trees import MAX_DEPTH, Deadline
+from repomap.languages.trees import Deadline
 from repomap.languages.uses.facts import FUNCTION, NOTHING, TYPE, UNKNOWN, VALUE, Expression, FileUses, no_uses, packed
 from repomap.languages.uses.syntax import Construct, Syntax
 from repomap.languages.uses.type_text import TypeText, parse_type
 
 _LARGEST_EXPRESSION = 80  # parts; `x = x.next()` on line after line would otherwise grow without end
 _MOST_ASSIGNMENTS = 4
+_LEVELS_AT_ONCE = 60  # the walk goes at most twice as deep; each level takes several frames of Python's stack
 _PLAIN = Construct()
 
 
@@ -27,6 +28,16 @@ class Context(NamedTuple):
     kind: str = "module"
     scope: str = ""  # where the search for a name starts
     self_type: str | None = None
+
+
+class _Postponed(NamedTuple):
+    """A deep part of the tree, such as the start of a long chain of calls, with what is visible there."""
+
+    node: Node
+    role: int
+    context: Context
+    locals: list[dict[str, Expression | None]]  # those outside the innermost function, and its own
+    import_line: int | None
 
 
 class Walker:
@@ -63,9 +74,16 @@ class Walker:
         self._sizes: dict[int, int] = {}
         self._typed: set[object] = set()  # the variables whose declared type no assignment widens
         self._depth = 0
+        self._postponed: list[_Postponed] = []
 
     def read_file(self, root: Node) -> FileUses:
         self.read(root)
+        while self._postponed:
+            self.deadline.check()
+            node, role, self.context, self.locals, self.import_line = self._postponed.pop()
+            self._values.pop(node.id, None)
+            self.function_start = int(self.context.kind in CALLABLE_KINDS)
+            self.read(node, role)
         # Tuples of numbers cost the garbage collector nothing, however many files are loaded.
         by_name = {name: {each: tuple(at) for each, at in group.items()} for name, group in self._places.items()}
         return FileUses(by_name, self.declarations)
@@ -78,8 +96,10 @@ class Walker:
         if kind in syntax.identifiers:
             return self.read_name(node, self.source.text(node), TYPE if kind in syntax.type_identifiers else role)
         construct = syntax.constructs.get(kind)
-        if (construct is None and not node.named_child_count) or self._depth > MAX_DEPTH:
+        if construct is None and not node.named_child_count:
             return UNKNOWN
+        if self._depth >= _LEVELS_AT_ONCE and self._is_too_deep(node):
+            return self._postpone(node, role)
         self._depth += 1
         if key in self._by_node:
             context, locals_count = self.context, len(self.locals)
@@ -168,7 +188,9 @@ class Walker:
         """Give a value to a pattern, and return the value that it took, which its own type may have changed."""
         if node.type in self.syntax.identifiers:
             self._bind_name(node, value)
-        elif self._depth <= MAX_DEPTH:
+        elif self._is_too_deep(node):
+            self._postpone(node, VALUE)
+        else:
             self._depth += 1
             value = self.syntax.constructs.get(node.type, _PLAIN).bind(self, node, value)
             self._depth -= 1
@@ -254,6 +276,21 @@ class Walker:
         outer, self.subject = self.subject, subject
         yield
         self.subject = outer
+
+    def _is_too_deep(self, node: Node) -> bool:
+        """Return whether to postpone a node. One that ends soon is read in its turn, since it may bind names."""
+        if self._depth != _LEVELS_AT_ONCE:
+            return self._depth >= 2 * _LEVELS_AT_ONCE
+        level = [node]
+        for _ in range(_LEVELS_AT_ONCE):
+            level = [child for each in level for child in each.named_children]
+        return bool(level)
+
+    def _postpone(self, node: Node, role: int) -> Expression:
+        groups = self.locals[: self.function_start], self.locals[self.function_start :]
+        visible = [{name: value for scope in group for name, value in scope.items()} for group in groups]
+        self._postponed.append(_Postponed(node, role, self.context, visible, self.import_line))
+        return UNKNOWN
 
     def _local(self, name: str, role: int) -> Expression | None:
         for scope in () if role >= 0 and self.syntax.calls_skip_locals else reversed(self.locals):
