@@ -33,7 +33,7 @@ _JVM = re.compile(
 _DOTNET = re.compile(
     r"^\s*(?:at|bei|à|en|em|в|在) (?P<function>[\w`]+(?:[.+]{1,2}[\w`<>|$]+)+)"
     r"(?:\[[\w,]*\])?\([^()]*\)(?:\+MoveNext\(\))?"
-    r"(?: \S+ (?P<path>.+):\w+ " + _LINE + r")?\.?\s*$"
+    r"(?: \S+ (?P<path>.+):\w+ " + _LINE + r")?(?:\.?\s*$|[\"'])"
 )
 _FILE_LINK = re.compile(r"https?:(?P<path>//\S+/blob/[^\s#?:]+)")
 _NOT_SOURCE = re.compile(r"File |[\w.]+(?::|$)|\S+\.py\b|E |\W")  # for a trace that has lost its indentation
@@ -60,6 +60,7 @@ _NAME = re.compile(r"[^\W\d]\w*[?!]?")
 _GUTTER = re.compile(r"\s*(?P<arrow>-+>|>|❱)?\s*(?P<line>\d{1,7})(?: ?[|│]|\s)(?P<source>.*\w.*)")
 _DEEPER_CAUSE = re.compile(r"\s*Caused by: ")
 _EARLIER_CAUSE = re.compile(r"The above exception was the direct cause")
+_WARNING = re.compile(r"\d\)?: \w*[Ww]arning(?: \w+|\[\w+\])?: ")
 _INNERMOST_FIRST = "most recent call first"
 _LIBRARY = re.compile(
     r".*(?:(?:site|dist)-packages|node_modules|/gems|/registry/src/[^/]+|/pkg/mod|vendor|/deps|/lib/python[\d.]*"
@@ -83,7 +84,7 @@ class Frame(NamedTuple):
 
 
 def read_frames(lines: Sequence[str]) -> list[Frame]:
-    """Return the frames in a text, innermost first, and those of a cause before those of the error that wraps it."""
+    """Return the frames in a text, innermost first: a cause before the error that wraps it, and warnings last."""
     stacks: list[list[Frame]] = [[]]
     stack, is_reversible = stacks[0], True
     for row, line in enumerate(lines):
@@ -97,6 +98,8 @@ def read_frames(lines: Sequence[str]) -> list[Frame]:
         else:
             stack += _innermost_first(lines, row)
     frames = [frame for stack in stacks for frame in stack]
+    warnings = {row for row, line in enumerate(lines) if _WARNING.search(line)}
+    frames.sort(key=lambda frame: frame.rows[0] in warnings)
     # An error's first line often repeats the place of the innermost frame, without its function.
     named = {_place(frame): frame.function for frame in frames if frame.function}
     return [frame._replace(function=frame.function or named.get(_place(frame), ())) for frame in frames]

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from repomap.languages.traces import Frame, read_frames
+from repomap.search.unwrapping import FRAME_SIGN, unwrapped
 
 _LONGEST_LINE = 2_000  # longer ones are cut up, which bounds the time that any pattern takes
 _LONGEST_QUESTION_WORDS = 40
@@ -12,7 +13,10 @@ _LONGEST_WRAPPED_QUESTION_WORDS = 12
 _LONGEST_SETTING_WORDS = 8
 _TITLE_WORDS = 40
 _FEWEST_PROSE_WORDS = 10
-_COLOUR = re.compile(r"\x1b\[[\d;]*[A-Za-z]")
+_COLOUR = re.compile(r"\x1b\[[\d;]*[A-Za-z]|(?:\\{1,8}(?:u001[bB]|x1[bB]|033|e)|\^\[|#033|ESC|[␛\ufffd])\[[\d;]*[mK]")
+_PLAIN_MARKS = str.maketrans(
+    "“”„«»‘’‚\xa0\u202f", '"""""\'\'\'  ', "\u200b\ufeff"
+)  # as before a chat or a mail changed them
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 _TIME = r"\d{4}[-/]\d\d[-/]\d\d[T ]\d\d:\d\d[\d:.,]*(?:Z|[+-]\d\d:?\d\d)?|\b\d\d?:\d\d:\d\d[\d.,]*"
 _LEVEL = r"\b(?:TRACE|DEBUG|INFO|NOTICE|WARN|WARNING|ERROR|CRITICAL|FATAL|SEVERE)\b"
@@ -54,7 +58,7 @@ _FUNCTION_WORD = re.compile(
 
 @dataclass(frozen=True)
 class Paste:
-    lines: tuple[str, ...]  # as pasted, less colours and comments
+    lines: tuple[str, ...]  # as pasted, less wrapping, colours and comments
     frames: tuple[Frame, ...]
     title: str  # the first line that says something
     body: str  # the title too, less frames, boilerplate, versions, IDs and times
@@ -64,15 +68,13 @@ class Paste:
 
 def read_paste(text: str) -> Paste | None:
     """Return the parts of a pasted text, or None if `text` is a short question."""
-    lines = _COMMENT.sub("", _COLOUR.sub("", text)).lstrip("\r\n").splitlines()
-    if len(lines) == 1 and text.count("\\n") > 1:  # a trace inside a JSON log
-        lines = lines[0].replace("\\n", "\n").replace("\\t", "\t").replace('\\"', '"').splitlines()
-    if len(lines) == 1:  # or in a box that takes one line
-        lines = _JOINED_FRAME.sub("\n  ", lines[0]).split("\n")
+    plain = _COLOUR.sub("", unwrapped(_COLOUR.sub("", text)))
+    lines = _COMMENT.sub(_unless_of_a_template, plain).lstrip("\r\n").splitlines()
+    lines = [part for line in lines for part in _unjoined(line, is_alone=len(lines) == 1)]
     if len(lines) > 1 and all(line.startswith(">") for line in lines):  # quoted in a mail
         lines = [line[2:] for line in lines]
     lines = [line[at : at + _LONGEST_LINE] for line in lines for at in range(0, len(line) or 1, _LONGEST_LINE)]
-    frames = read_frames([_MARGIN.sub("", line) for line in lines])
+    frames = read_frames([_MARGIN.sub("", line.translate(_PLAIN_MARKS)) for line in lines])
     most = _LONGEST_WRAPPED_QUESTION_WORDS if "\n" in text.strip() else _LONGEST_QUESTION_WORDS
     is_long = len(text) > _LONGEST_LINE or len(text.split(maxsplit=most)) > most
     if not (frames or is_long or any(map(_MACHINE_LINE.search, lines))):
@@ -99,6 +101,17 @@ def read_paste(text: str) -> Paste | None:
 def without_noise(line: str) -> str:
     """Return a line less its times, log levels, addresses, versions, IDs and numbers."""
     return _NOISE.sub(" ", line)
+
+
+def _unless_of_a_template(comment: re.Match[str]) -> str:
+    """Return "" for a comment, but keep what only follows a stray `<!--`, as in a logged page that was cut off."""
+    return "" if comment[0].endswith("-->") and not FRAME_SIGN.search(comment[0]) else comment[0]
+
+
+def _unjoined(line: str, *, is_alone: bool) -> list[str]:
+    """Return the lines of a trace that a log, or a box that takes one line, has joined."""
+    first, *frames = _JOINED_FRAME.split(line)
+    return [first, *(f"  {frame}" for frame in frames)] if is_alone or len(frames) > 1 else [line]
 
 
 def _without_frame(line: str) -> str:

@@ -6,11 +6,12 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from repomap.base.cancellation import check_cancelled
 from repomap.index.snapshot import Snapshot, per_snapshot
 from repomap.languages.model import Symbol
 from repomap.languages.traces import Frame
 
-_MOST_FRAMES = 300
+_MOST_PLACES = 300
 _MOST_ALIKE = 3
 _SIMILAR_SOURCE = 70  # of 100
 
@@ -26,9 +27,12 @@ class Place(NamedTuple):
 def places_of(snapshot: Snapshot, frames: Sequence[Frame]) -> list[Place]:
     """Return the place of each frame in the workspace, in order. Strength falls from the innermost outwards."""
     places: dict[tuple[str, int], Place] = {}
-    distinct = list(dict.fromkeys(frame._replace(rows=()) for frame in frames))[:_MOST_FRAMES]
+    distinct = list(dict.fromkeys(frame._replace(rows=()) for frame in frames))
     for inner, frame in itertools.pairwise([None, *distinct]):
         assert frame is not None
+        check_cancelled()
+        if len(places) >= _MOST_PLACES:
+            break
         for path in _files_of(snapshot, frame):
             line, until = _line_of(snapshot, path, frame, inner.function[-1] if inner and inner.function else "")
             if not frame.function or len(distinct) == 1:

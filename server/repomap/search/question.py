@@ -78,7 +78,7 @@ class Question:
 def read_question(text: str, hints: Sequence[str] = ()) -> Question:
     """Return what a short question or a paste says. In a paste, quotes and filters are plain text."""
     is_quoted = _QUOTED.fullmatch(text.strip())
-    if not is_quoted and (paste := read_paste(text)):
+    if (paste := read_paste(text)) and (not is_quoted or (paste.frames and "\\n" in text)):  # a trace as one string
         return _pasted(paste, tuple(hints))
     text, paths, languages = _without_filters(text)
     if text and not WORD.search(text) and not _QUOTED.fullmatch(text):  # only punctuation, such as =>
