@@ -59,6 +59,10 @@ def commit_all(root, message="Change"):
     git(root, "commit", "-m", message)
 
 
+def cache_holds(folder, text):
+    return any(text.encode() in file.read_bytes() for file in Path(folder).rglob("*") if file.is_file())
+
+
 def eventually(condition):
     """Poll until `condition()` is truthy, and return its value."""
     deadline = time.monotonic() + PATIENCE_SECONDS

@@ -6,8 +6,9 @@ import pytest
 
 from repomap import RepoMap, Settings, WorkspaceError
 from repomap.files.roles import role_of
+from repomap.files.skips import has_secret_name
 from repomap.files.tree import Tree
-from support import git, run, survivors, write_files
+from support import cache_holds, git, run, survivors, write_files
 
 MARK = "zqxjhunter7"
 SECRETS = {
@@ -19,14 +20,8 @@ SECRETS = {
     "id_rsa": MARK,
     "id_rsa.pub": MARK,
     "config/secrets.yaml": f"token: {MARK}",
-    "appsettings.json": f'{{"Db": {{"Password": "{MARK}"}}}}',
-    "appsettings.Development.json": f'{{"ConnectionStrings": {{"Main": "Server={MARK}"}}}}',
-    "account.json": f'{{"private_key": "-----BEGIN PRIVATE KEY-----\\n{"A" * 64}\\n {MARK}"}}',
+    "db_password.txt": MARK,
 }
-
-
-def cache_holds(folder, text):
-    return any(text.encode() in file.read_bytes() for file in Path(folder).rglob("*") if file.is_file())
 
 
 def test_links_pipes_and_unreadable_folders(open_repo, root, tmp_path, monkeypatch):
@@ -126,16 +121,65 @@ def test_secrets_are_named_and_never_stored(open_repo, settings):
     assert not cache_holds(settings.cache_dir, MARK)
 
 
+@pytest.mark.parametrize(
+    "path",
+    [
+        *(".env~", ".env copy", "#.env#", ".env.local.swp", "prod.env.bak", "prod.env.2026-01-04", "env.production"),
+        *(
+            "server.key.bak",
+            "privkey.pem.old",
+            "server (1).key",
+            "Copy of .npmrc",
+            "kubeconfig.yaml",
+            "prod.kubeconfig",
+        ),
+        *("terraform.tfvars.json", "terraform.tfstate.1700000000.backup", ".envs/.production/.postgres", ".dev.vars"),
+        *(
+            ".flaskenv",
+            ".secrets",
+            "secrets/db",
+            "client_secret_1.json",
+            "token.json",
+            "token - Copy.json",
+            "auth.json",
+        ),
+        *(".docker/config.json", ".vault_pass", ".my.cnf", ".s3cfg", "android/key.properties", ".sentryclirc"),
+        *("rootkey.csv", "ann_accessKeys.csv", ".streamlit/secrets.toml", "secrets.py.txt", ".env.local.php"),
+    ],
+)
+def test_a_file_of_credentials_is_known_by_name(path):
+    assert has_secret_name(path)
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        *(
+            "shop/secrets.py",
+            "src/secrets.rs",
+            "secrets.tf",
+            "secrets/store.go",
+            "secrets/README.md",
+            "docs/secrets.md",
+        ),
+        *("locales/en/auth.json", ".github/workflows/secrets.yml", "src/app.env.ts", "id_rsa_loader.py", "config.json"),
+        *(".env.example", "environment.yml", "design/tokens.json", "docs/kubeconfig.md"),
+    ],
+)
+def test_code_and_documents_about_credentials_are_not_secret(path):
+    assert not has_secret_name(path)
+
+
 def test_a_file_that_turns_out_secret_is_erased_from_the_cache(open_repo, isolated):
-    with open_repo({"deploy/values.txt": f"token {MARK}", "a.py": "x = 1"}) as repo:
+    with open_repo({"deploy/values.txt": f"login {MARK}", "a.py": "x = 1"}) as repo:
         assert cache_holds(repo.status().cache_dir, MARK)
     write_files(isolated, {"config.toml": 'secrets = "values.txt"'})
     assert not cache_holds(open_repo().status().cache_dir, MARK)
 
 
 def test_the_user_can_vouch_for_a_name(open_repo, isolated):
-    write_files(isolated, {"config.toml": 'not_secrets = ["secrets.py"]'})
-    assert [hit.path for hit in open_repo({"lib/secrets.py": "def token(): ..."}).symbols()] == ["lib/secrets.py"]
+    write_files(isolated, {"config.toml": 'not_secrets = ["talk.key"]'})
+    assert open_repo({"lib/talk.key": "password = slide"}).source("lib/talk.key").text == "password = slide"
 
 
 def test_a_name_that_is_not_utf8_is_counted(open_repo, root):

@@ -2,6 +2,8 @@
 
 import re
 
+from repomap.files.copies import original_name
+
 _NAME = re.compile(
     r"(.*\.)?env([._-].*)?[._-](example|sample|template|tmpl|dist|defaults?)|\.?(example|sample|template)\.env"
     r"|\.env\.(example|sample|template)\..*",
@@ -16,9 +18,15 @@ _ENTRY = re.compile(
 
 
 def is_env_template(name: str) -> bool:
-    return bool(_NAME.fullmatch(name))
+    return bool(_NAME.fullmatch(original_name(name)))
 
 
 def keys_only(text: str) -> str:
     """Return each `KEY=` on its line, without values or comments."""
     return _ENTRY.sub(lambda entry: (entry["key"] or "") + "\n" * entry[0].count("\n"), text)
+
+
+def values_of(text: str) -> tuple[str, ...]:
+    """Return the values that `keys_only` leaves out."""
+    values = (text[entry.end("key") : entry.end()].strip() for entry in _ENTRY.finditer(text) if entry["key"])
+    return tuple(filter(None, values))

@@ -1,4 +1,4 @@
-"""Read one file of the workspace, or say why not."""
+"""Read one file of the workspace, or say why not. All text enters through `judge`, which masks its credentials."""
 
 import hashlib
 import os
@@ -12,12 +12,14 @@ from repomap.base.decoding import decode
 from repomap.base.limits import MAX_FILE_BYTES, MAX_NOTEBOOK_BYTES
 from repomap.base.settings import ROLES, Role
 from repomap.files import skips
-from repomap.files.env_templates import is_env_template, keys_only
+from repomap.files.env_templates import is_env_template, keys_only, values_of
+from repomap.files.masking import Masked, mask_file
 from repomap.files.notebooks import as_script, is_notebook
 from repomap.files.text import is_binary, normalize
 
 # A second write within one tick of the file system's clock (2 s on FAT) would leave the stamp as it was.
 _SETTLING_NS = 2_000_000_000
+_HIDDEN_MARK = "-"
 _OPEN_FLAGS = os.O_RDONLY | sum(getattr(os, flag, 0) for flag in ("O_NOFOLLOW", "O_NONBLOCK", "O_BINARY"))
 
 
@@ -118,10 +120,21 @@ def judge(candidate: ListedFile, text: str) -> Content:
         )
     if len(text) > MAX_FILE_BYTES:
         return Content("", "", "", skips.TOO_LARGE)
-    if not candidate.not_secret and is_env_template(name):
-        text = keys_only(text)
-    if not candidate.not_secret and skips.holds_secret(name, text):
+    if not candidate.not_secret and skips.holds_only_secrets(name, text):
         return Content("", "", "", skips.SECRET)
     if not (candidate.included or candidate.role) and (reason := skips.content_reason(name, text)):
         return Content("", "", "", reason)
-    return Content("", digest_of(text), text, "", candidate.role, warning)
+    shown, hidden = Masked(text, ()) if candidate.not_secret else _without_credentials(candidate.path, text)
+    digest = digest_of(shown) + (f"{_HIDDEN_MARK}{digest_of(repr(hidden))[:16]}" if hidden else "")
+    return Content("", digest, shown, "", candidate.role, warning, len(hidden))
+
+
+def hidden_part(digest: str) -> str:
+    """Return the part of a file's digest that stands for its masked values, which its text cannot show to differ."""
+    return digest.partition(_HIDDEN_MARK)[2]
+
+
+def _without_credentials(path: str, text: str) -> Masked:
+    if is_env_template(path.rpartition("/")[2]):
+        return Masked(keys_only(text), values_of(text))
+    return mask_file(path, text)

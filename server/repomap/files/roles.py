@@ -11,6 +11,11 @@ _DATA_NAME = re.compile(
     r"|(licen[cs]e|copying|notice|authors|contributors)([.-](md|txt|rst|mit|apache)\b.*)?"
 )
 _TRANSLATION_FOLDER = re.compile(r"(^|/)(locales?|translations?|i18n|l10n|lang)/")
+_CATALOGUE = re.compile(
+    r"(^|/)(locales?|translations?|i18n|l10n|lang|langs|languages|_locales|\w+\.lproj)/"
+    r"|\.(po|pot|xlf|xliff|arb|resx|strings|ftl)$|(^|/)(strings\.xml|messages[\w-]*\.(properties|json|ya?ml))$"
+    r"|(^|[/.])(en|de|fr|es|it|pt|nl|pl|ru|uk|tr|ja|ko|zh|ar|sv|cs)([_-][A-Za-z]{2,4})?\.(json|ya?ml|toml|ini|[jt]s|php)$"
+)
 _TEST_FOLDER = re.compile(
     r"(^|/)(tests?|__tests__|__mocks__|__snapshots__|testdata|testfixtures|tests?[_-]\w+|\w+[._-]tests?|fixtures|e2e"
     r"|cypress|step_definitions|(?<!src/)features/(steps|support)|specs?/(support|helpers))/",
@@ -65,6 +70,11 @@ def example_folder(path: str) -> str:
     """Return the folder that holds all examples or documents, if the path lies in one, and else ""."""
     found = _EXAMPLE_FOLDER.search(path) or _DOC_FOLDER.search(path)
     return path[: found.end() - 1] if found else ""
+
+
+def is_translation(path: str) -> bool:
+    """Return whether the file holds the texts of an interface, in any format, even that of a program."""
+    return bool(_CATALOGUE.search(path))
 
 
 def is_named_like_tests(path: str) -> bool:

@@ -55,9 +55,8 @@ class Rules:
 
     def admit(self, path: str) -> ListedFile | str:
         """Return the file, still without stamp and size, or the reason to leave it out."""
-        name = path.rpartition("/")[2]
         not_secret = bool(self.not_secrets) and self.not_secrets.covers(path)
-        if not not_secret and (skips.has_secret_name(name) or (self.secrets and self.secrets.verdict(path, False))):
+        if not not_secret and (skips.has_secret_name(path) or (self.secrets and self.secrets.verdict(path, False))):
             return skips.SECRET
         if self.exclude and self.exclude.verdict(path, False):
             return skips.EXCLUDED

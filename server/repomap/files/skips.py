@@ -4,7 +4,12 @@ import re
 from functools import lru_cache
 
 from repomap.base.limits import MAX_LINE_CHARS
+from repomap.files.copies import original_name
 from repomap.files.env_templates import is_env_template
+from repomap.files.masking.dialects import is_program
+from repomap.files.masking.key_names import judge_name
+from repomap.files.masking.shapes import JUDGED_CHARS, Proof, is_random
+from repomap.files.roles import is_translation
 
 BINARY = "binary"
 EXCLUDED = "excluded"
@@ -48,16 +53,31 @@ _SCRIPT_SOURCE_FOLDER = re.compile(r"(^|/)(src|app|server|routes|controllers|mod
 _ASSET_FOLDER = re.compile(r"(^|/)(assets|static|public|js|javascripts?|wwwroot)/")
 
 _SECRET_NAME = re.compile(
-    r"\.env(rc|[._-].*)?|.*\.env|id_(rsa|dsa|ecdsa|ed25519).*|\.?secrets\..*|credentials(\.(json|ya?ml|toml|xml|csv))?"
-    r"|.*\.(pfx|p12|p8|pem|key|ppk|jks|keystore|kdbx|tfvars|tfstate(\.backup)?)"
-    r"|[._]netrc|\.(npmrc|pypirc|pgpass|htpasswd|git-credentials|dockercfg)|kubeconfig",
+    # Variables of the environment
+    r"\.env(rc|[._ -].*)?|.*\.env(\..+)?|\.flaskenv|\.dev\.vars(\..+)?"
+    r"|env[._-](prod(uction)?|stag(e|ing)|dev(elopment)?|local|live|test|secrets?)"
+    # Keys
+    r"|id_(rsa|dsa|ecdsa|ed25519).*|ssh_host_\w+_key|.*\.(pfx|p12|p8|pk8|pkcs12|pem|key|ppk|jks|keystore|keytab|kdbx)"
+    # What is named for what it holds
+    r"|\.?(secrets?|credentials)(\..*)?|.*\.secrets?"
+    r"|.*[._-](secrets|credentials)\.(json|toml|ini|properties|csv)"
+    r"|(client_secrets?|service[_-]?account[_-]?key).*\.json|.*-firebase-adminsdk-.*\.json|rootkey\.csv|.*accesskeys.*\.csv"
+    r"|\.?vault[._-]?(pass(word)?|token)(\.txt)?|.*\.(tfvars|tfstate)(\.json)?|.*\.publishsettings"
+    # The logins of tools
+    r"|[._]netrc|\.(npmrc|pypirc|pgpass|htpasswd|htdigest|git-credentials|dockercfg|dockerconfigjson|s3cfg|boto|authinfo"
+    r"|sentryclirc|terraformrc|databrickscfg|passwd-s3fs|smbcredentials|(my|mylogin)\.cnf|pg_service\.conf)"
+    r"|(.*[._-])?kubeconfig([._-].*)?|(key|keystore|signing)\.properties|pgpass\.conf|rclone\.conf|htpasswd",
     re.IGNORECASE | re.DOTALL,
 )
-_SECRET_FOLDERS = frozenset({".ssh", ".aws", ".gnupg", ".kube"})
-_APP_SETTINGS = re.compile(r"(appsettings.*|local\.settings)\.json|(web|app)(\..+)?\.config", re.IGNORECASE)
-_CREDENTIAL = re.compile(r'connectionstring|(password|pwd|secret|key|token)"?\s*[:=]|://[^/\s:]+:[^/\s@]+@', re.I)
-_PRIVATE_KEY = re.compile(r"PRIVATE KEY(?: BLOCK)?-----(?:\s|\\[rn])+(?:[A-Za-z0-9+/]{40}|Proc-Type)")
-_KEY_HOLDER = re.compile(r"[^.]*|.*\.(json|ya?ml|toml|txt|asc|conf|cfg|ini|xml|properties|ovpn|crt)", re.IGNORECASE)
+_LOGIN_PATH = re.compile(r"(^|/)(\.docker/config\.json|gh/hosts\.ya?ml|\.?(auth|token|access_?tokens?)\.json)$", re.I)
+_FOLDER_OF_SECRETS = re.compile(r"(^|/)(\.?secrets?|\.envs|\.?credentials)/", re.IGNORECASE)
+_DOCUMENT = re.compile(r".*\.(md|mdx|rst|adoc|html?)", re.IGNORECASE)
+_WORKFLOW_FOLDER = re.compile(r"(^|/)\.\w+/workflows/")
+# Such a folder can be a package, or a chart's templates. A file with a syntax has keys, and its values are masked.
+_HAS_A_SYNTAX = re.compile(r".*\.(ya?ml|tpl|xml|mod|sum|nix)|\.git\w+|makefile|build|package\.json", re.I)
+_SECRET_FOLDERS = frozenset({".ssh", ".aws", ".gnupg", ".kube", ".azure", ".password-store"})
+_PLAIN_NAME = re.compile(r"\.?[^.]+(\.(txt|pass|password|pwd|token))?", re.IGNORECASE)
+_PROSE_OR_PROGRAM = re.compile(r"^#!|^(?!#)\S+ \S+ \S+ \S", re.MULTILINE)
 
 # Known without opening them. Elsewhere, a .mo file is source code in Modelica or Motoko.
 _BINARY_PATH = re.compile(r"\.(png|jpe?g|gif|webp|avif|woff2?|[ot]tf|mp[34])$|/LC_MESSAGES/[^/]+\.mo$", re.IGNORECASE)
@@ -108,15 +128,35 @@ def _is_own_package(folder: str, names: set[str]) -> bool:
     return any(map(_OWN_SOURCE.fullmatch, names))
 
 
+def has_secret_name(path: str) -> bool:
+    """Return whether the file's job is to hold credentials, or it is a copy of such a file."""
+    folder, slash, name = path.rpartition("/")
+    original, is_named_secret = _original_and_verdict(name)
+    path = folder + slash + original
+    is_placed_secret = _LOGIN_PATH.search(path) or (
+        _FOLDER_OF_SECRETS.search(path) and not _HAS_A_SYNTAX.fullmatch(original)
+    )
+    if not (is_named_secret or is_placed_secret) or is_env_template(name):
+        return False
+    is_source = (is_program(original) or _DOCUMENT.fullmatch(original)) and not original.lower().startswith(".env")
+    is_interface = is_translation(path) and original.endswith((".json", ".yml", ".yaml", ".po"))
+    return not (is_source or is_interface or _WORKFLOW_FOLDER.search(path))
+
+
 @lru_cache(_CACHED_NAMES)
-def has_secret_name(name: str) -> bool:
-    return bool(_SECRET_NAME.fullmatch(name)) and not is_env_template(name)
+def _original_and_verdict(name: str) -> tuple[str, bool]:
+    original = original_name(name)
+    return original, bool(_SECRET_NAME.fullmatch(name) or _SECRET_NAME.fullmatch(original))
 
 
-def holds_secret(name: str, text: str) -> bool:
-    if _APP_SETTINGS.fullmatch(name) and _CREDENTIAL.search(text):
-        return True
-    return bool("PRIVATE KEY" in text and _KEY_HOLDER.fullmatch(name) and _PRIVATE_KEY.search(text))
+def holds_only_secrets(name: str, text: str) -> bool:
+    """Return whether the file is named like a credential, as `db_password.txt` is, and has no key to mask it by."""
+    if not _PLAIN_NAME.fullmatch(name := _original_and_verdict(name)[0]):
+        return False
+    judged = judge_name(name.lower().removesuffix(".txt"))
+    if not judged or _PROSE_OR_PROGRAM.search(text):
+        return False
+    return bool(text.strip()) and (judged.in_settings <= Proof.PASSWORD_LIKE or is_random(text[:JUDGED_CHARS]))
 
 
 def path_reason(path: str) -> str:
