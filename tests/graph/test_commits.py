@@ -77,6 +77,36 @@ def test_no_program_of_the_repository_is_run(shop):
     assert not (shop / "ran").exists()
 
 
+def test_authors_have_the_names_that_the_mailmap_gives(shop):
+    write_files(shop, {".mailmap": "The Shop <test@example.invalid>"})
+    assert {commit.author for commit in history(shop, "gross").commits} == {"The Shop"}
+
+
+def test_a_partial_clone_gives_the_commits_of_the_file_until_it_is_completed(shop, tmp_path):
+    git(shop, "config", "uploadpack.allowFilter", "true")
+    git(tmp_path, "clone", "--filter=blob:none", shop.as_uri(), "partial")
+    clone = tmp_path / "partial"
+    found = history(clone, "gross")
+    assert subjects(found) == subjects(history(shop, "shop/prices.py"))
+    assert (found.complete, {commit.symbol for commit in found.commits}) == (False, {""})
+    assert "partial clone" in found.notice
+    git(clone, *found.notice.split("`")[1].split()[1:])
+    found = history(clone, "gross")
+    assert (subjects(found), found.complete) == (["Move the folder", "Add a fee", "Start"], True)
+
+
+def test_a_partial_clone_says_that_it_may_miss_a_rename(shop, tmp_path):
+    git(shop, "config", "uploadpack.allowFilter", "true")
+    git(shop, "mv", "shop/[tax] é.py", "shop/tax.py")
+    commit_all(write_files(shop, {"shop/tax.py": (shop / "shop/tax.py").read_text() + "x = 1\n"}), "Move and edit")
+    git(tmp_path, "clone", "--filter=blob:none", shop.as_uri(), "partial")
+    found = history(tmp_path / "partial", "shop/tax.py")
+    assert (subjects(found), found.complete, "rename" in found.notice) == (["Move and edit"], False, True)
+    git(tmp_path, "clone", "--filter=tree:0", shop.as_uri(), "treeless")
+    with pytest.raises(RepoMapError, match="partial clone"):
+        history(tmp_path / "treeless", "shop/tax.py")
+
+
 def test_each_lack_of_history_is_named(shop, tmp_path):
     git(tmp_path, "clone", "--depth=2", shop.as_uri(), "shallow")
     found = history(tmp_path / "shallow", "shop/prices.py")

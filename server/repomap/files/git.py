@@ -1,7 +1,7 @@
 """Ask git's plumbing about a repository.
 
 Only objects, the index and settings are read, never the work tree through git, so no filter, diff driver, hook or
-pager is ever run.
+pager is ever run. Credentials in messages are masked.
 """
 
 import os
@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from repomap.base.errors import InvalidRequestError, RepoMapError
+from repomap.files.masking import mask_prose
 
 _PATIENCE_SECONDS = 120
 _SAFE_OPTIONS = ("--no-pager", "-c", "core.fsmonitor=false", "-c", f"core.hooksPath={os.devnull}")
@@ -21,6 +22,7 @@ _SAFE_VARIABLES = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "", "GIT_OPTI
 _OTHER_REPOSITORY = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX")
 _INDEX_ENTRY = re.compile(rb"\d+ (\w+) \d\t([^\0]*)\0(?:[^\0]*?mtime: (\d+):(\d+)\n[^\0]*?size: (\d+)[^\n]*\n)?")
 _RAW_CHANGE = re.compile(rb":\d+ \d+ (\w+) (\w+) (?:R\d+\0([^\0]+)|\w+)\0([^\0]+)")
+_PROMISOR = re.compile(rb"(?:^|\0)(?:remote\.[^\0\n]+\.promisor\ntrue|extensions\.partialclone\n)")
 _RENAME_OPTIONS = ("-r", "-z", "--raw", "--no-abbrev", "-M", "-l2000")
 
 
@@ -110,16 +112,21 @@ class Git:
         commits = self._run(
             "rev-list", "--no-merges", f"--max-count={most}", f"--max-age={max(since, 0)}", start, *only
         )
-        options = ("--stdin", "-r", "-z", "--raw", "--no-abbrev", "--format=%x00%x00%H%n%as%n%an%n%s")
+        options = ("--stdin", "-r", "-z", "--raw", "--no-abbrev", "--format=%x00%x00%H%n%as%n%aN%n%s")
         output = self._run("diff-tree", *options, "--encoding=UTF-8", *["--root"] * with_roots, *only, stdin=commits)
         for record in filter(None, re.split(b"\0{2,}", output)):
             header, _, listed = record.partition(b"\0")
             name, date, author, subject = header.decode(errors="replace").split("\n", 3)
-            yield Logged(name, date, author, subject, _file_changes(listed))
+            yield Logged(name, date, author, mask_prose(subject), _file_changes(listed))
 
-    def renames(self, commit: str) -> list[FileChange]:
-        """Return all that a commit changed, with a renamed file as one change."""
-        return _file_changes(self._run("diff-tree", "--no-commit-id", *_RENAME_OPTIONS, commit, "--"))
+    def renames(self, commit: str, *, only_unchanged: bool = False) -> list[FileChange]:
+        """Return all that a commit changed, with a renamed file as one change. `only_unchanged` reads no content."""
+        options = (*_RENAME_OPTIONS, *["-M100%"] * only_unchanged)
+        return _file_changes(self._run("diff-tree", "--no-commit-id", *options, commit, "--"))
+
+    def is_partial_clone(self) -> bool:
+        """Return whether the repository may lack objects that its remote has."""
+        return bool(_PROMISOR.search(self._run("config", "-z", "--list")))
 
     def staged_renames(self) -> list[FileChange]:
         return _file_changes(self._run("diff-index", "--cached", "--diff-filter=R", *_RENAME_OPTIONS, "HEAD", "--"))
@@ -142,7 +149,11 @@ class Git:
         for record in filter(None, re.split(b"\0{2,}", output)):
             header, _, listed = record.partition(b"\0")
             name, _, message = header.decode(errors="replace").partition(" ")
-            yield name, message, [os.fsdecode(path) for path in listed.removeprefix(b"\n").split(b"\0") if path]
+            yield (
+                name,
+                mask_prose(message),
+                [os.fsdecode(path) for path in listed.removeprefix(b"\n").split(b"\0") if path],
+            )
 
     def tree(self, commit: str) -> Iterator[tuple[str, str, str]]:
         """Return the mode, the object and the path of each file and submodule below the folder."""
@@ -199,7 +210,7 @@ class Git:
             raise GitError(f"git {arguments[0]} did not finish: {error}") from error
         if done.returncode:
             reason = done.stderr.decode(errors="replace").strip().removeprefix("fatal: ").partition("\n")[0]
-            raise GitError(f"git {arguments[0]} failed in {self.folder}: {reason or 'it found nothing'}")
+            raise GitError(f"git {arguments[0]} failed in {self.folder}: {mask_prose(reason) or 'it found nothing'}")
         return done.stdout
 
 

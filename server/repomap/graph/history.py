@@ -22,6 +22,7 @@ _LEAST_SHARE = 0.2
 _MOST_CO_CHANGES = 10
 _MOST_FILES_ASKED = 8
 _RECENT_SECONDS = 3 * 365 * 24 * 3600
+_COMPLETING = "`git fetch --refetch --no-filter` gets them."
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,7 +56,12 @@ def history_of(snapshot: Snapshot, root: Path, target: Target, limit: int) -> Hi
         found = lineage.of_definition(checkout.head, checkout.committed_path(), target.symbol, language)
     else:
         found = lineage.of_file(checkout.head, checkout.committed_path())
-    revisions = list(itertools.islice(found, max(limit + 1, _COMMITS_COMPARED)))
+    try:
+        revisions = list(itertools.islice(found, max(limit + 1, _COMMITS_COMPARED)))
+    except GitError as error:
+        if not checkout.git.is_partial_clone():
+            raise
+        raise GitError(f"This partial clone lacks the folders of older commits. {_COMPLETING}") from error
     commits = tuple(
         Commit(commit.id, commit.date, commit.author, commit.subject, checkout.in_workspace(path), symbol, change)
         for commit, path, symbol, change in revisions[:limit]
@@ -63,14 +69,25 @@ def history_of(snapshot: Snapshot, root: Path, target: Target, limit: int) -> Hi
     has_start = bool(revisions) and revisions[-1].change == "added"
     if len(revisions) > limit:
         notice = "There are older commits; a higher limit shows them."
+    elif lineage.may_miss_a_rename and not lineage.is_file_wide:
+        notice = f"This partial clone lacks the contents that would show a rename. {_COMPLETING}"
     elif checkout.is_shallow and not has_start:
         notice = "This is a shallow clone, which lacks the older commits; `git fetch --unshallow` gets them."
     elif lineage.commits_left <= 0 and not has_start:
         notice = f"Only the latest {_MOST_COMMITS_READ:,} commits of the file were read."
     else:
         notice = ""
+    if lineage.is_file_wide and not all(commit.symbol for commit in commits):
+        notice = f"{_file_wide_notice(checkout, next(each for each in commits if not each.symbol))} {notice}".rstrip()
     together = _strongest(_co_changes(snapshot, checkout, lineage, revisions), {target.path})
     return History(target, commits, together, not notice, notice or ("" if commits else "No commit holds it yet."))
+
+
+def _file_wide_notice(checkout: "_Checkout", first: Commit) -> str:
+    result = f"so {first.id[:7]} and older commits are those of the whole file."
+    if checkout.git.is_partial_clone():
+        return f"This partial clone lacks older contents, {result} {_COMPLETING}"
+    return f"An older version is too large to read, {result}"
 
 
 def recently_changed_with(snapshot: Snapshot, root: Path, paths: Sequence[str]) -> tuple[CoChange, ...]:

@@ -10,7 +10,8 @@ from repomap import languages
 from repomap.base.cancellation import check_cancelled
 from repomap.base.decoding import decode
 from repomap.base.limits import MAX_FILE_BYTES
-from repomap.files.git import FileChange, Git, Logged
+from repomap.files.git import FileChange, Git, GitError, Logged
+from repomap.files.masking import mask_prose
 from repomap.files.text import normalize, split_lines
 from repomap.history.store import MOST_FILES_OF_A_COMMIT
 from repomap.languages.model import Symbol
@@ -44,6 +45,8 @@ class Lineage:
 
     def __post_init__(self) -> None:
         self.renamed: dict[str, str] = {}  # the new path of each file that moved in a commit that was looked into
+        self.is_file_wide = False  # a version could not be read, so from there on the commits are the whole file's
+        self.may_miss_a_rename = False
 
     def of_folder(self, start: str, path: str) -> Iterator[Revision]:
         return (Revision(commit, path, "", "modified") for commit in self._log(start, path))
@@ -56,14 +59,18 @@ class Lineage:
         reader = _DefinitionReader(language, name)
         for commit, change, old, new in self._texts(self._changes(start, path)):
             check_cancelled()
+            if old is None or new is None:
+                self.is_file_wide = True
+                yield from self.of_file(commit.id, change.path)
+                return
             after, before = reader.version_in(new), reader.version_in(old)
             if after is None or (before and before.code == after.code and change.old_path == change.path):
                 continue
             if before:
-                yield Revision(commit, change.path, name, _kind_of(change))
+                yield Revision(commit, change.path, mask_prose(name), _kind_of(change))
                 continue
             origin = self._origin(commit, change, reader, after, (old, new))
-            yield Revision(commit, change.path, name, "renamed" if origin else "added")
+            yield Revision(commit, change.path, mask_prose(name), "renamed" if origin else "added")
             if origin:
                 yield from self.of_definition(f"{commit.id}^", *origin, language)
                 return
@@ -79,11 +86,13 @@ class Lineage:
         extension = change.path.rpartition(".")[2]
         others = [
             (commit, each)
-            for each in self.git.renames(commit.id)
+            for each in self._renames(commit)
             if each.old_blob and each.path != change.path and each.old_path.endswith(f".{extension}")
         ]
         for _, other, old, new in self._texts(iter(others[:MOST_FILES_OF_A_COMMIT])):
-            if reader.name.rpartition(".")[2] in old and (name := reader.vanished_like(added, old, new)):
+            if old is None or new is None:
+                self.may_miss_a_rename |= self.git.is_partial_clone()
+            elif reader.name.rpartition(".")[2] in old and (name := reader.vanished_like(added, old, new)):
                 return other.old_path, name
         return None
 
@@ -91,7 +100,7 @@ class Lineage:
         for commit in self._log(start, path):
             change = next((each for each in commit.changes if each.path == path and each.blob), None)
             if change and not change.old_blob:
-                every = self.git.renames(commit.id)
+                every = self._renames(commit)
                 self.renamed = {each.old_path: each.path for each in every if each.old_path != each.path} | self.renamed
                 change = next((each for each in every if each.path == path), change)
             if change:
@@ -100,23 +109,33 @@ class Lineage:
                     yield from self._changes(f"{commit.id}^", change.old_path)
                     return
 
+    def _renames(self, commit: Logged) -> list[FileChange]:
+        try:
+            return self.git.renames(commit.id)
+        except GitError:  # a partial clone lacks the contents that git would compare
+            changes = self.git.renames(commit.id, only_unchanged=True)
+            self.may_miss_a_rename |= any(not each.blob for each in changes)
+            return changes
+
     def _log(self, start: str, path: str) -> Iterator[Logged]:
         # The oldest commit of a shallow clone only seems to add every file.
         for commit in self.git.log(start, path, self.commits_left, self.since, with_roots=not self.is_shallow):
             self.commits_left -= 1
             yield commit
 
-    def _texts(self, changes: Iterator[tuple[Logged, FileChange]]) -> Iterator[tuple[Logged, FileChange, str, str]]:
-        """Yield each change with the file's text before and after it, which is "" where there is none to read."""
+    def _texts(
+        self, changes: Iterator[tuple[Logged, FileChange]]
+    ) -> Iterator[tuple[Logged, FileChange, str | None, str | None]]:
+        """Yield each change with the file's text before and after it: "" for no file, None if it is unreadable."""
         while batch := list(itertools.islice(changes, _BLOBS_AT_ONCE)):
             names = list({name for _, change in batch for name in (change.old_blob, change.blob) if name})
-            texts = {
+            texts = {"": ""} | {
                 name: normalize(decode(blob)[0])
                 for name, blob in zip(names, self.git.blobs(names), strict=True)
-                if blob and len(blob) <= MAX_FILE_BYTES
+                if blob is not None and len(blob) <= MAX_FILE_BYTES
             }
             for commit, change in batch:
-                yield commit, change, texts.get(change.old_blob, ""), texts.get(change.blob, "")
+                yield commit, change, texts.get(change.old_blob), texts.get(change.blob)
 
 
 class _DefinitionReader:
