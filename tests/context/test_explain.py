@@ -11,7 +11,7 @@ from context.chat_servers import SMALL_MODEL, convert_to_gguf, event, llama_serv
 from context.shop import SHOP
 from repomap import Endpoint
 from repomap.context.chat import ChatError, stream_reply
-from support import PATIENCE_SECONDS, REPOMAP, run, write_files
+from support import PATIENCE_SECONDS, REPOMAP, run, words_only, write_files
 
 QUESTION = "where is check_password"
 
@@ -80,6 +80,7 @@ def test_the_hits_come_whatever_goes_wrong(open_repo, settings, chat):
         (200, [event("Half an ")], "Half an", "broke off"),
         (200, [event("So "), 'data: {"error": {"message": "out of memory"}}\n\n'], "So", "(out of memory)"),
         (200, [event("Long", "length")], "Long", "cut off"),
+        (200, [event("Up to"), event(finish="content_filter")], "Up to", "content filter"),
     ]:
         chat.status, chat.script = status, script
         result = repo.explain(QUESTION)
@@ -143,3 +144,11 @@ def test_the_command_without_a_model_still_succeeds(root, settings):
     done = run(write_files(root, SHOP), "explain", QUESTION)
     assert (done.returncode, done.stdout.startswith("shop/web/views.py:4:")) == (0, True)
     assert "[chat]" in done.stderr
+
+
+def test_the_chat_server_gets_no_credential_of_an_excerpt_or_the_question(open_repo, chat):
+    repo = open_repo({"db.py": 'def connect():\n    return Database(password="hunter2")\n'}, settings=words_only())
+    chat.script = reply("In [1].")
+    repo.explain("connect to db://ann:sesame@db")
+    sent = chat.requests[-1]["messages"][-1]["content"]
+    assert ('password="*******"' in sent, "db://ann:******@db" in sent) == (True, True)

@@ -119,3 +119,9 @@ def test_prefixes_are_sent_and_only_that_of_passages_changes_the_identity(serve,
     assert sent == [["document: a", "document: b"], ["Ask\nquery: c"]]
     plain = EndpointEmbedder(Endpoint(url, "m")).identity
     assert embedder.identity != plain == EndpointEmbedder(Endpoint(url, "m", query_prefix="query: ")).identity
+
+
+def test_a_credential_in_a_question_is_not_sent(serve):
+    url, requests = serve(embeddings)
+    EndpointEmbedder(Endpoint(url, "small")).embed_now("cannot reach db://ann:sesame@db", as_passage=False)
+    assert json.loads(requests[-1].body)["input"] == ["cannot reach db://ann:******@db"]

@@ -3,8 +3,11 @@ import random
 import numpy as np
 import pytest
 
+from repomap.semantic import stop_worker
+from repomap.semantic.records import read_record, write_record
 from repomap.semantic.worker.kept import KeptVectors
-from semantic.passage_index import functions, key, write_index
+from semantic.passage_index import PAINT, TEXTS, functions, key, ready, write_index
+from support import cache_holds
 
 MODEL, OTHER_MODEL = "aa" * 8, "bb" * 8
 
@@ -57,3 +60,14 @@ def test_the_longest_unused_go_first_and_no_live_one_goes(kept, settings, tmp_pa
         kept.evict(folder.parent)
     left = [len(kept.get(MODEL, [key(text) for text in texts])) for texts in versions]
     assert left == [1_000, 0, 0, 1_000, 1_000, 1_000]
+
+
+def test_vectors_from_before_masking_are_erased_unless_their_text_is_still_indexed(connect, settings):
+    ready(connect(TEXTS))
+    stop_worker(settings)
+    (seal,) = settings.cache_dir.glob("workspaces/*/chroma-*/seal")
+    write_record(seal, {name: value for name, value in read_record(seal).items() if name != "masked"})
+    assert ready(connect([text for text in TEXTS if text != PAINT])).computed == 0
+    stop_worker(settings)
+    assert not cache_holds(seal.parent, key(PAINT))
+    assert ready(connect(TEXTS)).computed == 1

@@ -8,10 +8,19 @@ from typing import Any
 from repomap.base.settings import Endpoint, user_settings_path
 from repomap.context.results import ChatError, ChatModel
 from repomap.context.wording import clipped
+from repomap.files.masking import mask_prose
 from repomap.semantic.remote import Remote, RemoteError
 
 _REPLY_CHARS = 20_000  # no limit of tokens is sent: servers disagree on its name, and a model's thinking would count
 _TOO_LONG = "went on for too long, and was cut off"
+_FILTERED = "stopped its answer with a content filter"
+_BROKE_OFF = "broke off in the middle of its answer"
+# Servers have many words for a whole answer, such as "stop", "eos" and "end_turn", so the others are listed.
+_EARLY_ENDINGS = {
+    **dict.fromkeys(("length", "max_tokens", "model_length"), _TOO_LONG),
+    **dict.fromkeys(("content_filter", "safety", "recitation", "refusal", "prohibited_content"), _FILTERED),
+    **dict.fromkeys(("error", "abort", "insufficient_system_resource", "tool_calls", "function_call"), _BROKE_OFF),
+}
 _NONSENSE = "gave a reply that makes no sense here; check `chat.url`"
 
 
@@ -23,6 +32,7 @@ def no_chat_model() -> str:
 
 def stream_reply(endpoint: Endpoint | ChatModel, messages: Sequence[dict[str, str]]) -> Generator[str, None, None]:
     """Yield the model's answer in pieces, without its thinking. Raises ChatError."""
+    messages = [message | {"content": mask_prose(message["content"])} for message in messages]  # a paste may hold any
     if not isinstance(endpoint, Endpoint):
         with contextlib.closing(endpoint(messages)) as pieces:
             yield from _without_thinking(pieces)
@@ -75,11 +85,11 @@ def _pieces(events: Iterable[str], token: str) -> Iterator[str]:
             return
         piece, ending = _read(event, token)
         yield piece
-        if ending == "length":
-            raise RemoteError(_TOO_LONG)
+        if ending in _EARLY_ENDINGS:
+            raise RemoteError(_EARLY_ENDINGS[ending])
         if ending:
             return
-    raise RemoteError("broke off in the middle of its answer")
+    raise RemoteError(_BROKE_OFF)
 
 
 def _read(event: str, token: str) -> tuple[str, str]:
@@ -92,6 +102,7 @@ def _read(event: str, token: str) -> tuple[str, str]:
         choice = data["choices"][0] if data["choices"] else {}
         text = (choice.get("delta") or choice.get("message") or {}).get("content") or ""
         is_whole = "message" in choice and "delta" not in choice
-        return text.encode(errors="replace").decode(), choice.get("finish_reason") or ("stop" if is_whole else "")
+        ending = choice.get("finish_reason") or ("stop" if is_whole else "")
+        return text.encode(errors="replace").decode(), ending.lower()
     except (ValueError, LookupError, TypeError, AttributeError) as error:
         raise RemoteError(_NONSENSE) from error

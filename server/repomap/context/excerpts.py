@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from repomap.context.tokens import estimate_tokens
 from repomap.context.wording import clipped, one_line
+from repomap.files.masking import mask_prose
 from repomap.index.snapshot import Snapshot
 from repomap.search.results import Hit
 
@@ -69,6 +70,6 @@ def messages_for(question: str, excerpts: Sequence[Excerpt]) -> list[dict[str, s
         title = one_line(f"[{number}] {excerpt.hit.path} {excerpt.hit.symbol}".rstrip())
         text = "\n".join([title, *(one_line(line.expandtabs(4)[:_LINE_CHARS]) for line in excerpt.lines)])
         blocks.append(f"<excerpt>\n{_MARKUP.sub('&lt;', text)}\n</excerpt>")
-    request = f"Question: {clipped(question, _QUESTION_CHARS)}"
+    request = f"Question: {clipped(mask_prose(question), _QUESTION_CHARS)}"
     turns = [("system", _INSTRUCTIONS), *_EXAMPLE, ("user", "\n\n".join([*blocks, request]))]
     return [{"role": role, "content": content} for role, content in turns]

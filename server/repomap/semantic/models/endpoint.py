@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from repomap.base.settings import Endpoint
+from repomap.files.masking import mask_prose
 from repomap.semantic.models.embedder import MAX_TOKENS, ModelError, Vector, clean_text, identity_of, normalised
 from repomap.semantic.remote import Remote, RemoteError
 
@@ -34,6 +35,7 @@ class EndpointEmbedder:
 
     def embed_now(self, text: str, as_passage: bool) -> Vector:
         prefix = self._endpoint.passage_prefix if as_passage else self._endpoint.query_prefix
+        text = mask_prose(text)  # a pasted trace may hold credentials
         with self._explaining():
             vector: Vector = self._embed([clean_text(text)[:_MAX_CHARS]], prefix, _QUESTION_SECONDS)[0][0]
         return vector

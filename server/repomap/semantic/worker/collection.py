@@ -71,6 +71,7 @@ class Collection:
         self.keys: set[str] = set(seal["keys"] if seal else ())
         self._removed: int = seal["removed"] if seal else 0
         self._small: bool = seal["small"] if seal else size <= _WHOLE_SEARCH
+        self.predates_masking = seal is not None and not seal.get("masked")  # a text behind it may hold a credential
         try:
             self._connect(threads, create=seal is None)
         except CollectionError:
@@ -125,6 +126,7 @@ class Collection:
             with suppress(OSError):  # without a seal it is rebuilt
                 files = {"folder": self._folder.name, "files": checksums(self._folder, _stamps(self._folder))}
                 contents = {"keys": list(self.keys), "removed": self._removed, "small": self._small}
+                contents["masked"] = not self.predates_masking
                 write_record(self._home / _SEAL, {"model": self.identity, **files, **contents})
 
     def discard(self) -> None:

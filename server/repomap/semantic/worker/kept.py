@@ -27,6 +27,7 @@ _PAGE = 500
 _SCHEMA = """
 PRAGMA auto_vacuum = FULL;
 PRAGMA journal_mode = WAL;
+PRAGMA secure_delete = ON;
 PRAGMA synchronous = NORMAL;
 PRAGMA wal_autocheckpoint = 250;
 PRAGMA journal_size_limit = 1000000;
@@ -73,6 +74,12 @@ class KeptVectors:
         """Note that these were in use until now."""
         if rows := [(_now(), _id(model, key)) for key in keys]:
             self._transact(lambda database: database.executemany("UPDATE vectors SET used = ? WHERE id = ?", rows))
+
+    def erase(self, model: str, keys: Sequence[str]) -> None:
+        """Delete these vectors, and leave no trace of them in the file or its log."""
+        rows = [(_id(model, key),) for key in keys]
+        self._transact(lambda database: database.executemany("DELETE FROM vectors WHERE id = ?", rows))
+        self._transact(lambda database: database.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall())
 
     def register(self, folder: Path, model: str, size: int) -> None:
         """Record a workspace's greatest size, so that an index that is half rebuilt evicts nothing."""

@@ -146,12 +146,20 @@ class Vectors:
             self._collection = Collection(self._job, identity, len(wanted), self._scheduler.threads)
             if self._collection.was_damaged:
                 self._notice("collection", "The collection was damaged or not closed, and was rebuilt.")
-        if self._collection.needs_rebuild(wanted):
+        if self._collection.predates_masking:
+            self._keep_only(self._collection, wanted)
+        if self._collection.predates_masking or self._collection.needs_rebuild(wanted):
             old, self._collection = self._collection, None
             self._kept.touch(identity, list(old.keys))
             old.discard()
             self._collection = Collection(self._job, identity, len(wanted), self._scheduler.threads)
         return self._collection
+
+    def _keep_only(self, collection: Collection, wanted: list[str]) -> None:
+        """Save the collection's vectors that are still wanted, and erase the kept copies of the others."""
+        for page in pages_of(wanted, _PAGE):
+            self._kept.put(collection.identity, self._stored(collection, page))
+        self._kept.erase(collection.identity, list(collection.keys.difference(wanted)))
 
     def _drop_collection(self) -> None:
         collection, self._collection = self._collection, None
