@@ -48,6 +48,7 @@ _DIRECTIVE = re.compile(
     r"|.*\bconfig(?:ure)? set|.*login \S+)\s+"
     r"|.*(?<![\w:]):"  # Clojure's keywords
 )
+_SQL_ROLE = re.compile(r"\b(?:user|role|with|login)\b", re.IGNORECASE)
 _NAMED_ELEMENT = re.compile(r"""(?:<(?:\w+:)?|\b(?:name|key)=["']|<(?:name|key|param-name)>)\Z""")
 
 
@@ -137,22 +138,21 @@ class KeyedValues:
 
     def _word(self, key: Key, joint: re.Match[str]) -> Iterator[Span]:
         """`--password …`, `ENV PASSWORD …`, `requirepass …`, SQL's `PASSWORD '…'` and "the password is …"."""
-        is_option = bool(_OPTION.match(key.name))
-        if "\n" in joint[0] and not is_option:
+        syntax, link, is_option = self._dialect.syntax, joint[0].strip(" \t\n-"), bool(_OPTION.match(key.name))
+        if ("\n" in joint[0] and not is_option) or (syntax == "code" and link.startswith(("'", '"', "`"))):
             return
-        starts_line = not key.before.strip(" \t@") and self._dialect.syntax in ("config", "code")
-        is_plain = (is_option or starts_line or _DIRECTIVE.fullmatch(key.before)) and not joint[0].strip(" \t\n-")
-        is_sql = key.name.upper() == "PASSWORD" and re.search(r"(?i)\b(?:user|role|with|login)\b", key.before)
-        in_quotes = key.needing(Proof.NOT_A_NAME if is_plain or (is_sql and joint[0] == " ") else Proof.PASSWORD_LIKE)
-        is_sure = is_plain and self._dialect.syntax not in ("code", "prose")
-        is_said = is_option or joint[0].strip()
-        bare = key.needing(Proof.NOT_A_NAME if is_sure else Proof.PASSWORD_LIKE if is_said else Proof.RANDOM)
-        if self._dialect.syntax == "code" and joint[0][0] in "\"'`":  # a string's end, and what follows is code
-            return
+        starts_line = not key.before.strip(" \t@") and syntax in ("config", "code")
+        is_directive = not link and (is_option or starts_line or _DIRECTIVE.fullmatch(key.before))
+        in_a_sentence = Proof.PASSWORD_LIKE if link or is_option else Proof.RANDOM
         if self._text.startswith(("'", '"', "`"), joint.end()):
-            yield from self._values.string(in_quotes, joint.end())
+            is_sql = not link and key.name.upper() == "PASSWORD" and _SQL_ROLE.search(key.before)
+            proof = Proof.PASSWORD_LIKE if key.proof < Proof.PASSWORD_LIKE else in_a_sentence
+            yield from self._values.string(
+                key.needing(Proof.NOT_A_NAME if is_directive or is_sql else proof), joint.end()
+            )
         elif not self._text.startswith("-", joint.end()):
-            yield from self._values.word(bare, joint.end(), is_scalar="\n" in joint[0])
+            proof = Proof.NOT_A_NAME if is_directive and syntax not in ("code", "prose") else in_a_sentence
+            yield from self._values.word(key.needing(proof), joint.end(), is_scalar="\n" in joint[0])
 
 
 def _name_end(text: str, start: int) -> int:

@@ -42,8 +42,9 @@ _PLACE_IN_CODE = (
 )
 _VALIDATION_RULE = r"[a-z_]+:[\d,]+|[a-z_]+(?::[\w,.]+)?(?:\|[a-z_]+(?::[\w,.]+)?)+"
 _VERSION = r"[~^<>=v ]*\d+\.[\dx*]+(?:\.[\dx*]+(?:[-+(]\S+)?)?|[~^<>=]+ ?\d[\d. <>=|^~x]*|workspace:.*|latest"
+_REGULAR_EXPRESSION = r".*(?:\[[^\[\]]*(?:0-9|a-z|A-Z|0-7|01)[^\[\]]*\]|\\[wd][+*{]).*"
 _NO_CREDENTIAL = re.compile(
-    "|".join((f"(?i:{_OPTIONS})", _PLACEHOLDER, _REFERENCE, _PLACE_IN_CODE, _VALIDATION_RULE, _VERSION))
+    f"(?i:{_OPTIONS}) ?|{_PLACEHOLDER}|{_REFERENCE}|{_PLACE_IN_CODE}|{_VALIDATION_RULE}|{_VERSION}|{_REGULAR_EXPRESSION}"
 )
 # Colours, checksums, amounts and mail addresses mix letters with digits or signs, as passwords do.
 _LOOK_ALIKE = re.compile(

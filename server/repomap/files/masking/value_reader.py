@@ -19,13 +19,15 @@ _WRAPPER = re.compile(
     r"|make_password|sensitive)\((?<!get\w{6}\())){1,3}"
 )
 _END_OF_A_STRING = re.compile(r"""["'`](?:[\s,;)]|[+.][ $a-z])""")
+_DOCSTRING = re.compile(r"""\n\s{0,80}+r?(?:"{3}|'{3})""")
 _JOINED = re.compile(r"[ \t]*+[+.]?[ \t\\]*+\n?[ \t]*+[+.]?[ \t]*+")
 _FALLBACK = re.compile(
     r"[^\n;]{0,160}?(?:\|\||\?\?|\?:|\bor |\bdefault(?: ?[=:(]| )"
     r"""|(?i:env|environ\.get|ENV\.fetch)\(\s{0,80}+["']\w+["'],)"""
 )
 _ALTERNATIVE = re.compile(r"[^\n;]{0,160}?(?:\belse| :) ")
-_NEXT_IN_TUPLE = re.compile(r"[^\n]{0,160}, ")  # `user, password = "…", "…"`
+_EARLIER_TARGET = re.compile(r"\s*[\w.]+, ")  # `user, password = "…", "…"`
+_EARLIER_VALUE = re.compile(r"[^\n,(]{1,160}+, ")
 _BRACKETED_STRING = re.compile(r"(?:\[\[|%[qQ]?[({])(?P<body>[^\])},\"'\n]{1,200}+)(?:\]\]|[)}])")
 _CALLEE = re.compile(r"(?:new |&)?[\w.:\[\]!]{0,80}?(?=[(\[{](?![\]{]))")
 _OWN_VALUE = re.compile(r"""(?i)\b(?:value|default|plain(?:text)?)["']?\s*+(?:=>|[:=])?\s*+\Z""")
@@ -81,14 +83,17 @@ class ValueReader:
         if self._syntax == "yaml":
             at = _end_of(_YAML_PROPERTIES, text, at)
         is_at_line_end = bool(_LINE_END.match(text, at, at + JUDGED_CHARS))
+        if operator == " = " and _EARLIER_TARGET.fullmatch(key.before):
+            at = _end_of(_EARLIER_VALUE, text, at)
         if _END_OF_A_STRING.match(text, at) and (key.before + operator).count(text[at]) % 2:  # "password=" + typed
+            return
+        if self._syntax == "code" and operator.strip() == ":" and _DOCSTRING.match(text, at):  # `class ApiKey:`
             return
         start = _end_of(_WRAPPER, text, at)
         if (self._syntax in ("code", "json") or not is_at_line_end) and self._string_at(start):
             yield from self.string(key, start)
-            further = _NEXT_IN_TUPLE if operator == " = " and key.before.endswith(", ") else _ALTERNATIVE
-            if lead := further.match(text, at):
-                yield from self.string(key.needing(Proof.PASSWORD_LIKE), lead.end())
+            if alternative := _ALTERNATIVE.match(text, at):
+                yield from self.string(key.needing(Proof.PASSWORD_LIKE), alternative.end())
         elif self._syntax == "code" and (bracketed := _BRACKETED_STRING.match(text, at)):
             yield from self._judged(key, Span(*bracketed.span("body")))
         elif heredoc := literals.HEREDOC.match(text, at):
