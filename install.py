@@ -7,6 +7,7 @@ each step is a line on standard output, and a failure's cause is the last line o
 from __future__ import annotations
 
 import argparse
+import contextlib
 import os
 import shutil
 import signal
@@ -20,6 +21,11 @@ TORCH = "torch>=2.6,<2.14"
 CPU_TORCH_INDEX = "https://download.pytorch.org/whl/cpu"
 
 _IS_SUPPORTED = f"import sys; sys.exit(not (3, {OLDEST_MINOR}) <= sys.version_info[:2] <= (3, {NEWEST_MINOR}))"
+_NEEDS_CUDA = (
+    "import importlib.metadata, re, sys; needs = importlib.metadata.requires('torch') or (); "
+    "sys.exit(not any(re.match('nvidia|cuda', each) for each in needs))"
+)
+_ENVIRONMENT_PARTS = "bin etc include lib lib64 share Include Lib Scripts pyvenv.cfg CACHEDIR.TAG .gitignore .lock"
 
 
 class InstallError(Exception):
@@ -27,33 +33,57 @@ class InstallError(Exception):
 
 
 def install(environment: Path, requirement: list[str]) -> None:
-    """Install into `environment`. One that this call made is removed again if a step fails."""
-    python = program_in(environment, "python")
-    if environment.exists() and any(environment.iterdir()) and not (environment / "pyvenv.cfg").exists():
-        raise InstallError(f"{environment} is not empty, and is not a virtual environment. Name another folder.")
-    uv = shutil.which("uv")
-    is_new = not python.exists()  # also if the Python that it was made from is gone
-    if not is_new and not is_supported([str(python)]):
-        raise InstallError(f"{environment} has a Python that repomap does not support. Delete it, or name another.")
+    """Install into `environment`. If a step fails, what this call made of a new one is removed again."""
+    python, uv = program_in(environment, "python"), shutil.which("uv")
+    existed = environment.exists()
+    is_empty = not existed or not any(environment.iterdir())
+    if not is_empty:
+        check_reusable(environment)
     try:
-        if is_new:
+        if not python.exists():  # also if the Python that it was made from is gone
             create(environment, uv)
         pip = [uv, "pip", "install", "--python", str(python)] if uv else [str(python), "-m", "pip", "install"]
-        if sys.platform == "linux" and not shutil.which("nvidia-smi"):  # elsewhere the usual build has no CUDA
-            install_cpu_torch(pip)
+        if sys.platform == "linux":  # elsewhere the usual build has no CUDA
+            choose_torch(python, pip, has_uv=bool(uv))
         run("Installing repomap and its libraries", [*pip, *requirement])
         run("Checking the installation", [str(program_in(environment, "repomap")), "--version"])
     except BaseException:
-        if is_new:
-            shutil.rmtree(environment, ignore_errors=True)
+        if is_empty:
+            remove_environment(environment, keeps_folder=existed)
         raise
 
 
+def check_reusable(environment: Path) -> None:
+    python = program_in(environment, "python")
+    if not (environment / "pyvenv.cfg").exists():
+        raise InstallError(f"{environment} is not empty, and is not a virtual environment. Name another folder.")
+    if not python.exists() and not program_in(environment, "repomap").exists():
+        raise InstallError(f"{environment} has no working Python, and no repomap to repair. Name another folder.")
+    if python.exists() and not is_supported([str(python)]):
+        raise InstallError(f"{environment} has a Python that repomap does not support. Name another folder.")
+
+
 def create(environment: Path, uv: str | None) -> None:
-    step, versions = "Making a virtual environment", f">=3.{OLDEST_MINOR},<3.{NEWEST_MINOR + 1}"
-    command = [uv, "venv", "--seed", "--no-project", "--python", versions] if uv else [*find_python(), "-m", "venv"]
-    shutil.rmtree(environment, ignore_errors=True)
-    run(step, [*command, str(environment)])
+    """Make the environment, or give a Python to one that has lost its own. Other files stay."""
+    versions = f">=3.{OLDEST_MINOR},<3.{NEWEST_MINOR + 1}"
+    options = ["--seed", "--no-project", "--allow-existing", "--python", versions]
+    command = [uv, "venv", *options] if uv else [*find_python(), "-m", "venv"]
+    for link in program_in(environment, "python").parent.glob("python*"):
+        if not link.exists():  # it leads nowhere, and `venv` would keep it
+            link.unlink()
+    run("Making a virtual environment", [*command, str(environment)])
+
+
+def remove_environment(environment: Path, keeps_folder: bool) -> None:
+    for part in (environment / name for name in _ENVIRONMENT_PARTS.split()):
+        if part.is_dir() and not part.is_symlink():
+            shutil.rmtree(part, ignore_errors=True)
+        else:
+            with contextlib.suppress(OSError):
+                part.unlink()
+    if not keeps_folder:
+        with contextlib.suppress(OSError):  # someone has put a file there meanwhile
+            environment.rmdir()
 
 
 def find_python() -> list[str]:
@@ -66,30 +96,46 @@ def find_python() -> list[str]:
 
 
 def is_supported(python: list[str]) -> bool:
+    return succeeds([*python, "-c", _IS_SUPPORTED])
+
+
+def succeeds(command: list[str]) -> bool:
     try:
-        return subprocess.run([*python, "-c", _IS_SUPPORTED], capture_output=True).returncode == 0
+        return subprocess.run(command, capture_output=True).returncode == 0
     except OSError:
         return False
 
 
-def install_cpu_torch(pip: list[str]) -> None:
+def choose_torch(python: Path, pip: list[str], has_uv: bool) -> None:
+    """Install torch for the CPU, or else say that CUDA is coming."""
+    if shutil.which("nvidia-smi"):
+        print("There is an NVIDIA GPU, so torch comes with GBs of CUDA", flush=True)
+        return
     index = os.environ.get("REPOMAP_TORCH_INDEX") or CPU_TORCH_INDEX
+    # An extra index in the user's configuration would win over `--index-url` alone.
+    only = ["--index", index, "--index-strategy", "first-index"] if has_uv else []
+    command = [*pip, "--no-deps", "--index-url", index, *only, TORCH]
     try:
-        run("Installing torch for the CPU", [*pip, "--no-deps", "--index-url", index, TORCH])
+        run("Installing torch for the CPU", command, {"PIP_EXTRA_INDEX_URL": index})
     except InstallError:  # as behind a company's mirror of PyPI
         print(f"{index} cannot be used, so torch comes from your usual index, perhaps with GBs of CUDA", flush=True)
+    else:
+        if succeeds([str(python), "-c", _NEEDS_CUDA]):
+            print(f"The torch that was found is not the CPU build of {index}, and comes with GBs of CUDA", flush=True)
 
 
 def program_in(environment: Path, name: str) -> Path:
     return environment / "Scripts" / f"{name}.exe" if sys.platform == "win32" else environment / "bin" / name
 
 
-def run(step: str, command: list[str]) -> None:
+def run(step: str, command: list[str], variables: dict[str, str] | None = None) -> None:
     """Announce a step and run it, passing its output on to standard error."""
     print(step, flush=True)
     lines = []
     streams: dict[str, Any] = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
-    with subprocess.Popen(command, text=True, errors="replace", **streams) as process:
+    with subprocess.Popen(
+        command, env={**os.environ, **(variables or {})}, text=True, errors="replace", **streams
+    ) as process:
         try:
             for line in process.stdout or ():
                 print(line, end="", file=sys.stderr, flush=True)

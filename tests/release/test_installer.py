@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 import tomllib
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -57,3 +58,39 @@ def test_a_folder_with_other_files_is_left_alone(start, tmp_path):
     write_files(tmp_path, {"environment/thesis.txt": "mine"})
     assert "is not a virtual environment" in start().communicate()[1]
     assert (tmp_path / "environment/thesis.txt").read_text() == "mine"
+
+
+def test_a_failure_leaves_the_folder_that_was_given(start, tmp_path):
+    (tmp_path / "environment").mkdir()
+    assert "failed" in start("--wheel", tmp_path / "missing-1.0-py3-none-any.whl", PYTHONPATH="").communicate()[1]
+    assert list((tmp_path / "environment").iterdir()) == []
+
+
+@pytest.mark.parametrize("is_ours", [False, True])
+def test_an_environment_that_has_lost_its_python_keeps_its_files(start, tmp_path, is_ours):
+    files = {"pyvenv.cfg": "home = /gone", "thesis.txt": "mine", "bin/backup": "mine", "lib/notes.txt": "mine"}
+    environment = write_files(tmp_path / "environment", files | ({"bin/repomap": ""} if is_ours else {}))
+    (environment / "bin/python").symlink_to(tmp_path / "gone")
+    errors = start("--wheel", tmp_path / "missing-1.0-py3-none-any.whl", PYTHONPATH="").communicate()[1]
+    assert ("missing-1.0" if is_ours else "has no working Python") in errors
+    assert (environment / "bin/python").exists() == is_ours
+    assert {(environment / name).read_text() for name in files if name != "pyvenv.cfg"} == {"mine"}
+
+
+def index_with_torch(folder, version, needs=""):
+    name, info = f"torch-{version}-py3-none-any.whl", f"torch-{version}.dist-info"
+    write_files(folder, {"torch/index.html": f'<a href="{name}">{name}</a>'})
+    with zipfile.ZipFile(folder / "torch" / name, "w") as wheel:
+        wheel.writestr(f"{info}/METADATA", f"Metadata-Version: 2.1\nName: torch\nVersion: {version}\n{needs}")
+        wheel.writestr(f"{info}/WHEEL", "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n")
+        wheel.writestr(f"{info}/RECORD", "")
+    return folder.as_uri()
+
+
+@pytest.mark.parametrize("has_cpu_build", [True, False])
+def test_an_extra_index_brings_no_cuda_and_a_mirror_that_does_is_announced(start, tmp_path, has_cpu_build):
+    cuda = index_with_torch(tmp_path / "cuda", "2.9.0", "Requires-Dist: nvidia-cublas-cu12\n")
+    mirror = index_with_torch(tmp_path / "cpu", "2.8.0+cpu") if has_cpu_build else cuda
+    indexes = {"REPOMAP_TORCH_INDEX": mirror, "PIP_EXTRA_INDEX_URL": cuda, "PIP_NO_INDEX": "0", "PYTHONPATH": ""}
+    steps, output = start("--wheel", tmp_path / "missing-1.0-py3-none-any.whl", **indexes).communicate()
+    assert ("Successfully installed torch-2.8.0+cpu" in output, "CUDA" in steps) == (has_cpu_build, not has_cpu_build)
