@@ -5,7 +5,8 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-from repomap.base.errors import InvalidRequestError, RepoMapError
+from repomap.base.errors import InvalidRequestError
+from repomap.base.writing import write_atomically
 from repomap.cli import impact_commands
 from repomap.cli.commands import FINE, Commands, Invocation
 from repomap.cli.impact_commands import note_coverage
@@ -65,13 +66,12 @@ def _diagram(invocation: Invocation) -> int:
 
 def _write_page(invocation: Invocation, file: Path, options: dict[str, Any]) -> int:
     root, links = invocation.repo.root, invocation.arguments.links
-    if links is None and file.resolve().drive == root.drive:
-        links = quote(os.fsencode(Path(os.path.relpath(root, file.resolve().parent)).as_posix()))
+    if not file.parent.resolve().is_relative_to(root):  # a link in the workspace could lead anywhere
+        file = file.resolve()
+    if links is None and file.parent.resolve().drive == root.drive:
+        links = quote(os.fsencode(Path(os.path.relpath(root, file.parent.resolve())).as_posix()))
     page = invocation.repo.diagram_page(**options, links=links)
-    try:
-        file.write_text(page, encoding="utf-8", errors="replace")
-    except OSError as error:
-        raise RepoMapError(f"Cannot write {file}: {error.strerror}.") from error
+    write_atomically(file, page)
     if not invocation.print_json({"path": str(file.absolute())}):
         invocation.terminal.line(f"Wrote {file}.")
     return FINE

@@ -1,10 +1,9 @@
 """Read and write the file that holds a map."""
 
-import os
-import shutil
 from pathlib import Path
 
 from repomap.base.errors import RepoMapError
+from repomap.base.writing import write_atomically
 
 
 def read_map(file: Path) -> str | None:
@@ -21,19 +20,9 @@ def read_map(file: Path) -> str | None:
 
 
 def write_map(file: Path, markdown: str) -> None:
-    """Write the map whole or not at all. A link is replaced, not written through."""
-    if file.exists() and not file.is_file() and not file.is_symlink():
-        raise RepoMapError(f"Cannot write {file}: it is not a regular file. `--output -` prints the map.")
-    draft = file.with_name(f".{file.name}.{os.getpid()}.tmp")
+    """Write the map, and any folder that it needs."""
     try:
         file.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            with draft.open("xb") as stream:
-                stream.write(markdown.encode())
-            if file.is_file() and not file.is_symlink():
-                shutil.copymode(file, draft)
-            draft.replace(file)
-        finally:
-            draft.unlink(missing_ok=True)
     except OSError as error:
         raise RepoMapError(f"Cannot write {file}: {error.strerror}.") from error
+    write_atomically(file, markdown)
