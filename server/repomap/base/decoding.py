@@ -11,11 +11,15 @@ class Decoded(NamedTuple):
 
 
 def decode(data: bytes) -> Decoded:
-    # `chardet.detect` goes on to guess the natural language, which takes eight times as long as this step.
-    from chardet import EncodingEra
-    from chardet.pipeline.orchestrator import _run_pipeline_core as detect
+    import chardet
 
-    encoding = detect(data, EncodingEra.MODERN_WEB, len(data) + 1, exclude_encodings=_NOT_FOR_CODE)[0].encoding
+    encoding = chardet.detect(
+        data,
+        encoding_era=chardet.EncodingEra.MODERN_WEB,
+        max_bytes=len(data) + 1,
+        compat_names=False,
+        exclude_encodings=_NOT_FOR_CODE,
+    )["encoding"]
     text = data.decode(encoding or "utf-8", errors="replace")
     is_legacy = encoding and not encoding.startswith("utf") and not text.isascii()
     return Decoded(with_plain_line_endings(text), str(encoding) if is_legacy else "")

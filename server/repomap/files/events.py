@@ -69,21 +69,30 @@ class RecursiveEvents:
     """
 
     def __init__(self, root: Path) -> None:
-        # The documented low-level class: `watchfiles.watch` cannot be asked for the events so far.
-        from watchfiles._rust_notify import RustNotify
+        from watchfiles import watch
 
         self._root = root
         self._folders: Set[str] = set()
-        self._notify = RustNotify([str(root)], False, False, 0, recursive=True, ignore_permission_denied=True)
+        # Another thread collects the events. Each `next` gives it a millisecond, and returns those so far.
+        self._batches = watch(
+            root,
+            watch_filter=None,
+            debounce=0,
+            step=1,
+            rust_timeout=1,
+            yield_on_timeout=True,
+            force_polling=False,
+            ignore_permission_denied=True,
+        )
+        next(self._batches)  # starts the watch
 
     def follow(self, folders: Set[str]) -> bool:
         has_grown, self._folders = not folders <= self._folders, folders
         return has_grown
 
     def drain(self) -> set[str]:
-        events = self._notify.watch(0, 1, 1, None)  # another thread collects them, and gets a millisecond to catch up
         paths = set()
-        for change, file in () if isinstance(events, str) else events:
+        for change, file in next(self._batches):
             path = os.path.relpath(file, self._root).replace(os.sep, "/")
             is_echo = change == _MODIFIED and path in self._folders  # Windows repeats each event for its folder
             if path.rpartition("/")[0] in self._folders and not is_echo:
@@ -91,7 +100,7 @@ class RecursiveEvents:
         return paths
 
     def close(self) -> None:
-        self._notify.close()
+        self._batches.close()
 
 
 open_events: Callable[[Path], Events] = InotifyEvents if sys.platform == "linux" else RecursiveEvents

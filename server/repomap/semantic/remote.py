@@ -4,6 +4,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
+from email.utils import parsedate_to_datetime
 from typing import TYPE_CHECKING, Any, TypeVar
 from urllib.parse import urlsplit
 
@@ -167,11 +168,10 @@ def _new_client(url: str) -> "httpx2.Client":
 
 def _seconds_until(retry_after: str) -> float:
     """Return the delay that a Retry-After header asks for, or 0 if it is neither a number nor a date."""
-    from urllib3.exceptions import InvalidHeader
-    from urllib3.util import Retry
-
-    with suppress(InvalidHeader):
-        return Retry().parse_retry_after(retry_after)
+    if retry_after.isdecimal():
+        return float(retry_after)
+    with suppress(ValueError, OverflowError):
+        return max(0.0, parsedate_to_datetime(retry_after).timestamp() - time.time())
     return 0.0
 
 
