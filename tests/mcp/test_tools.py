@@ -2,12 +2,16 @@ import json
 import os
 import signal
 import subprocess
+import sys
 
 import pytest
+from filelock import FileLock
 from mcp.types import ListRootsResult, Root
 
 from context.shop import SHOP
 from mcp import Client, StdioServerParameters
+from repomap.base.folders import INDEX_FILE, workspace_folder
+from repomap.base.settings import Settings
 from repomap.context.tokens import estimate_tokens
 from repomap.mcp.tool_server import MAX_ANSWER_CHARS
 from support import REPOMAP, git, run, write_files
@@ -124,6 +128,78 @@ async def test_started_in_the_home_folder_it_follows_the_clients_roots(tmp_path,
         assert await call(client, "symbols", query="pay") == "a.py:1-1 def pay_a()"
         roots[:] = [second]
         assert await call(client, "symbols", query="pay") == "a.py:1-1 def pay_b()"
+
+
+@pytest.mark.parametrize(
+    ("reply", "found"),
+    [
+        ({"result": {"roots": [{"uri": "ROOT"}]}}, "pay_root"),
+        ({"result": {"roots": [{"uri": "vscode-vfs://github/a/b"}, {"uri": "ROOT"}]}}, "pay_root"),
+        ({"result": {"roots": [{"uri": "vscode-remote://ssh-remote+box/a"}]}}, "pay_here"),
+        ({"result": {"roots": [{"uri": "file:///no/such/folder"}]}}, "pay_here"),
+        ({"result": {}}, "pay_here"),
+        ({"error": {"code": -32601, "message": "Method not found"}}, "pay_here"),
+    ],
+    ids=["bare path", "bare path and scheme", "scheme", "missing", "empty", "error"],
+)
+@pytest.mark.parametrize("version", ["2025-06-18", "2026-07-28"])
+def test_odd_roots_block_no_tool(tmp_path, version, reply, found):
+    here, root = (write_files(tmp_path / name, {"a.py": f"def pay_{name}(): ..."}) for name in ("here", "root"))
+    reply = json.loads(json.dumps(reply).replace('"ROOT"', json.dumps(str(root))))
+    client = {"protocolVersion": version, "capabilities": {"roots": {}}, "clientInfo": {"name": "a", "version": "1"}}
+    asked = {"name": "symbols", "arguments": {"query": "pay"}}
+    with subprocess.Popen([REPOMAP, "mcp"], cwd=here, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as server:
+
+        def send(**message):
+            server.stdin.write(json.dumps({"jsonrpc": "2.0", **message}).encode() + b"\n")
+            server.stdin.flush()
+            return json.loads(server.stdout.readline())
+
+        if version < "2026":
+            send(id=1, method="initialize", params=client)
+            answer = send(id=send(id=2, method="tools/call", params=asked)["id"], **reply)
+        else:
+            client["clientCapabilities"] = client.pop("capabilities")
+            asked["_meta"] = {f"io.modelcontextprotocol/{key}": value for key, value in client.items()}
+            wanted = send(id=1, method="tools/call", params=asked)["result"]
+            replies = dict.fromkeys(wanted["inputRequests"], reply.get("result", reply))
+            again = asked | {"inputResponses": replies, "requestState": wanted["requestState"]}
+            answer = send(id=2, method="tools/call", params=again)
+    assert answer["result"]["content"][0]["text"] == f"a.py:1-1 def {found}()"
+
+
+@pytest.mark.parametrize("count", [2, 150])
+async def test_a_test_command_of_any_length_runs_its_last_test(root, count):
+    test = "import pay\n\ndef test_it():\n    assert pay.pay() != {}\n"
+    files = {f"test_{'long' * 55}_{at:03}.py": test.format(at + 1) for at in range(count)}
+    files |= {"pay.py": f"def pay():\n    return {count}\n", "pytest.ini": "[pytest]\n"}
+    async with connect(write_files(root, files)) as client:
+        answer = await call(client, "tests", target="pay.py::pay", depth=32)
+    assert len(answer) <= MAX_ANSWER_CHARS
+    variables = os.environ | {"PATH": os.pathsep.join([os.path.dirname(sys.executable), *os.get_exec_path()])}
+    done = subprocess.run(["sh", "-c", answer.splitlines()[0]], cwd=root, env=variables, capture_output=True, text=True)
+    assert (done.returncode, f"1 failed, {count - 1} passed" in done.stdout) == (1, True)
+
+
+async def test_history_takes_the_limit_that_its_notice_advises(root):
+    git(root, "init")
+    for at in range(3):
+        git(write_files(root, {"a.py": f"a = {at}"}), "add", ".")
+        git(root, "commit", "-m", f"Step {at}")
+    async with connect(root) as client:
+        assert "a higher limit" in await call(client, "history", target="a.py", limit=2)
+        assert "Step 0" in await call(client, "history", target="a.py", limit=3)
+
+
+async def test_symbols_say_when_the_index_is_partial(root):
+    assert run(write_files(root, {"b.py": "def refund(): ..."}), "symbols", "refund").returncode == 0
+    folder = workspace_folder(Settings.load().cache_dir, write_files(root, {"a.py": "def pay(): ..."}))
+    with FileLock(folder / f"{INDEX_FILE}.lock") as other_writer:
+        async with connect(root) as client:
+            assert "still being built" in await call(client, "symbols", query="pay")
+            other_writer.release()
+            assert "def pay" in await call(client, "source", target="pay")
+            assert await call(client, "symbols", query="pay") == "a.py:1-1 def pay()"
 
 
 async def test_null_stands_for_any_optional_argument_and_long_answers_are_cut(root):

@@ -12,9 +12,11 @@ from repomap.graph.impact.results import CoChange
 from repomap.graph.references import References
 from repomap.graph.trace import Trace, TraceStep, title_of
 from repomap.graph.wording import listed
+from repomap.mcp.tool_server import MAX_ANSWER_CHARS
 from repomap.search.results import Answer, Hit, SymbolHit
 
 _LINE_CHARS = 120
+_LONGEST_SCRIPT = MAX_ANSWER_CHARS - 4_000  # which leaves room for the notes
 _MOST_DEPENDENTS = 40
 _MOST_ENTRIES = 120
 _MOST_ROWS = 10
@@ -32,8 +34,9 @@ def hit_text(hit: Hit) -> str:
     return f"{place}\n  {clipped(hit.location.line_text.strip(), _LINE_CHARS)}"
 
 
-def symbols_text(hits: Sequence[SymbolHit]) -> str:
-    return "\n".join(map(_symbol_text, hits)) or "No symbol in the index matches."
+def symbols_text(hits: Sequence[SymbolHit], *, is_partial: bool) -> str:
+    partial = "\nThe index is still being built, so more may match. Ask again soon." * is_partial
+    return ("\n".join(map(_symbol_text, hits)) or "No symbol in the index matches.") + partial
 
 
 def impact_text(impact: Impact) -> str:
@@ -63,16 +66,19 @@ def impact_text(impact: Impact) -> str:
     return "\n".join(map(one_line, lines))
 
 
-def tests_text(impact: Impact) -> str:
+def tests_text(impact: Impact, stand_in: str) -> str:
+    """Return the commands and the notes on them. For commands that fit no answer, `stand_in` runs the same."""
+    is_too_long = len(impact.script) > _LONGEST_SCRIPT
     untested = [f"{each.path} {each.symbol}".rstrip() for each in impact.untested]
     workflows = [each.name for each in impact.workflows]
     notes = [
+        f"That runs the commands for {len(impact.tests):,} test files, which are too long to show." * is_too_long,
         f"No test was found for {listed(untested, _MOST_DEPENDENTS)}." * bool(untested),
         f"Would start {listed(workflows, _MOST_ROWS)}." * bool(workflows),
         *_gap_lines(impact),
         impact.notice,
     ]
-    return "\n".join([*(each.command for each in impact.commands), *map(one_line, filter(None, notes))])
+    return "\n".join(filter(None, [stand_in if is_too_long else impact.script, *map(one_line, notes)]))
 
 
 def history_text(found: History) -> str:
@@ -85,13 +91,13 @@ def history_text(found: History) -> str:
     return "\n".join([*map(one_line, lines), found.notice]).strip()
 
 
-def references_text(found: References) -> str:
+def references_text(found: References, limit: int) -> str:
     def use_text(use: Usage) -> str:
         place = " ".join(filter(None, [f"{use.path}:{use.line}", use.symbol, "" if use.confirmed else "(by name)"]))
         return one_line(f"{place}: {clipped(use.text, _LINE_CHARS)}")
 
-    rest = len(found.references) - _MOST_DEPENDENTS
-    lines = [*map(use_text, found.references[:_MOST_DEPENDENTS])] or ["No use is in the index."]
+    rest = len(found.references) - limit
+    lines = [*map(use_text, found.references[:limit])] or ["No use is in the index."]
     return "\n".join(filter(None, [*lines, f"and {rest} more" if rest > 0 else "", found.notice]))
 
 

@@ -2,16 +2,21 @@
 
 import contextlib
 import os
+import shlex
 import signal
+import sys
 from typing import Annotated, NoReturn
 
 from mcp.server.mcpserver import Context, ListRoots, Resolve
 from mcp.types import ListRootsResult
 
 from repomap.api.facade import RepoMap
+from repomap.base.checks import checked_count
+from repomap.base.limits import MAX_HITS
 from repomap.base.settings import Settings
 from repomap.base.version import __version__
 from repomap.context.results import Tier
+from repomap.graph.names.inference import DEFAULT_SECONDS
 from repomap.mcp.answers import (
     entries_text,
     history_text,
@@ -23,6 +28,7 @@ from repomap.mcp.answers import (
     trace_text,
     where_text,
 )
+from repomap.mcp.roots import client_roots, with_local_roots
 from repomap.mcp.tool_server import ToolServer
 from repomap.mcp.workspace import WorkspaceChooser
 
@@ -46,14 +52,15 @@ def serve(root: str | None, settings: Settings) -> None:
 
 
 def _server_for(chooser: WorkspaceChooser) -> ToolServer:
-    server = ToolServer("repomap", version=__version__, instructions=_INSTRUCTIONS, log_level="WARNING")
+    server = ToolServer(
+        "repomap", version=__version__, instructions=_INSTRUCTIONS, log_level="WARNING", middleware=[with_local_roots]
+    )
     tool = server.read_only_tool
 
-    def client_roots(context: Context) -> ListRoots | ListRootsResult:
-        has_roots = context.client_capabilities and context.client_capabilities.roots is not None
-        return ListRoots() if has_roots and not chooser.is_named else ListRootsResult(roots=[])
+    async def roots_to_follow(context: Context) -> ListRoots | ListRootsResult:
+        return ListRootsResult(roots=[]) if chooser.is_named else await client_roots(context)
 
-    def workspace(roots: Annotated[ListRootsResult, Resolve(client_roots)]) -> RepoMap:
+    def workspace(roots: Annotated[ListRootsResult, Resolve(roots_to_follow)]) -> RepoMap:
         return chooser.open([str(root.uri) for root in roots.roots])
 
     Repo = Annotated[RepoMap, Resolve(workspace)]
@@ -71,7 +78,8 @@ def _server_for(chooser: WorkspaceChooser) -> ToolServer:
     @tool
     def symbols(repo: Repo, query: str, limit: int = 10, path: str = "", language: str = "") -> str:
         """Find definitions by name, abbreviation, Class.member or HTTP route."""
-        return symbols_text(repo.symbols(query, limit=limit, path=path or None, language=language or None))
+        hits = repo.symbols(query, limit=limit, path=path or None, language=language or None)
+        return symbols_text(hits, is_partial=repo.status().state == "indexing")
 
     @tool
     def outline(repo: Repo, focus: tuple[str, ...] = (), max_tokens: int = 1500) -> str:
@@ -84,29 +92,34 @@ def _server_for(chooser: WorkspaceChooser) -> ToolServer:
         return repo.context(file=file or None, module=module or None, task=task or None, tier=tier).markdown
 
     @tool
-    def impact(repo: Repo, target: str, depth: int = 1) -> str:
+    def impact(repo: Repo, target: str, depth: int = 1, seconds: int = DEFAULT_SECONDS) -> str:
         """What uses a file, folder, symbol or requirement ID, with its tests and documents. Up to `depth` steps."""
-        return impact_text(repo.impact(target, depth=depth))
+        return impact_text(repo.impact(target, depth=depth, seconds=seconds))
 
     @tool
-    def diff(repo: Repo, since: str = "HEAD", depth: int = 1) -> str:
+    def diff(repo: Repo, since: str = "HEAD", depth: int = 1, seconds: int = DEFAULT_SECONDS) -> str:
         """The impact of all changes since a git revision, such as `main...`."""
-        return impact_text(repo.impact_of_changes(since, depth=depth))
+        return impact_text(repo.impact_of_changes(since, depth=depth, seconds=seconds))
 
     @tool
-    def tests(repo: Repo, target: str = "", since: str = "HEAD") -> str:
+    def tests(repo: Repo, target: str = "", since: str = "HEAD", depth: int = 0) -> str:
         """Commands that run the tests of a target, or without one of all changes since a git revision."""
-        return tests_text(repo.impact(target, tests=True) if target else repo.impact_of_changes(since, tests=True))
+        choose = repo.impact if target else repo.impact_of_changes
+        subject = [f"--depth={depth}"] * bool(depth) + (["--", target] if target else [f"--diff={since}"])
+        asking = shlex.join([sys.executable, "-I", "-m", "repomap", "impact", "--tests", *subject])
+        stand_in = f'(cd {shlex.quote(str(repo.root))} && script=$({asking}) && eval "$script")'
+        return tests_text(choose(target or since, depth=depth or None, tests=True), stand_in)
 
     @tool
-    def references(repo: Repo, target: str) -> str:
+    def references(repo: Repo, target: str, limit: int = 40, seconds: int = DEFAULT_SECONDS) -> str:
         """Every use of a symbol."""
-        return references_text(repo.references(target))
+        most = checked_count("limit", limit, MAX_HITS)
+        return references_text(repo.references(target, seconds=seconds), most)
 
     @tool
-    def history(repo: Repo, target: str) -> str:
+    def history(repo: Repo, target: str, limit: int = 20) -> str:
         """The commits that shaped a file or symbol, and the files that change with it."""
-        return history_text(repo.history(target))
+        return history_text(repo.history(target, limit=limit))
 
     @tool
     def entries(repo: Repo, query: str = "", kind: str = "") -> str:

@@ -60,5 +60,5 @@ class ToolServer(MCPServer):
 def _within_limit(text: str) -> str:
     if len(text) <= MAX_ANSWER_CHARS:
         return text
-    kept = text[: MAX_ANSWER_CHARS - 100].rsplit("\n", 1)[0]
-    return f"{kept}\n{text.count(chr(10)) - kept.count(chr(10)):,} more lines are cut. Ask for less."
+    kept = text[: text.rfind("\n", 0, MAX_ANSWER_CHARS - 100) + 1]  # whole lines only
+    return f"{kept}{text.count(chr(10), len(kept)) + 1:,} more lines are cut. Ask for less."

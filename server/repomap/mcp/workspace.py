@@ -39,11 +39,11 @@ class WorkspaceChooser:
             repo.close()
 
     def _choose(self, root_uris: Sequence[str]) -> Path:
-        """Return the working folder if it lies in a root or there is none, and otherwise the first usable root."""
+        """Return the working folder if it lies in a root or none can be used, and otherwise the first that can."""
         roots = [_path_of(uri).resolve() for uri in root_uris if uri.startswith("file:")]
         is_inside = not roots or any(self._folder.is_relative_to(root) for root in roots)
         refusals = []
-        for folder in [self._folder, *roots] if is_inside else roots:
+        for folder in [self._folder, *roots] if is_inside else [*roots, self._folder]:
             try:
                 return checked_root(folder)
             except WorkspaceError as error:
