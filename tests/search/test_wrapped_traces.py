@@ -126,3 +126,8 @@ def test_the_innermost_frame_comes_first(by_words, text):
     repo = by_words({"cart.js": "//\n" * 5 + "function pay() {\n  no();\n}\n", "main.js": "pay();\n" * 900})
     hit = repo.where(text).hits[0]
     assert (hit.path, hit.location.line) == ("cart.js", 7)
+
+
+@pytest.mark.parametrize("before", [700, 995])
+def test_a_frame_far_into_a_long_line_is_found(before):
+    assert places("a " * before + "/srv/shop/cart.py:7 and more") == [("/srv/shop/cart.py", 7, ())]

@@ -9,7 +9,7 @@ import urllib.parse
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-_LONGEST_LINE = 1_000
+_LONGEST_LINE = 2_000
 _NEARBY_LINES = 8
 _LISTING_LINES = 30
 _PATH = r"(?<![\w.~@%+/\\$\]-])(?P<path>(?:[A-Za-z]:(?=[/\\]))?(?:[\w.~@%+/\\$-]|\[[\w.\[\]]+\]|\([\w.-]+\)/)++)"

@@ -17,6 +17,7 @@ _COLOUR = re.compile(r"\x1b\[[\d;]*[A-Za-z]|(?:\\{1,8}(?:u001[bB]|x1[bB]|033|e)|
 _PLAIN_MARKS = str.maketrans(
     "“”„«»‘’‚\xa0\u202f", '"""""\'\'\'  ', "\u200b\ufeff"
 )  # as before a chat or a mail changed them
+_PIECE = re.compile(rf".{{1,{_LONGEST_LINE}}}(?=\s|$)|.{{{_LONGEST_LINE}}}")  # it ends between words if it can
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 _TIME = r"\d{4}[-/]\d\d[-/]\d\d[T ]\d\d:\d\d[\d:.,]*(?:Z|[+-]\d\d:?\d\d)?|\b\d\d?:\d\d:\d\d[\d.,]*"
 _LEVEL = r"\b(?:TRACE|DEBUG|INFO|NOTICE|WARN|WARNING|ERROR|CRITICAL|FATAL|SEVERE)\b"
@@ -73,7 +74,7 @@ def read_paste(text: str) -> Paste | None:
     lines = [part for line in lines for part in _unjoined(line, is_alone=len(lines) == 1)]
     if len(lines) > 1 and all(line.startswith(">") for line in lines):  # quoted in a mail
         lines = [line[2:] for line in lines]
-    lines = [line[at : at + _LONGEST_LINE] for line in lines for at in range(0, len(line) or 1, _LONGEST_LINE)]
+    lines = [piece for line in lines for piece in _PIECE.findall(line) or [line]]
     frames = read_frames([_MARGIN.sub("", line.translate(_PLAIN_MARKS)) for line in lines])
     most = _LONGEST_WRAPPED_QUESTION_WORDS if "\n" in text.strip() else _LONGEST_QUESTION_WORDS
     is_long = len(text) > _LONGEST_LINE or len(text.split(maxsplit=most)) > most

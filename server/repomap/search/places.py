@@ -57,11 +57,12 @@ def paths_by_stem(snapshot: Snapshot) -> dict[str, list[str]]:
 def _files_of(snapshot: Snapshot, frame: Frame) -> list[str]:
     """Return the file of a frame; several if the text cannot tell them apart."""
     steps = [step for step in frame.path.split("/") if step not in ("", ".", "..")]
-    fits = [
-        (fit, path)
-        for path in (paths_by_stem(snapshot).get(_stem(steps[-1]), ()) if steps else ())
-        if (fit := _fit(snapshot, frame, steps, path))
-    ]
+    paths = paths_by_stem(snapshot).get(_stem(steps[-1]), []) if steps else []
+    if paths and frame.in_library:  # thousands of such frames may each meet hundreds of files called `index.js`
+        defining = {path for name in frame.function[-1:] for path, _ in snapshot.symbols_named(name)}
+        ending = "/".join(steps[-2:])
+        paths = [path for path in paths if path in defining or path.endswith(ending)]
+    fits = [(fit, path) for path in paths if (fit := _fit(snapshot, frame, steps, path))]
     best = max((fit for fit, _ in fits), default=None)
     return [path for fit, path in fits if fit == best][:_MOST_ALIKE] or list(_files_by_function(snapshot, frame))
 

@@ -10,7 +10,7 @@ from repomap.files.roles import Role
 from repomap.index.terms import WORD, parts, stem, whole
 from repomap.search.paste import Paste, read_paste
 
-_MOST_TERMS = 24
+_MOST_TERMS = 64  # above the words of any question; a longer text is a paste
 _MOST_PASTED_TERMS = 500
 _MOST_EXACT = 8
 _EMBEDDED_CHARS = 1_000
