@@ -1,19 +1,12 @@
 """Hide the credentials in a text, and leave every other character at its line and column."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import NamedTuple
 
-from ahocorasick_rs import AhoCorasick, Implementation
-
-from repomap.files.masking import formats, key_names, private_keys, structures
 from repomap.files.masking.dialects import PROSE, Dialect, dialect_of
-from repomap.files.masking.keyed_values import KeyedValues
 from repomap.files.masking.spans import Span
 
-# One pass finds the words at which a credential can start, and the patterns are tried only there.
-_ANCHORS = (*key_names.ANCHORS, *private_keys.ANCHORS, *formats.ANCHORS)
-_FINDER = AhoCorasick(_ANCHORS, implementation=Implementation.DFA)
 _LINE_CONTENT = re.compile(r"\S(?:[^\n]*\S)?")
 _FILLER_BY_UTF8_BYTES = " *·•🞄"  # editors count columns in bytes, in UTF-16 or in characters
 
@@ -33,9 +26,12 @@ def mask_prose(text: str) -> str:
 
 
 def _mask(text: str, dialect: Dialect) -> Masked:
+    # Its patterns take 15 ms to compile, and most commands read no file.
+    from repomap.files.masking.scanning import credentials_in
+
     values: list[list[str]] = []
     pieces, end = [], 0
-    for span in _merged(_credentials(text, dialect)):
+    for span in _merged(credentials_in(text, dialect)):
         value = text[span.start : span.end]
         if not (span.continues and values):
             values.append([])
@@ -43,22 +39,6 @@ def _mask(text: str, dialect: Dialect) -> Masked:
         pieces += [text[end : span.start], _hidden(value, span.quote)]
         end = span.end
     return Masked("".join([*pieces, text[end:]]), tuple(map("".join, values)))
-
-
-def _credentials(text: str, dialect: Dialect) -> Iterator[Span]:
-    yield from structures.credentials_in(text, dialect)
-    keyed_values = KeyedValues(text, dialect)
-    lower = text.encode(errors="replace").lower().decode()  # str.lower() can change the length
-    read_to: dict[str, int] = {}  # no stretch is read twice for one anchor, which keeps the time linear
-    for number, start, _ in _FINDER.find_matches_as_indexes(lower, overlapping=True):
-        anchor = _ANCHORS[number]
-        if number < len(key_names.ANCHORS):
-            yield from keyed_values.around(start)
-        elif start >= read_to.get(anchor, 0):
-            is_key = anchor in private_keys.ANCHORS
-            for span in private_keys.key_at(text, start) if is_key else formats.credential_at(text, start, anchor):
-                read_to[anchor] = span.end
-                yield span
 
 
 def _merged(spans: Iterable[Span]) -> list[Span]:

@@ -48,6 +48,7 @@ _DIRECTIVE = re.compile(
     r"|.*\bconfig(?:ure)? set|.*login \S+)\s+"
     r"|.*(?<![\w:]):"  # Clojure's keywords
 )
+_RUNNING_TEXT = re.compile(r"[a-z]{1,11}+[,.]? [a-z]")
 _SQL_ROLE = re.compile(r"\b(?:user|role|with|login)\b", re.IGNORECASE)
 _NAMED_ELEMENT = re.compile(r"""(?:<(?:\w+:)?|\b(?:name|key)=["']|<(?:name|key|param-name)>)\Z""")
 
@@ -66,6 +67,10 @@ class KeyedValues:
         if at < self._read_to:
             return []
         self._read_to = end = _name_end(text, at)
+        joint = _JOINT.match(text, end)
+        may_follow_value = text.find("value", max(0, at - _CONTEXT_CHARS), at) >= 0
+        if not (joint or may_follow_value):
+            return []
         start = at - _name_end(text[max(0, at - 80) : at][::-1], 0)
         if not (name := judge_name(text[start:end])):
             return []
@@ -73,8 +78,8 @@ class KeyedValues:
         is_in_code = dialect.syntax in ("code", "prose") and dialect.proof > Proof.LITERAL
         proof = max(dialect.proof, name.in_code if is_in_code else name.in_settings)
         key = Key(text[start:end], start, before.rpartition("\n")[2], proof, max(dialect.proof, name.of_members))
-        spans = list(self._value_before(key) if "value" in before else ())
-        if joint := _JOINT.match(text, end):
+        spans = list(self._value_before(key) if may_follow_value else ())
+        if joint:
             spans += getattr(self, f"_{joint.lastgroup}")(key, joint)
         return spans
 
@@ -141,9 +146,11 @@ class KeyedValues:
         syntax, link, is_option = self._dialect.syntax, joint[0].strip(" \t\n-"), bool(_OPTION.match(key.name))
         if ("\n" in joint[0] and not is_option) or (syntax == "code" and link.startswith(("'", '"', "`"))):
             return
+        if not is_option and _RUNNING_TEXT.match(self._text, joint.end()):  # "the password must be"
+            return
         starts_line = not key.before.strip(" \t@") and syntax in ("config", "code")
         is_directive = not link and (is_option or starts_line or _DIRECTIVE.fullmatch(key.before))
-        in_a_sentence = Proof.PASSWORD_LIKE if link or is_option else Proof.RANDOM
+        in_a_sentence = Proof.PASSWORD_LIKE if link.strip("\"'`") or is_option else Proof.RANDOM
         if self._text.startswith(("'", '"', "`"), joint.end()):
             is_sql = not link and key.name.upper() == "PASSWORD" and _SQL_ROLE.search(key.before)
             proof = Proof.PASSWORD_LIKE if key.proof < Proof.PASSWORD_LIKE else in_a_sentence

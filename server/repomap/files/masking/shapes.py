@@ -43,8 +43,10 @@ _PLACE_IN_CODE = (
 _VALIDATION_RULE = r"[a-z_]+:[\d,]+|[a-z_]+(?::[\w,.]+)?(?:\|[a-z_]+(?::[\w,.]+)?)+"
 _VERSION = r"[~^<>=v ]*\d+\.[\dx*]+(?:\.[\dx*]+(?:[-+(]\S+)?)?|[~^<>=]+ ?\d[\d. <>=|^~x]*|workspace:.*|latest"
 _REGULAR_EXPRESSION = r".*(?:\[[^\[\]]*(?:0-9|a-z|A-Z|0-7|01)[^\[\]]*\]|\\[wd][+*{]).*"
+_CONCATENATION = r"""["'`] ?(?:[+&,]|\.\.?|\|\||<<).*"""  # what lies between the quotes of "password='" + typed + "'"
 _NO_CREDENTIAL = re.compile(
-    f"(?i:{_OPTIONS}) ?|{_PLACEHOLDER}|{_REFERENCE}|{_PLACE_IN_CODE}|{_VALIDATION_RULE}|{_VERSION}|{_REGULAR_EXPRESSION}"
+    f"(?i:{_OPTIONS}) ?|{_PLACEHOLDER}|{_REFERENCE}|{_PLACE_IN_CODE}|{_VALIDATION_RULE}|{_VERSION}"
+    f"|{_REGULAR_EXPRESSION}|{_CONCATENATION}"
 )
 # Colours, checksums, amounts and mail addresses mix letters with digits or signs, as passwords do.
 _LOOK_ALIKE = re.compile(
@@ -70,7 +72,9 @@ def words_of(name: str) -> list[str]:
 def is_credential(value: str, proof: Proof, key: str = "") -> bool:
     """Return whether `value`, which stands beside `key`, gives the proof that is asked for."""
     value = value[:JUDGED_CHARS]
-    if proof >= Proof.RANDOM and (" " in value or not is_random(value)):
+    if proof >= Proof.PASSWORD_LIKE and (" " in value or (value.isalpha() and len(value) < _LEAST_RANDOM_LETTERS)):
+        return False
+    if proof >= Proof.RANDOM and not is_random(value):
         return False
     if _NO_CREDENTIAL.fullmatch(value) or (proof >= Proof.PASSWORD_LIKE and _LOOK_ALIKE.fullmatch(value)):
         return False

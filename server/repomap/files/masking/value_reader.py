@@ -20,6 +20,7 @@ _WRAPPER = re.compile(
 )
 _END_OF_A_STRING = re.compile(r"""["'`](?:[\s,;)]|[+.][ $a-z])""")
 _DOCSTRING = re.compile(r"""\n\s{0,80}+r?(?:"{3}|'{3})""")
+_QUOTE = re.compile(r"""["'`]""")
 _JOINED = re.compile(r"[ \t]*+[+.]?[ \t\\]*+\n?[ \t]*+[+.]?[ \t]*+")
 _FALLBACK = re.compile(
     r"[^\n;]{0,160}?(?:\|\||\?\?|\?:|\bor |\bdefault(?: ?[=:(]| )"
@@ -117,6 +118,8 @@ class ValueReader:
             return
         if string["close"] or spans[0] != Span(*string.span("body")):
             yield from spans
+        elif self._syntax == "code" and _QUOTE.search(string["body"]) and len(string[0]) < JUDGED_CHARS - 1:
+            return  # the quote stands inside another string, which has ended since
         else:  # it is long, goes on in the next line, or is still being typed
             string = literals.STRING.match(self._text, string.start()) or string
             end = string.end("body")
