@@ -62,6 +62,12 @@ def test_references_history_and_the_tests_for_a_change(nvim, root):
     assert "pytest tests/test_passwords.py" in nvim.api.funcs.getreg('"')
     nvim.type("r")
     nvim.text("test session starts")
+    write_files(root, {"tests/lost.test.js": 'test("has no runner", () => {});'})
+    nvim.command("RepoMapTests tests/lost.test.js")
+    nvim.text("Tests for tests/lost.test.js")
+    nvim.command("autocmd TermClose term://*/sh* let g:status = v:event.status")
+    nvim.type("R")
+    assert eventually(lambda: nvim.api.vars.get("status")) == 1
     nvim.command("RepoMapTests refundPayment")
     assert "No test found\nrefundPayment" in nvim.text("Tests for refundPayment")
     nvim.command("RepoMapImpact refundPayment")

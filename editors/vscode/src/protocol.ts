@@ -119,6 +119,7 @@ export interface Impact {
   changedWith: CoChange[];
   gaps: (Place & { message: string })[];
   commands: { command: string }[];
+  script: string;
   untested: Target[];
   workflows: (Place & { name: string; reason: string })[];
   notice: string;

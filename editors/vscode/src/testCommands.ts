@@ -5,14 +5,17 @@ import { Collapsed, iconNode, type Node } from "./treePane";
 
 /** The server is asked only when the node is opened. */
 export function testCommandsNode(folder: vscode.Uri, ask: () => Promise<Impact>): Node {
+  const typing = (label: string, command: string) => ({
+    ...iconNode("terminal", label),
+    command: { title: "Type into a Terminal", command: "repomap.typeCommand", arguments: [folder, command] },
+  });
   async function load(): Promise<Node[]> {
-    const { commands, untested, workflows, notice } = await ask();
+    const { commands, script, untested, gaps, workflows, notice } = await ask();
     const nodes = [
-      ...commands.map(({ command }) => ({
-        ...iconNode("terminal", command),
-        command: { title: "Type into a Terminal", command: "repomap.typeCommand", arguments: [folder, command] },
-      })),
+      ...(script.includes("&&\n") ? [typing("All Commands", script.replaceAll("&&\n", "&& "))] : []),
+      ...commands.map(({ command }) => typing(command, command)),
       ...untested.map(({ path, symbol, location }) => iconNode("warning", symbol || path, "no test found", location)),
+      ...gaps.map(({ message, path, line, location }) => iconNode("warning", message, `${path}:${line}`, location)),
       ...workflows.map(({ name, reason, location }) => iconNode("github-action", name, reason, location)),
     ];
     return notice ? [...nodes, iconNode("info", notice)] : nodes;

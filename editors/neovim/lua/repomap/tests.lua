@@ -14,7 +14,8 @@ local M = {}
 ---@param encoding string
 ---@return repomap.Line[]
 local function lines_of(impact, title, encoding)
-  local lines = { { { title, "RepoMapTitle" } }, view.key_line({ { "<CR>", "copy or open" }, { "r", "run" } }), {} }
+  local keys = view.key_line({ { "<CR>", "copy or open" }, { "r", "run" }, { "R", "run all" } })
+  local lines = { { { title, "RepoMapTitle" } }, keys, {} }
   for _, each in ipairs(impact.commands) do
     table.insert(lines, {
       { each.command },
@@ -49,6 +50,17 @@ local function lines_of(impact, title, encoding)
   return lines
 end
 
+---@param arguments string[]
+---@param cwd string
+local function run(arguments, cwd)
+  local program = arguments[1]:find("/") and vim.fs.joinpath(cwd, arguments[1]) or arguments[1]
+  if vim.fn.executable(program) == 0 then
+    return say.trouble(("`%s` was not found."):format(arguments[1]))
+  end
+  vim.cmd("botright new")
+  vim.fn.jobstart(vim.list_extend({ program }, arguments, 2), { cwd = cwd, term = true })
+end
+
 ---@param target string? without one, the symbol under the cursor
 ---@param options { diff?: string } a git revision: the tests for all that differs from it
 function M.tests(target, options)
@@ -60,15 +72,15 @@ function M.tests(target, options)
   server.ask(root, "repomap/impact", params, function(impact, client)
     local subject = options.diff and "the changes since " .. options.diff or say.name_of(impact.target)
     local lines = lines_of(impact, "Tests for " .. subject, client.offset_encoding)
-    view.map_subject(view.open("tests", root, lines), lines, "r", "Run in a terminal", function(command)
-      if vim.fn.executable(command.arguments[1]) == 0 and not command.arguments[1]:find("/") then
-        return say.trouble(("`%s` is not on PATH."):format(command.arguments[1]))
+    local buffer = view.open("tests", root, lines)
+    view.map_subject(buffer, lines, "r", "Run in a terminal", function(command)
+      run(command.arguments, vim.fs.joinpath(root, command.folder))
+    end)
+    view.map(buffer, "R", "Run all in a terminal", function()
+      if impact.script == "" then
+        return say.trouble("There is no test to run.")
       end
-      local cwd = vim.fs.joinpath(root, command.folder)
-      local arguments = vim.deepcopy(command.arguments)
-      arguments[1] = arguments[1]:find("/") and vim.fs.joinpath(cwd, arguments[1]) or arguments[1]
-      vim.cmd("botright new")
-      vim.fn.jobstart(arguments, { cwd = cwd, term = true })
+      run({ "sh", "-c", impact.script }, root)
     end)
   end)
 end

@@ -9,6 +9,9 @@
 (source_file (var_declaration (var_spec (identifier) @name value: (expression_list . (func_literal) @value)) @function))
 (source_file (var_declaration [(var_spec (identifier) @name) @variable
                                (var_spec_list (var_spec (identifier) @name) @variable)]))
+(call_expression
+  function: [(identifier) (selector_expression operand: (identifier))]
+  arguments: (argument_list . (_) @name (func_literal) @body)) @test
 
 (package_clause (package_identifier) @package)
 (import_spec) @import
