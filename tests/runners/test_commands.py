@@ -83,6 +83,12 @@ PROJECTS = {
         | {f"tests/{name}Test.php": PHP.format(name) for name in "AB"},
         ["vendor/bin/phpunit tests/ATest.php", "vendor/bin/phpunit tests/BTest.php"],
     ),
+    "PHPUnit takes several files from the locked version on": (
+        {"composer.json": '{"require-dev": {"phpunit/phpunit": "^10.0"}}'}
+        | {"composer.lock": '{"packages-dev": [{"name": "phpunit/phpunit", "version": "10.5.1"}]}'}
+        | {f"tests/{name}Test.php": PHP.format(name) for name in "AB"},
+        ["vendor/bin/phpunit tests/ATest.php tests/BTest.php"],
+    ),
     "PHPUnit with a group that is off by default": (
         {
             "composer.json": '{"require-dev": {"phpunit/phpunit": "^11"}, "config": {"bin-dir": "bin"}}',
@@ -103,6 +109,16 @@ PROJECTS = {
             ),
         },
         ["mvn verify -Pit -Dit.test=CartIT", "mvn test '-Dtest=CartTest,CartTest$*'"],
+    ),
+    "Maven with a group that is off by default": (
+        {
+            "pom.xml": POM.format(
+                "<properties><off>slow</off></properties><build><plugins><plugin><configuration>"
+                "<excludedGroups>${off}</excludedGroups></configuration></plugin></plugins></build>"
+            ),
+            "src/test/java/a/CartTest.java": JAVA.replace("@Test ", '@Test @Tag("slow") '),
+        },
+        ["mvn test -Doff= -Dtest=CartTest"],
     ),
     "Maven with an abstract class": (
         {"pom.xml": "<project/>", "src/test/java/a/CartTest.java": JAVA.replace("class", "abstract class")},
@@ -221,8 +237,9 @@ def test_the_output_for_a_diff_is_a_script_that_runs_just_those_tests(root):
     [
         {"a/pytest.ini": "[pytest]", "a/test_a.py": "def test_a():\n    assert False\n"},
         {"a/go.mod": "module m", "a/a_plan9_test.go": "package a\nfunc TestA(t *testing.T) {}"},
+        {"a/Cargo.toml": '[package]\nname = "a"', "a/src/lib.rs": "fn a() {}", "a/src/b.rs": "#[test]\nfn b() {}"},
     ],
-    ids=["a command fails", "a test cannot run here"],
+    ids=["a command fails", "a test is for another system", "no target compiles a test"],
 )
 def test_the_printed_script_fails_though_its_other_command_passes(root, files):
     write_files(root, {**files, "b/pytest.ini": "[pytest]", "b/test_b.py": "def test_b():\n    pass\n"})
@@ -230,3 +247,28 @@ def test_the_printed_script_fails_though_its_other_command_passes(root, files):
     assert "(cd b && python -m pytest test_b.py)" in script
     path = {"PATH": str(Path(sys.executable).parent), "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
     assert subprocess.run(["/bin/sh"], input=script, cwd=root, env=path, capture_output=True, text=True).returncode == 1
+
+
+def test_commands_follow_an_edited_configuration(open_repo):
+    files = {"go.mod": "module m", "a_test.go": "package a\nfunc TestA(t *testing.T) {}"}
+    repo = open_repo({**files, "Makefile": "test:\n\tgo test ./...\n"}, settings=words_only())
+    assert repo.impact("a_test.go", tests=True).script == "go test ."
+    write_files(repo.root, {"Makefile": "test:\n\tgo test -tags 'db,$(shell touch x);' ./...\n"})
+    assert repo.impact("a_test.go", tests=True).script == "go test -tags=db ."
+
+
+@pytest.mark.parametrize(
+    "value", ["null", "7", '"("', "[null, [{}]]", '{"a": 1}', "config", "/(a+)+$/", '"{a,b}' + "{a,b}" * 40 + '"']
+)
+def test_a_configuration_of_any_shape_gives_a_command(open_repo, value):
+    keys = "include exclude roots testMatch testRegex testIgnore e2e component spec ignore"
+    patterns = "".join(f"{key}: {value},\n" for key in keys.split())
+    folders = "".join(f"{key}: {value},\n" for key in ("root", "rootDir", "dir", "testDir", "test"))
+    inner = f"{{ {patterns} projects: {value} }}"
+    files = {}
+    for at, text in enumerate((value, f"{{ {folders} }}", f"{{ {patterns} test: {{ {patterns} }} }}", inner)):
+        for name in ("vitest.config", "jest.config", "playwright.config", "cypress.config", ".mocharc"):
+            files[f"{at}{name}/{name}.js"] = f"const config = {text};\nexport default config;"
+            files[f"{at}{name}/{'a' * 40}.test.js"] = f'import {{ test }} from "elsewhere";\n{NODE}'
+    commands = open_repo(files, settings=words_only()).impact(".", tests=True).commands
+    assert len(commands) == len(files) // 2

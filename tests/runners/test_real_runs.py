@@ -91,6 +91,16 @@ PROJECTS = {
         "src/for_tests.py": "SECRET_KEY = 'x'",
         "src/cart/tests.py": DJANGO,
     },
+    "Django with a mixin and a helper that are named like tests": {
+        **SITE,
+        "src/cart/tests.py": "from django.test import SimpleTestCase\ndef test_view(request): ...\n"
+        "class TestMixin:\n    def test_it(self):\n        MARK\nclass Checks(TestMixin, SimpleTestCase): ...\n",
+    },
+    "pytest configured among the tests": {
+        "cart.py": "total = 1",
+        "tests/pytest.ini": "[pytest]\npython_functions = test_ check_",
+        "tests/test_a.py": f"import cart\n{PLAIN}{PLAIN.replace('test_', 'check_')}",
+    },
     "unittest": {
         "Makefile": "test:\n\tpython -m unittest\n",
         "a/__init__.py": "",
@@ -100,12 +110,13 @@ PROJECTS = {
     "Vitest with odd paths and two configurations": {
         "package.json": package("vitest", type="module"),
         "vitest.config.js": 'import { configDefaults, defineConfig } from "vitest/config";\n'
-        'export default defineConfig(() => ({ test: { exclude: [...configDefaults.exclude, "slow/**"] } }));',
+        'export default defineConfig(() => ({ test: { exclude: [...configDefaults.exclude, "slow"] } }));',
         "shared.js": 'export default { test: { include: ["slow/**/*.js"] } };',
         "vitest.slow.config.js": 'import { mergeConfig } from "vitest/config";\nimport shared from "./shared.js";\n'
         "export default mergeConfig(shared, { test: { globals: true } });",
         **in_odd_folders("a.test.js", VITEST),
         "slow/b.test.js": GLOBAL,
+        "slow/c.test.js": VITEST,
     },
     "Vitest with projects": {
         "package.json": package("vitest", type="module"),
@@ -124,6 +135,8 @@ PROJECTS = {
         "test/e2e.json": '{"rootDir": ".", "testRegex": ".e2e-spec.js$"}',
         **in_odd_folders("a.test.js", GLOBAL),
         "test/b.e2e-spec.js": GLOBAL,
+        "test/shared.spec.js": GLOBAL,
+        "uses.test.js": 'require("./test/shared.spec.js");',
     },
     "Jest for ES modules, beside Vitest": {
         "package.json": package(
@@ -147,6 +160,7 @@ PROJECTS = {
         "e2e/base.js": 'import { test as base } from "@playwright/test";\nexport const test = base.extend({});',
         "e2e/fixtures.js": 'export * from "./base.js";',
         "e2e/a.spec.js": PLAYWRIGHT.replace("@playwright/test", "./fixtures.js"),
+        "e2e/b.spec.js": 'import { test as shopTest } from "./fixtures.js";\nshopTest("it", () => { MARK });',
         "e2e/smoke.spec.js": PLAYWRIGHT,
     },
     "Mocha beside Jest, with the options of its script": {
@@ -172,7 +186,8 @@ PROJECTS = {
         "-tools/e_test.go": GO.replace("Test{}", "BenchmarkE").replace("testing.T", "testing.B").format(),
     },
     "Go with the tags of its Makefile": {
-        "Makefile": "TAGS = netgo,fts$(if $(MORE),$(MORE))\ntest:\n\tgo test \\\n\t  -tags $(TAGS) ./...\n",
+        "Makefile": "TAGS = netgo fts$(if $(MORE),$(MORE))\nFLAGS := -tags '$(TAGS)'\n"
+        "test:\n\tgo test \\\n\t  $(FLAGS) ./...\n",
         "go.mod": GO_MODULE,
         "db/db.go": "//go:build fts\n\npackage a\n\nconst search = 1\n",
         "db/a_test.go": GO.format("A") + "var _ = search\n",

@@ -1,6 +1,6 @@
 """The commands that run some test files. Each family of runners has a module, which says how one file is launched."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from repomap.frameworks.framework import JAVASCRIPT, JVM
@@ -30,13 +30,24 @@ class Command(NamedTuple):
 
 def commands_for(project: Project, paths: Sequence[str]) -> list[Command]:
     """Return the commands for the test files, in their order. A file that no runner here takes is in none."""
+    launches = {path: list(_FAMILIES.get(project.files[path].language, _none)(project, path)) for path in paths}
     groups: dict[Launch, list[tuple[str, Sequence[str]]]] = {}
-    for path in paths:
-        if family := _FAMILIES.get(project.files[path].language):
-            for launch in family(project, path):
-                groups.setdefault(launch._replace(filters=()), []).append((path, launch.filters))
+    for path, own in launches.items():
+        is_left_out = any(each.may_find_nothing for each in own)
+        for launch in (is_left_out and _through_importers(project, path, launches)) or own:
+            groups.setdefault(launch._replace(filters=()), []).append((path, launch.filters))
     in_order = sorted(groups, key=lambda launch: launch.may_find_nothing)
     return [_command(launch, groups[launch]) for launch in in_order]
+
+
+def _none(project: Project, path: str) -> Iterable[Launch]:
+    return ()
+
+
+def _through_importers(project: Project, path: str, launches: Mapping[str, list[Launch]]) -> list[Launch]:
+    """Return the launches of the files that import shared tests, which the runner is told to leave out."""
+    importers = (each for each in launches if any(link.target == path for link in project.links(each)))
+    return [launch for each in importers for launch in launches[each] if not launch.may_find_nothing]
 
 
 def _command(launch: Launch, files: Sequence[tuple[str, Sequence[str]]]) -> Command:

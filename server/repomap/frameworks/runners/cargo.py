@@ -20,6 +20,7 @@ _HERE = {
     *("test", "debug_assertions", _FAMILY, f"target_family={_FAMILY}"),
     *(f"target_os={SYSTEM.replace('darwin', 'macos')}", f"target_arch={'aarch64' if IS_ARM else 'x86_64'}"),
 }
+_MAKES_MODULES = re.compile(r"\binclude!|\bautomod\b|\bmod [$#]")
 _JUDGED = ("windows", "unix", "target_family", "target_os", "target_arch", "miri", "doc", "docsrs")
 
 
@@ -28,7 +29,10 @@ def launches(project: Project, path: str) -> Iterator[Launch]:
     folder, manifest = next(((folder_of(at), each) for at, each in manifests if "package" in each), ("", {}))
     if not manifest:
         return
-    module = project.derived(modules_of, folder).get(path) or Module(("--all-targets",), is_certain=False)
+    modules = project.derived(modules_of, folder)
+    if path not in modules and not any(_MAKES_MODULES.search(project.text(each)) for each in modules):
+        return  # no target compiles it
+    module = modules.get(path) or Module(("--all-targets",), is_certain=False)
     conditions = {f"all({', '.join([*module.conditions, *each])})": None for each in _tests_conditions(project, path)}
     features = _Features(project, path, folder, manifest)
     together = features.options_for(f"all({', '.join(conditions)})")

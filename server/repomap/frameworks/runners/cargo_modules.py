@@ -12,7 +12,7 @@ from repomap.languages.workspace import join
 
 _TARGET_FOLDERS = {"bin": "src/bin", "test": "tests", "example": "examples", "bench": "benches"}
 _CONDITION = re.compile(r"#\[cfg\(([^\[\]]*)\)\]|#\[cfg_attr\(([^\[\]]*?),\s*ignore\b")
-_INNER_CONDITION = re.compile(r"^#!\[cfg\(([^\[\]]*)\)\]", re.MULTILINE)
+_INNER_CONDITION = re.compile(r"^[ \t]*#!\[cfg\(([^\[\]]*)\)\]", re.MULTILINE)
 
 
 class Module(NamedTuple):

@@ -84,4 +84,4 @@ def _covers(invocation: Invocation, path: str) -> bool:
 
 def _tags(invocation: Invocation) -> set[str]:
     flags = invocation._replace(words=(*invocation.environment.get("GOFLAGS", "").split(), *invocation.words))
-    return {tag for value in flags.values("-tags", "--tags")[-1:] for tag in re.findall(r"\w[\w.]*", value)}
+    return {tag for value in flags.values("-tags", "--tags")[-1:] for tag in re.findall(r"(?<![\w./-])\w[\w.]*", value)}

@@ -13,9 +13,10 @@ from repomap.languages.workspace import folders_above, is_within, join, name_of
 
 _TOOL_FILES = ("package.json", "*[Mm]akefile", "*[Jj]ustfile", ".gitlab-ci.y*ml")
 _SCRIPT_FILES = ("Taskfile*.y*ml", "tox.ini", "*test*.sh")
-_DEFINITION = re.compile(r"""^[ \t]*(?:export )?(\w+)[ \t]*(\+=|[:?]?=|: )[ \t]*["']?([^\n#"']*)""", re.MULTILINE)
+_DEFINITION = re.compile(r"""^[ \t]*(?:export )?(\w+)[ \t]*(\+=|[:?]?=|: )[ \t]*([^\n#]*)""", re.MULTILINE)
 _VARIABLE = re.compile(r"\$?\{\{ *(?:env)?\.?([^{}]*?) *\}\}|\$\(([^()]*)\)|\$\{([^{}]*)\}|\$(\w+)")
 _ASSIGNMENT = re.compile(r"[A-Z_][A-Z0-9_]*=")
+_ONLY_MENTIONS = frozenset({"install", "i", "add", "echo", "rm", "cp", "mkdir", "which", "eslint"})
 _MOST_EXPANSIONS = 6
 _MAX_LINE_CHARS = 4_000
 
@@ -30,7 +31,7 @@ class Invocation(NamedTuple):
         """Return the invocation with only the words after the `program`, if it starts that."""
         names = tuple(name_of(word).removesuffix(".js").lstrip("@_") for word in self.words)
         for at in range(len(names)):
-            if names[at : at + len(program)] == program and not {"install", "add", "echo"} & set(names[:at]):
+            if names[at : at + len(program)] == program and not _ONLY_MENTIONS & set(names[:at]):
                 return self._replace(words=self.words[at + len(program) :])
         return None
 
@@ -68,7 +69,8 @@ def _declared_in(project: Project, folder: str) -> list[Invocation]:
     found: list[Invocation] = []
     for path in (*tools, *scripts):
         text, variables = project.text(path), dict[str, str]()
-        for name, sign, value in _DEFINITION.findall(text):
+        for name, sign, written in _DEFINITION.findall(text):
+            value = re.sub(r"""^(["'])(.*)\1\s*$""", r"\2", written)
             variables[name] = f"{variables.get(name, '')} {value}" if sign == "+=" else variables.get(name, value)
         tasks = [(each.name, "\n".join(line for _, line in each.commands)) for each in workflow_entries(project, path)]
         for task, script in tasks if path in tools else [("", text)]:

@@ -15,7 +15,7 @@ from repomap.frameworks.runners.script_values import merged
 from repomap.languages.manifests import read_json, strings, table
 from repomap.languages.workspace import folder_of, folders_above, join, name_of
 
-_TEST_FUNCTIONS = frozenset({"test", "it", "describe"})
+_TEST_FUNCTION = r"(?:\w*[tT]est|it|describe|expect)"
 _ENVIRONMENT = ("NODE_OPTIONS", "NODE_ENV", "TZ", "TS_NODE_PROJECT")
 _MISREAD_BY_NODE = re.compile(r"[][{}*?\\]|[+@!]\(|^[-!#]")
 _MOST_MODULES = 50
@@ -45,11 +45,11 @@ def _imported_runner(project: Project, path: str) -> str:
     ahead = [path]
     for file in ahead:
         links = [each for each in project.links(file) if each.kind != "type-import"]
-        for runner in RUNNERS:
+        for runner in sorted(RUNNERS, key=lambda each: each is PLAYWRIGHT):  # others borrow its `expect`
             if any(re.fullmatch(runner.imported_as, each.specifier) for each in links if not each.target):
                 return runner.name
         for link in links:
-            gives_test = any(_TEST_FUNCTIONS & {each.local, each.original} for each in link.bindings)
+            gives_test = any(re.fullmatch(_TEST_FUNCTION, each.local) for each in link.bindings)
             if (file != path or gives_test) and link.target in project.files and len(ahead) < _MOST_MODULES:
                 ahead += [link.target] * (link.target not in ahead)
     return ""
@@ -59,7 +59,7 @@ def _may_run(project: Project, suite: _Suite, path: str, imported: str) -> bool:
     if imported:
         return suite.runner.name == imported or (suite.runner.name == "Angular" and imported == VITEST.name)
     if suite.runner is PLAYWRIGHT:  # it has no globals
-        return bool(re.search(r"(?:import|const) (?:\{[^{}]*)?\btest\b", project.text(path)))
+        return bool(re.search(r"(?:import|const) (?:\{[^{}]{0,500})?\b\w*[tT]est\b", project.text(path)))
     return True
 
 
@@ -182,6 +182,8 @@ def _configs(project: Project, runner: Runner, folder: str) -> list[str]:
     """Return the files of a folder that the runner finds by itself, and that say something about tests."""
 
     def is_about_tests(path: str) -> bool:
+        if name_of(path) == "angular.json":  # other builders hand the tests to a runner with its own configuration
+            return bool(re.search(r':(?:karma|unit-test)"', project.text(path)))
         if name_of(path) == "package.json":
             return runner.name.lower() in read_json(project.text(path))
         return not name_of(path).startswith("vite.") or bool(re.search(r"\btest\s*[:,]|vitest", project.text(path)))

@@ -33,6 +33,7 @@ def maven_launch(project: Project, path: str, own_pom: str) -> Launch:
         name for name in _SKIPS for pom in poms.values() if pom.findtext(f"{{*}}properties/{{*}}{name}") == "true"
     )
     program += (f"-D{name}=false" for name in dict.fromkeys(is_skipped))
+    program += (f"-D{name}=" for name in _excluding_properties(list(poms.values()), project.text(path)))
     if module != top:  # the modules that it needs are built too, and hold none of the tests
         plugin = "failsafe" if is_integration else "surefire"
         program += ["-pl", operand(module, top), "-am", f"-D{plugin}.failIfNoSpecifiedTests=false"]
@@ -41,6 +42,17 @@ def maven_launch(project: Project, path: str, own_pom: str) -> Launch:
         f"{name}$*" for name in classes if "@Nested" in project.text(path) or "Enclosed" in project.text(path)
     )
     return Launch("Maven", top, tuple(program), classes + nested, _for_failsafe if is_integration else _for_surefire)
+
+
+def _excluding_properties(poms: Sequence[ElementTree.Element], text: str) -> list[str]:
+    """Return the properties by which the build leaves out a group that the text mentions."""
+    settings = (each.text or "" for pom in poms for each in pom.iterfind(".//{*}excludedGroups"))
+    names = {"excludedGroups", *re.findall(r"\$\{([\w.-]+)\}", " ".join(settings))}
+    properties = {
+        each.tag.rpartition("}")[2]: each.text or "" for pom in poms for each in pom.iterfind("{*}properties/*")
+    }
+    groups = {name: re.findall(r"[\w.-]+", properties.get(name, "")) for name in sorted(names)}
+    return [name for name in groups if any(each.rpartition(".")[2].lower() in text.lower() for each in groups[name])]
 
 
 def _for_surefire(classes: list[str]) -> Sequence[str]:

@@ -12,6 +12,7 @@ from repomap.frameworks.runners.invocations import Invocation, invocations_of
 from repomap.frameworks.runners.launch import Launch
 from repomap.frameworks.runners.layout import files_above, files_in, nearest_folder, operand, relative
 from repomap.languages.manifests import read_toml, strings, table
+from repomap.languages.model import Symbol
 from repomap.languages.workspace import folder_of, folders_above, is_within, join, name_of, only_closest
 
 _PYTEST_FILES = ("pytest.toml", ".pytest.toml", "pytest.ini", ".pytest.ini", "pyproject.toml", "tox.ini", "setup.cfg")
@@ -46,10 +47,19 @@ def launches(project: Project, path: str) -> Iterator[Launch]:
 
 def _needs_pytest(project: Project, path: str) -> bool:
     """Return whether the file has tests that unittest would pass over, or uses pytest."""
-    symbols = project.symbols(path)
-    holders = (symbols[each.parent] if each.parent >= 0 else None for each in symbols if each.test in ("named", "case"))
-    is_plain = any(not each or re.fullmatch(r"class Test\w*(?:\((?:object)?\))?:?", each.signature) for each in holders)
-    return is_plain or bool(re.search(r"(?m)^(?:import|from) pytest\b", project.text(path)))
+    symbols, text = project.symbols(path), project.text(path)
+    classes = [each.signature for each in symbols if each.kind == "class"]
+    bases = {name for each in classes for name in re.findall(r"\w+", each.partition("(")[2])}
+
+    def is_plain(test: Symbol) -> bool:
+        if test.parent < 0:  # beside classes, one with parameters is more likely a helper
+            return not classes or "()" in test.signature
+        holder = symbols[test.parent]
+        return holder.name not in bases and bool(re.fullmatch(r"class Test\w*(?:\((?:object)?\))?:?", holder.signature))
+
+    return bool(re.search(r"(?m)^(?:import|from) pytest\b", text)) or any(
+        is_plain(each) for each in symbols if each.test == "named"
+    )
 
 
 def _django_script(project: Project, path: str) -> str | None:
@@ -91,7 +101,8 @@ def _pytest_config(project: Project, path: str) -> _PytestConfig | None:
 def _pytest(project: Project, path: str, config: _PytestConfig | None) -> Launch:
     home = nearest_folder(project, path, "pyproject.toml", "setup.py", "manage.py") or ""
     runs = invocations_of(project, path, "pytest")
-    folder = config.folder if config else home
+    # From a configuration's folder that holds only tests, the code could not be imported.
+    folder = config.folder if config and not re.search(r"(?:^|/)tests?(?:/|$)", relative(config.folder, home)) else home
     usual = next((each for each in runs if each.folder == folder), _NO_INVOCATION)
     options = (*usual.carried("--ds", "--import-mode"), *_without_deselection(project, path, config))
     program = (*usual.with_environment(*_ENVIRONMENT), "python", "-m", "pytest", *options)
@@ -100,8 +111,8 @@ def _pytest(project: Project, path: str, config: _PytestConfig | None) -> Launch
     if nameable != path:
         only_this = f"--override-ini=python_files={shlex.quote(glob.escape(name_of(path)))}"
         return Launch("pytest", folder, (*program, only_this), (operand(nameable, folder),))
-    # A file that pytest would not collect by itself often needs more set-up.
-    batch = "" if _COLLECTED.fullmatch(name_of(path)) else "by name"
+    # One run reads one configuration, and a file that pytest would not collect by itself often needs more set-up.
+    batch = f"{config and config.folder} {bool(_COLLECTED.fullmatch(name_of(path)))}"
     return Launch("pytest", folder, program, (operand(path, folder),), batch=batch)
 
 

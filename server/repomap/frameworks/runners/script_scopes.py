@@ -27,7 +27,8 @@ def vitest(project: Project, folder: str, settings: Settings, path: str) -> Verd
         return _any(_vitest_project(project, root, inherited, each, path) for each in _listed(projects))
     included = [*_listed(test.get("include", _NAMED_AS_TEST)), *_listed(test.get("includeSource", []))]
     seen = relative(path, start)
-    verdict = _all(is_within(path, start), _globs(seen, included), _not(_globs(seen, test.get("exclude", []))))
+    is_excluded = _any(_globs(each, test.get("exclude", [])) for each in (seen, *folders_above(seen)) if each)
+    verdict = _all(is_within(path, start), _globs(seen, included), _not(is_excluded))
     return _unless_partial(verdict, test, "include")
 
 
@@ -64,6 +65,8 @@ def jest(project: Project, folder: str, settings: Settings, path: str) -> Verdic
     homes = [_folder(root, each) for each in _listed(settings.get("roots", "."))]
     is_inside = _any(None if each is None else is_within(path, each) for each in homes)
     is_ignored = _patterns(seen, rooted("testPathIgnorePatterns", []) + rooted("modulePathIgnorePatterns", []))
+    extensions = _listed(settings.get("moduleFileExtensions", ["js", "jsx", "ts", "tsx"]))
+    is_inside = _all(is_inside, path.rpartition(".")[2] in extensions or None)  # the others depend on its version
     if "testRegex" in settings:
         return _all(is_inside, _patterns(seen, rooted("testRegex", [])), _not(is_ignored))
     globs = [

@@ -23,7 +23,7 @@ def _mask(data: bytes) -> bytes:
     code = b"\n".join(code_lines(data, grammar))
 
     def parses(expression: bytes | bytearray) -> bool:
-        return not parse_tree(grammar.language, b"var _ = %b\n" % expression, deadline).has_error
+        return not parse_tree(grammar.language, b"var _ = " + expression, deadline).has_error
 
     for call in reversed(list(_NEW_OF_MORE_THAN_A_NAME.finditer(code))):  # the inner ones first
         start, end = call.start(), _after_parentheses(code, call.end() - 1)
