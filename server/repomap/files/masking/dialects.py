@@ -14,7 +14,7 @@ Syntax = Literal["code", "shell", "yaml", "json", "table", "config", "prose"]
 class Dialect(NamedTuple):
     syntax: Syntax
     proof: Proof  # the least that any value needs
-    is_about_secrets: bool = False  # like `secrets.py`, where a random string is a credential under any name
+    is_about_secrets: bool = False  # like `secrets.py`, where what looks like a password is a credential under any name
 
 
 PROSE = Dialect("prose", Proof.NOT_A_NAME)
@@ -43,6 +43,7 @@ _SETTINGS_MODULE = re.compile(
     r"|\.(?:tf|tofu|hcl|bicep|nix|gradle|kts)$"
 )
 _ABOUT_SECRETS = re.compile(r"(?:.*[_.-])?(?:secrets?|credentials|creds|api_?keys|passwords)\.\w+")
+_FOLDER_OF_SECRETS = re.compile(r"(?:^|/)\.?(?:secrets?|credentials|envs)(?:/|$)")
 
 
 def is_program(name: str) -> bool:
@@ -59,7 +60,8 @@ def dialect_of(path: str, text: str) -> Dialect:
     if _PAGE.fullmatch(name):
         return Dialect("prose", Proof.PASSWORD_LIKE)
     if syntax != "code":
-        return PROSE if syntax == "prose" else Dialect(syntax, Proof.LITERAL)
+        is_about_secrets = bool(_ABOUT_SECRETS.fullmatch(name) or _FOLDER_OF_SECRETS.search(folder))
+        return PROSE if syntax == "prose" else Dialect(syntax, Proof.LITERAL, is_about_secrets)
     if role_of(path, has_grammar=True) == "test":
         return Dialect(syntax, Proof.NOT_A_NAME if _SETTINGS_MODULE.search(name) else Proof.PASSWORD_LIKE)
     proof = Proof.LITERAL if _SETTINGS_MODULE.search(folder + slash + name) else Proof.NOT_A_NAME

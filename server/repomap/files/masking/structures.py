@@ -15,6 +15,11 @@ _YAML_DATA = re.compile(r"^[ -]*+(?P<key>(?:stringData|data)):", re.MULTILINE)
 _INLINE_DATA = re.compile(r"""\b(?:stringData|data)"?: *+\{(?!\{)(?P<entries>(?:"(?:[^"\\]|\\.)*+"|[^{}"])*+)""")
 _INLINE_VALUE = re.compile(r"""(?<=:)\s*+(?:"(?P<quoted>(?:[^"\\]|\\.)*+)"|(?P<bare>[^\s,]++))""")
 _PRIVATE_NUMBER = re.compile(r"""["'](?:d|p|q|dp|dq|qi|k)["']\s*+:\s*+["']([\w=-]{16,}+)""")
+_BARE_ENTRY = re.compile(
+    r"""^[ \t-]*+(?:export )?(?!(?:apiVersion|image|name|uses):)"""
+    r"""[\w.-]++(?P<joint>=|: ++)(?P<value>[^\s"'&*!|>\[{]\S*+)$""",
+    re.MULTILINE,
+)
 _CELLS = {mark: re.compile(rf'(?:^|{mark})(?:"((?:[^"]|"")*+)"|([^{mark}]*+))') for mark in ",;\t"}
 
 
@@ -22,17 +27,21 @@ def credentials_in(text: str, dialect: Dialect) -> Iterator[Span]:
     if dialect.syntax == "table":
         yield from _credential_columns(text, dialect.proof)
     if dialect.is_about_secrets:
-        yield from _random_strings(text)
+        yield from _password_like_values(text, dialect)
     if "Secret" in text and dialect.syntax != "code" and _SECRET_KIND.search(text):
         yield from _kubernetes_secrets(text)
     if "kty" in text:  # a JSON web key
         yield from (Span(*found.span(1)) for found in _PRIVATE_NUMBER.finditer(text))
 
 
-def _random_strings(text: str) -> Iterator[Span]:
+def _password_like_values(text: str, dialect: Dialect) -> Iterator[Span]:
     for string in STRING.finditer(text):
-        if string["close"] and is_credential(string["body"], Proof.RANDOM):
+        is_assigned = text.endswith(("=", "= ", ": ", "=> "), 0, string.start())
+        if string["close"] and is_credential(string["body"], Proof.PASSWORD_LIKE if is_assigned else Proof.RANDOM):
             yield Span(*string.span("body"))
+    for entry in _BARE_ENTRY.finditer(text) if dialect.syntax not in ("code", "json") else ():
+        if is_credential(entry["value"], Proof.PASSWORD_LIKE):
+            yield Span(*entry.span("value"), "'" * (dialect.syntax == "yaml" and entry["joint"] != "="))
 
 
 def _kubernetes_secrets(text: str) -> Iterator[Span]:
