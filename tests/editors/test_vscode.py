@@ -279,6 +279,20 @@ def test_impact_is_a_tree_whose_rows_jump(code):
     code.expect_cursor("sessions.py", 7, 34)
 
 
+def test_all_commands_are_typed_as_one_that_fails(code, home):
+    lost = write_files(home / "store", {"lost.test.js": 'test("has no runner", () => {});'}) / "lost.test.js"
+    code.open("lost.test.js", 1, 1)
+    code.run("Repo Map: Show the Impact of Uncommitted Changes")
+    code.tree_row("Impact", "Commands That Run the Tests").click()
+    expect(code.tree_row("Impact", "No runner is known").last).to_be_visible()
+    code.tree_row("Impact", "All Commands").click()
+    expect(code.terminal).to_contain_text(re.compile(r"&&\sfalse"))
+    code.page.keyboard.type("; echo status $?\n")
+    expect(code.terminal).to_contain_text(re.compile(r"status\s1"))
+    code.run("Terminal: Kill All Terminals")
+    lost.unlink()
+
+
 def test_a_changes_tests_are_typed_into_a_terminal_whose_selection_can_be_asked_about(code):
     code.open("passwords.py", 11, 5)
     code.page.keyboard.insert_text("pass; ")

@@ -55,7 +55,8 @@ end
 local function run(arguments, cwd)
   local program = arguments[1]:find("/") and vim.fs.joinpath(cwd, arguments[1]) or arguments[1]
   if vim.fn.executable(program) == 0 then
-    return say.trouble(("`%s` was not found."):format(arguments[1]))
+    say.trouble(("`%s` was not found."):format(arguments[1]))
+    return
   end
   vim.cmd("botright new")
   vim.fn.jobstart(vim.list_extend({ program }, arguments, 2), { cwd = cwd, term = true })
