@@ -9,12 +9,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from repomap.base.decoding import decode
-from repomap.base.limits import MAX_FILE_BYTES, MAX_NOTEBOOK_BYTES
+from repomap.base.limits import MAX_DESCRIPTIONS_BYTES, MAX_FILE_BYTES, MAX_NOTEBOOK_BYTES
 from repomap.base.settings import ROLES, Role
 from repomap.files import skips
 from repomap.files.env_templates import is_env_template, keys_only, values_of
 from repomap.files.masking import Masked, mask_file
 from repomap.files.notebooks import as_script, is_notebook
+from repomap.files.roles import DESCRIPTIONS_FILE
 from repomap.files.text import is_binary, normalize
 
 # A second write within one tick of the file system's clock (2 s on FAT) would leave the stamp as it was.
@@ -68,6 +69,8 @@ def is_link(status: os.stat_result) -> bool:
 
 
 def size_limit(path: str) -> int:
+    if path == DESCRIPTIONS_FILE:
+        return MAX_DESCRIPTIONS_BYTES
     return MAX_NOTEBOOK_BYTES if is_notebook(path) else MAX_FILE_BYTES
 
 
@@ -85,7 +88,7 @@ def read(root: Path, candidate: ListedFile) -> Content:
             status = os.fstat(stream.fileno())
             if not stat.S_ISREG(status.st_mode):
                 return Content("", "", "", skips.SPECIAL)
-            data = stream.read(min(status.st_size, size_limit(file)) + 1)
+            data = stream.read(min(status.st_size, size_limit(candidate.path)) + 1)
     except OSError:
         return Content("", "", "", skips.UNREADABLE)
     stamp = stamp_of(status) if abs(time.time_ns() - status.st_mtime_ns) > _SETTLING_NS else ""
@@ -118,7 +121,7 @@ def judge(candidate: ListedFile, text: str) -> Content:
             script.text,
             "" if script.has_true_lines else "its cells are not saved line by line, so line numbers are approximate",
         )
-    if len(text) > MAX_FILE_BYTES:
+    if len(text) > (MAX_FILE_BYTES if is_notebook(name) else size_limit(candidate.path)):
         return Content("", "", "", skips.TOO_LARGE)
     if not candidate.not_secret and skips.holds_only_secrets(name, text):
         return Content("", "", "", skips.SECRET)

@@ -4,6 +4,8 @@ import re
 
 from repomap.base.settings import Role as Role
 
+DESCRIPTIONS_FILE = ".repomap-descriptions.tsv"  # in the top folder. The index holds its text, but no hit lies in it
+
 _DATA_NAME = re.compile(
     r".*\.(po|pot|xlf|xliff|arb|resx|strings|lock|sum|csv|tsv|jsonl|ndjson|geojson|svg|snap|golden|log|dat|patch|diff"
     r"|ipynb|tmtheme|tmlanguage|sublime-syntax|plist|pbxproj|eps|ps|crt|cer)"

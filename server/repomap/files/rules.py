@@ -8,6 +8,7 @@ from repomap.files import skips
 from repomap.files.ignores import Ignores, is_linked_worktree
 from repomap.files.patterns import Patterns
 from repomap.files.reading import ListedFile
+from repomap.files.roles import DESCRIPTIONS_FILE
 
 
 @dataclass(frozen=True)
@@ -58,6 +59,8 @@ class Rules:
         not_secret = bool(self.not_secrets) and self.not_secrets.covers(path)
         if not not_secret and (skips.has_secret_name(path) or (self.secrets and self.secrets.verdict(path, False))):
             return skips.SECRET
+        if path == DESCRIPTIONS_FILE:  # also if git ignores it, or a pattern such as `*.tsv` excludes it
+            return ListedFile(path, "", 0, True, not_secret, "data")
         if self.exclude and self.exclude.verdict(path, False):
             return skips.EXCLUDED
         verdict = self.include.verdict(path, False) if self.include else None

@@ -6,7 +6,9 @@ from typing import NamedTuple
 
 from repomap.files.masking.dialects import PROSE, Dialect, dialect_of
 from repomap.files.masking.spans import Span
+from repomap.files.roles import DESCRIPTIONS_FILE
 
+_UP_TO_CODE_HASH = re.compile(r"[^\t]+\t[^\t]*\t[0-9a-f]{8}(?:\+[0-9]+)?\t")
 _LINE_CONTENT = re.compile(r"\S(?:[^\n]*\S)?")
 _FILLER_BY_UTF8_BYTES = " *·•🞄"  # editors count columns in bytes, in UTF-16 or in characters
 
@@ -17,12 +19,19 @@ class Masked(NamedTuple):
 
 
 def mask_file(path: str, text: str) -> Masked:
-    return _mask(text, dialect_of(path, text))
+    return _mask_sentences(text) if path == DESCRIPTIONS_FILE else _mask(text, dialect_of(path, text))
 
 
 def mask_prose(text: str) -> str:
     """Return a text that is no file, such as a commit's message, with its credentials masked."""
     return _mask(text, PROSE).text
+
+
+def _mask_sentences(text: str) -> Masked:
+    """Mask what follows each row's code hash, which would itself pass for the value of a definition named `token`."""
+    heads = [head[0] if (head := _UP_TO_CODE_HASH.match(line)) else "" for line in text.split("\n")]
+    shown, hidden = _mask("\n".join(map(str.removeprefix, text.split("\n"), heads)), PROSE)
+    return Masked("\n".join(map(str.__add__, heads, shown.split("\n"))), hidden)
 
 
 def _mask(text: str, dialect: Dialect) -> Masked:
