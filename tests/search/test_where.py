@@ -164,3 +164,68 @@ def test_a_name_leads_to_the_longest_part_of_its_class_and_cites_its_first_membe
 def test_the_why_does_not_end_at_an_abbreviation(open_repo):
     repo = open_repo({"a.py": 'def pay_out():\n    """Send money, e.g. a refund. Never twice."""'})
     assert repo.where("pay_out").hits[0].why == "defines pay_out · Send money, e.g. a refund."
+
+
+ABOUT = "// Revokes a lost token.\n" + "// swagger: more of the same\n//\n" * 32
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "landing"),
+    [
+        ("a.go", f"package a\n\n{ABOUT}func Remove() {{\n\tdrop()\n}}\n", "func Remove() {"),
+        ("a.go", f"package a\n\n{ABOUT}func Remove() {{\n" + "\tdrop()\n" * 70 + "}\n", "func Remove() {"),
+        (
+            "a.py",
+            'def remove():\n    """Delete.\n' + "\n    More.\n" * 30 + '    Revokes a lost token.\n    """',
+            "def",
+        ),
+        ("a.py", "def remove():\n" + "    step()\n" * 9 + "    # Revoke a lost token.\n    #\n    drop()\n", "drop()"),
+        ("a.py", 'def remove():\n    """Delete."""\n' + "    step()\n" * 9 + "    revoke(lost_token)\n", "revoke("),
+    ],
+    ids=["long comment", "long comment and function", "docstring", "comment inside", "after a docstring"],
+)
+def test_the_cursor_lands_on_code_and_not_in_a_comment(by_words, path, text, landing):
+    (hit,) = by_words({path: text}).where("revoking a lost token").hits
+    assert hit.location.line_text.strip().startswith(landing)
+    assert hit.start_line <= hit.location.line <= hit.end_line < hit.start_line + 60
+
+
+def test_a_long_function_takes_one_row(by_words):
+    text = (
+        "def main():\n" + ("    flush(broken_pipe)\n" + "    step()\n" * 30 + "\n") * 4 + "def other():\n    pipe()\n"
+    )
+    assert [hit.symbol for hit in by_words({"a.py": text}).where("a broken pipe").hits] == ["main", "other"]
+
+
+TRANSLATED = {
+    "shop/cart.py": "def empty_cart(): ...\n",
+    "shop/id.py": "def cart_id(): ...\n",
+    "README.md": "# The cart\n",
+    "docs/cart-id.md": "# The cart's ID\n",
+    "locales/en-GB.json": '{"cart": "Empty the basket"}',
+    "README.de.md": "# Der cart\n",
+    "locales/de.json": '{"cart": "Warenkorb jetzt leeren"}',
+    "locales/ru.json": '{"cart": "Очистить корзину"}',
+    "web/i18n/pt-BR.ts": "export default { cart: 'Esvaziar o carrinho' }\n",
+    "po/fr/LC_MESSAGES/shop.po": 'msgid "Empty the cart"\nmsgstr "Vider le panier"\n',
+    "res/values-it/strings.xml": '<resources><string name="cart">Svuota il carrello</string></resources>',
+}
+
+
+def test_translations_into_other_languages_stay_out_of_the_hits(by_words):
+    hits = by_words(TRANSLATED).where("emptying a cart", limit=20).hits
+    assert {hit.path for hit in hits} == set(list(TRANSLATED)[:5])
+
+
+@pytest.mark.parametrize(
+    ("question", "path"),
+    [
+        ('"Vider le"', "po/fr/LC_MESSAGES/shop.po"),
+        ("leeren Warenkorb", "locales/de.json"),
+        ("где мы чистим корзину", "locales/ru.json"),
+        ("the cart in Portuguese", "web/i18n/pt-BR.ts"),
+        ("cart path:res", "res/values-it/strings.xml"),
+    ],
+)
+def test_a_translation_is_cited_when_it_is_asked_for(by_words, question, path):
+    assert path in [hit.path for hit in by_words(TRANSLATED).where(question).hits]

@@ -13,6 +13,7 @@ from repomap.search import bm25
 from repomap.search.bags import Bag, Vocabulary, vocabulary_of
 from repomap.search.candidates import Candidate, Candidates
 from repomap.search.exact import TYPE_KINDS, add_exact_matches
+from repomap.search.locales import may_be_cited
 from repomap.search.mentions import definitions_mentioned
 from repomap.search.messages import Source, sources_in
 from repomap.search.places import Place, places_of
@@ -32,6 +33,7 @@ _FILES_BY_CLUE = 8
 _CHUNKS_PER_FILE = 8
 _PLACES_BY_CLUE = 40
 _HISTORY_TERMS = 20
+_MOSTLY = 0.6
 _WHOLE_FILE = 1 << 30
 
 
@@ -112,6 +114,8 @@ def gather(
         candidates.add_stored(snapshot.stored.chunks_with_keys(list(cosines)))
         cosines = cosines_of(of_others) | cosines
     evidence.candidates = [candidates[place] for place in sorted(candidates)]
+    if not question.paste:
+        evidence.candidates = _without_translations(evidence, scope)
     for candidate in evidence.candidates:
         candidate.cosine = cosines.get(candidate.chunk.key)
     return evidence
@@ -123,6 +127,23 @@ def cosines_of(reply: Future[list[tuple[str, float]]] | Future[dict[str, float]]
         return dict(reply.result(_MEANING_SECONDS)) if reply else {}
     except TimeoutError:
         return {}
+
+
+def _without_translations(evidence: Evidence, scope: Scope) -> list[Candidate]:
+    """Return the candidates less other languages' texts, unless the question quotes them or is in their language."""
+    snapshot, question, bag = evidence.snapshot, evidence.question, evidence.vocabulary.bags.words
+    paths = {each.chunk.path for each in evidence.candidates}
+    unwanted = {path for path in paths if not may_be_cited(snapshot, path, question.words.values())}
+    if scope.paths is not None and unwanted == paths:  # the filter asks for them
+        return evidence.candidates
+    is_foreign = evidence.vocabulary.foreign_share > _MOSTLY
+
+    def is_asked_for(each: Candidate) -> bool:
+        held = [term for term in bag if f" {term} " in each.chunk.body_terms]
+        is_in_its_language = is_foreign and len(held) > _MOSTLY * len(question.words)
+        return "literal" in each.exact or is_in_its_language or not all(map(str.isascii, held))
+
+    return [each for each in evidence.candidates if each.chunk.path not in unwanted or is_asked_for(each)]
 
 
 def _messages(snapshot: Snapshot, words: WordIndex, question: Question) -> list[Source]:
