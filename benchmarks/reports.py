@@ -5,16 +5,19 @@ docs/benchmarks.md describes the file of reports.
 
 import argparse
 import json
+import math
 import subprocess
 import time
-from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 from statistics import mean, median
 
 from lsp_client import Server
 from questions import Span
+from repomap import languages
+from repomap.languages.model import CALLABLE_KINDS
 
 HITS = 30
 
@@ -47,17 +50,75 @@ def load(file: Path) -> list[Report]:
     ]
 
 
+def as_row(report: Report) -> str:
+    """Return the line that `load` reads."""
+    gold = [
+        {"path": path, "functions": [{"lines": each[1:]} for each in report.functions if each.path == path]}
+        for path in sorted(report.files)
+    ]
+    row = {"id": report.id, "github": report.github, "commit": report.commit, "text": report.text, "gold": gold}
+    return json.dumps(row) + "\n"
+
+
 def check_out(report: Report, clones: Path, work: Path) -> Path:
     """Return a work tree at the report's commit. It has no branches, so no history that it reaches holds the fix."""
     tree = work / report.folder
     if not tree.exists():
         subprocess.run(["git", "init", "-q", tree], check=True)
-        objects = _git(clones / report.folder / "repo", "rev-parse", "--absolute-git-dir") + "/objects"
+        objects = git(clone_of(report.github, clones), "rev-parse", "--absolute-git-dir") + "/objects"
         (tree / ".git/objects/info/alternates").write_text(objects, encoding="utf-8")
     # git fails, after writing the rest, if the clone lacks a very large file.
     subprocess.run(["git", "-C", tree, "read-tree", "--reset", "-u", report.commit], capture_output=True)
-    _git(tree, "update-ref", "--no-deref", "HEAD", report.commit)
+    git(tree, "update-ref", "--no-deref", "HEAD", report.commit)
     return tree
+
+
+def clone_of(github: str, clones: Path) -> Path:
+    return clones / github.replace("/", "+") / "repo"
+
+
+def functions_in(clone: Path, commit: str, path: str) -> dict[tuple[str, int], Span]:
+    """Return a file's outermost functions, each by its qualified name and the number of earlier ones so named."""
+    text = _content(clone, commit, path) or ""
+    language = languages.detect(path, text)
+    found: dict[tuple[str, int], Span] = {}
+    seen: Counter[str] = Counter()
+    end = 0
+    for symbol in languages.parse(language, text).symbols if language else ():
+        if symbol.kind in CALLABLE_KINDS and symbol.start_line > end:
+            end = symbol.end_line
+            found[symbol.qualified_name, seen[symbol.qualified_name]] = Span(path, symbol.start_line, end)
+            seen[symbol.qualified_name] += 1
+    return found
+
+
+def posed_at(report: Report, commit: str, clones: Path) -> Report | None:
+    """Return the report with the lines of an earlier commit; None if that lacks something which the fix changed."""
+    if commit == report.commit:
+        return report
+    clone, functions = clone_of(report.github, clones), set()
+    for path in report.files:
+        if _content(clone, commit, path) is None:
+            return None
+        then = functions_in(clone, commit, path)
+        for name, span in functions_in(clone, report.commit, path).items():
+            if any(map(span.overlaps, report.functions)):
+                if name not in then:
+                    return None
+                functions.add(then[name])
+    return replace(report, commit=commit, functions=tuple(sorted(functions)))
+
+
+def sharing_commits(all_reports: Sequence[Report], clones: Path, most: int) -> Iterator[Report]:
+    """Yield the reports in groups of up to `most` that are close in time, posed at an ancestor of their commits."""
+    for github in dict.fromkeys(report.github for report in all_reports):
+        clone = clone_of(github, clones)
+        own = [report for report in all_reports if report.github == github]
+        own.sort(key=lambda report: int(git(clone, "show", "-s", "--format=%ct", report.commit)))
+        size = math.ceil(len(own) / math.ceil(len(own) / most))
+        for group in (own[start : start + size] for start in range(0, len(own), size)):
+            base = git(clone, "merge-base", "--octopus", *(report.commit for report in group))
+            yield from filter(None, (posed_at(report, base, clones) for report in group))
 
 
 def accuracy(report: Report, cursors: Sequence[tuple[str, int]]) -> dict[str, bool]:
@@ -70,8 +131,14 @@ def accuracy(report: Report, cursors: Sequence[tuple[str, int]]) -> dict[str, bo
     return figures
 
 
-def _git(folder: Path, *arguments: str) -> str:
-    return subprocess.run(["git", "-C", folder, *arguments], check=True, capture_output=True, text=True).stdout.strip()
+def git(folder: Path, *arguments: str) -> str:
+    output = subprocess.run(["git", "-C", folder, *arguments], check=True, capture_output=True).stdout
+    return output.decode(errors="replace").strip()
+
+
+def _content(clone: Path, commit: str, path: str) -> str | None:
+    shown = subprocess.run(["git", "-C", clone, "cat-file", "blob", f"{commit}:{path}"], capture_output=True)
+    return None if shown.returncode else shown.stdout.decode(errors="replace")
 
 
 def main() -> None:
