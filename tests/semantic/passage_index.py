@@ -32,6 +32,8 @@ def write_index(settings: Settings, root: Path, texts: Iterable[str]) -> Path:
     with closing(sqlite3.connect(folder / INDEX_FILE, timeout=30)) as database, database:
         database.execute("CREATE TABLE IF NOT EXISTS passages (chunk_id INTEGER PRIMARY KEY, key, priority, text)")
         database.execute("CREATE INDEX IF NOT EXISTS by_key ON passages (key)")
+        database.execute("CREATE TABLE IF NOT EXISTS files (id INTEGER PRIMARY KEY, path)")
+        database.execute("CREATE TABLE IF NOT EXISTS contents (file_id, text)")
         database.execute("DELETE FROM passages")
         database.executemany("INSERT INTO passages VALUES (NULL, ?, 0, ?)", [(key(text), text) for text in texts])
     return folder

@@ -83,7 +83,8 @@ def test_lost_kept_vectors_cost_nothing_until_the_collection_is_lost_too(connect
     fresh = answers(client)
     for lose_collection, computed in ((False, 0), (True, 3)):
         stop_worker(settings)
-        DAMAGES["zero"](*(settings.cache_dir / "vectors").iterdir())
+        for file in (settings.cache_dir / "vectors").iterdir():
+            DAMAGES["zero"](file)
         if lose_collection:
             shutil.rmtree(*workspace_folder(settings.cache_dir, root).glob("chroma*"))
         client = connect()

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from repomap.semantic import stop_worker
+from repomap.semantic.kept import KeptVectors
 from repomap.semantic.records import read_record, write_record
-from repomap.semantic.worker.kept import KeptVectors
 from semantic.passage_index import PAINT, TEXTS, functions, key, ready, write_index
 from support import cache_holds
 

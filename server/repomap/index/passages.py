@@ -23,6 +23,13 @@ def passage_texts(index_file: Path, keys: Sequence[str]) -> dict[str, str]:
         return dict(database.execute(f"SELECT key, text FROM passages WHERE key IN ({marks})", keys))
 
 
+def file_text(index_file: Path, path: str) -> str:
+    """Return a file's text, or "" if it is not in the index."""
+    with _reading(index_file) as database:
+        rows = database.execute("SELECT text FROM contents JOIN files ON id = file_id WHERE path = ?", (path,))
+        return next((text for (text,) in rows), "")
+
+
 @contextmanager
 def _reading(index_file: Path) -> Iterator[sqlite3.Connection]:
     try:

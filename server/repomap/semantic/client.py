@@ -3,7 +3,7 @@
 import math
 import threading
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import Future
 from contextlib import suppress
 from dataclasses import asdict, replace
@@ -87,9 +87,19 @@ class SemanticClient:
         keys = None if among is None else list(among)
         return self._ask("nearest", _pairs, text=text, limit=limit, among=keys, as_passage=as_passage)
 
-    def similarities(self, text: str, keys: Sequence[str]) -> Future[dict[str, float]]:
-        """Return the cosine between a question and each key that has a vector. Empty on any failure."""
-        return self._ask("similarities", dict, text=text, keys=list(keys))
+    def nearest_sentences(self, text: str, limit: int) -> Future[dict[str, float]]:
+        """Return the cosines of the descriptions that are nearest to a question, best first. Empty on any failure."""
+        return self._ask("nearest_sentences", dict, text=text, limit=limit)
+
+    def similarities(
+        self, text: str, keys: Sequence[str], unsaved: Mapping[str, str] | None = None, *, as_passage: bool = False
+    ) -> Future[dict[str, float]]:
+        """Return the cosine between a question and each key that has a vector. Empty on any failure.
+
+        `unsaved` holds, by key, passages that the index may lack. They get their vectors now.
+        """
+        texts = dict(unsaved or {})
+        return self._ask("similarities", dict, text=text, keys=list(keys), unsaved=texts, as_passage=as_passage)
 
     def push(self) -> int:
         """Embed what is missing, upload the vectors that the team store lacks, and return how many those were."""

@@ -37,9 +37,14 @@ class EmbeddingJob:
         return self.model if isinstance(self.model, str) else self.model.model
 
     @property
+    def by_table(self) -> bool:
+        """Whether passages go through a table of words, unless there is a GPU. A team shares the model's own."""
+        return isinstance(self.model, str) and self.team is None
+
+    @property
     def model_tag(self) -> str:
         """Return a short hash of the model setting, for file names."""
         setting = self.model if isinstance(self.model, str) else astuple(self.model)
         if isinstance(setting, tuple) and not any(setting[4:]):  # the names of files from before there were prefixes
             setting = setting[:4]
-        return hashlib.blake2b(ascii(setting).encode(), digest_size=6).hexdigest()
+        return hashlib.blake2b(f"{setting!a}{'table' * self.by_table}".encode(), digest_size=6).hexdigest()

@@ -13,7 +13,7 @@ from repomap.semantic.records import read_record
 
 # Raise it when a request or an argument is added. Only add: a worker goes on serving older clients, while a client
 # replaces an older worker.
-MESSAGE_VERSION = 4
+MESSAGE_VERSION = 5
 
 CACHE_UNUSABLE = 3  # the exit status of a worker that cannot write its files
 

@@ -29,8 +29,8 @@ class Embedder(Protocol):
     def embed_now(self, text: str, as_passage: bool) -> Vector:
         """Return one text's vector at once, for a user who is waiting."""
 
-    def embed_passages(self, texts: list[str]) -> Vector:
-        """Return a row for each text, computed at low priority."""
+    def embed_passages(self, texts: list[str], *, keep: bool = True) -> Vector:
+        """Return a row for each text, computed at low priority. Without `keep`, nothing of them is stored."""
 
 
 def identity_of(*parts: str) -> str:

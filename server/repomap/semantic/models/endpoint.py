@@ -40,7 +40,7 @@ class EndpointEmbedder:
             vector: Vector = self._embed([clean_text(text)[:_MAX_CHARS]], prefix, _QUESTION_SECONDS)[0][0]
         return vector
 
-    def embed_passages(self, texts: list[str]) -> Vector:
+    def embed_passages(self, texts: list[str], *, keep: bool = True) -> Vector:
         texts = [clean_text(text)[:_MAX_CHARS] for text in texts]
         with self._explaining():
             vectors, shortened = self._embed(texts, self._endpoint.passage_prefix, None)

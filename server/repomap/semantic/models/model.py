@@ -12,11 +12,14 @@ from pathlib import Path
 from repomap.base.errors import RepoMapError
 from repomap.base.processes import start_python
 from repomap.base.settings import Endpoint
-from repomap.semantic.models.compiled import CompiledEmbedder
+from repomap.semantic.kept import KeptVectors
+from repomap.semantic.models.compiled import BatchedEmbedder, CompiledEmbedder
 from repomap.semantic.models.embedder import Embedder, ModelError
 from repomap.semantic.models.endpoint import EndpointEmbedder
+from repomap.semantic.models.kept_texts import KeptTexts
 from repomap.semantic.models.manifest import Manifest, is_current, model_folder, read_manifest
 from repomap.semantic.models.original import OriginalEmbedder
+from repomap.semantic.models.table_files import open_table, table_folder
 from repomap.semantic.models.watchdog import kill_if_stalled
 from repomap.semantic.scheduler import Scheduler
 
@@ -27,10 +30,16 @@ _STALL_SECONDS = 120
 
 
 class Model:
-    """A model that loads in the background. Its identity is known first, so vectors are fetched while it compiles."""
+    """A model that loads in the background. Without a table, a team's vectors are fetched while it compiles."""
 
-    def __init__(self, setting: str | Endpoint, cache_dir: Path, scheduler: Scheduler) -> None:
+    def __init__(
+        self, setting: str | Endpoint, cache_dir: Path, scheduler: Scheduler, texts: KeptVectors, *, by_table: bool
+    ) -> None:
+        """`texts` keeps the vectors of words and sentences. `by_table` asks for a table of words on a CPU."""
         self.embedder: Embedder | None = None
+        self.texts: KeptTexts | None = None  # the model itself, even where passages go through a table
+        self._store = texts
+        self._by_table = by_table
         self.activity = ""
         self.notices: tuple[str, ...] = ()
         self._setting = setting
@@ -95,7 +104,7 @@ class Model:
     def _open(self) -> Embedder:
         if isinstance(self._setting, Endpoint):
             self._announce("Reaching the embedding server")
-            return EndpointEmbedder(self._setting)
+            return self._keeping(EndpointEmbedder(self._setting)).model
         name, folder = self._setting, model_folder(self._cache_dir, self._setting)
         self._announce(f"Loading {name}")
         manifest = read_manifest(folder)
@@ -108,10 +117,22 @@ class Model:
         self._manifest = manifest
         if manifest.problem:
             self.notices += (f"The original model runs, which is slower: {manifest.problem}.",)
-        self._announce(f"Loading {name}", manifest.identity)
-        if manifest.files:
-            return CompiledEmbedder(folder, manifest, self._scheduler)
-        return OriginalEmbedder(manifest, self._scheduler)
+        self._announce(f"Loading {name}", None if self._by_table else manifest.identity)
+        original = None if manifest.files else OriginalEmbedder(manifest, self._scheduler)
+        if not self._by_table or (original and original.backend == "cuda"):
+            return self._keeping(original or CompiledEmbedder(folder, manifest, self._scheduler)).model
+        table = table_folder(self._cache_dir, folder)
+        return open_table(
+            table,
+            folder,
+            manifest,
+            load=lambda: self._keeping(original or BatchedEmbedder(folder, manifest, self._scheduler, table)),
+            on_fit=lambda: self._announce("Embedding the commonest words, once"),
+        )
+
+    def _keeping(self, model: Embedder) -> KeptTexts:
+        self.texts = KeptTexts(model, self._store)
+        return self.texts
 
     def _prepare(self, name: str, folder: Path) -> Manifest:
         arguments = "repomap.semantic.models.prepare", name, str(folder), str(self._scheduler.threads), str(os.getpid())
@@ -125,7 +146,7 @@ class Model:
             for line in process.stdout:
                 report = json.loads(line)
                 problem = report.get("problem", "")
-                self._announce(report.get("activity", ""), report.get("identity"))
+                self._announce(report.get("activity", ""), None if self._by_table else report.get("identity"))
                 if "identity" in report:  # the download, which has its own timeouts, is over
                     stalled = watchdog.submit(kill_if_stalled, process.pid, _STALL_SECONDS)
             status = process.wait()

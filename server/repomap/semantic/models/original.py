@@ -66,8 +66,10 @@ class OriginalEmbedder:
         vector: Vector = self._encode([text], as_passage)[0]
         return vector
 
-    def embed_passages(self, texts: list[str]) -> Vector:
-        return self._scheduler.run_each(lambda batch: self._encode(batch, True), [texts])[0].astype(np.float16)
+    def embed_passages(self, texts: list[str], *, keep: bool = True) -> Vector:
+        batches = (texts[start : start + self.batch_size] for start in range(0, len(texts), self.batch_size))
+        rows = [self._scheduler.run_each(lambda batch: self._encode(batch, True), [batch])[0] for batch in batches]
+        return np.concatenate(rows).astype(np.float16)
 
     def _encode(self, texts: list[str], as_passage: bool) -> Vector:
         with self._lock:

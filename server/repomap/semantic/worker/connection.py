@@ -29,6 +29,7 @@ class ClientConnection:
         self._methods: dict[str, Callable[..., Any]] = {
             "sync": self._sync,
             "nearest": lambda **params: self._vectors().nearest(**params),
+            "nearest_sentences": lambda **params: self._vectors().nearest_sentences(**params),
             "similarities": lambda **params: self._vectors().similarities(**params),
             "hurry": updaters.hurry,
             "push": lambda team: self._vectors().push(Endpoint(**team)),

@@ -4,13 +4,12 @@ import time
 from pathlib import Path
 
 from repomap.base.errors import RepoMapError
-from repomap.base.settings import Endpoint
 from repomap.semantic.job import EmbeddingJob
+from repomap.semantic.kept import KeptVectors
 from repomap.semantic.models.model import Model
 from repomap.semantic.progress import progress_record
 from repomap.semantic.scheduler import Scheduler
 from repomap.semantic.wire import Message
-from repomap.semantic.worker.kept import KeptVectors
 from repomap.semantic.worker.updater import Updater
 from repomap.semantic.worker.vectors import Vectors
 
@@ -25,22 +24,24 @@ class Updaters:
         self.changed = self._scheduler.changed
         self.hurry = self._scheduler.hurry
         self._kept = KeptVectors(cache_dir)
-        self._models: dict[str | Endpoint, Model] = {}
-        self._open: dict[tuple[Path, str | Endpoint], Updater] = {}
-        self._computed: dict[tuple[Path, str | Endpoint], int] = {}
+        self._texts = KeptVectors(cache_dir, "texts")
+        self._models: dict[str, Model] = {}  # by tag
+        self._open: dict[tuple[Path, str], Updater] = {}
+        self._computed: dict[tuple[Path, str], int] = {}
         self._last_used = 0.0
         self._shut = False
 
     def sync(self, job: EmbeddingJob, client: object | None) -> Updater:
-        key = job.folder, job.model
+        key = job.folder, job.model_tag
         with self.changed:
             self.changed.wait_for(lambda: key not in self._open or not self._open[key].closing)
             if self._shut:
                 raise RepoMapError("The worker is exiting.")
-            if job.model not in self._models:
-                self._models[job.model] = Model(job.model, self._cache_dir, self._scheduler)
+            if job.model_tag not in self._models:
+                model = Model(job.model, self._cache_dir, self._scheduler, self._texts, by_table=job.by_table)
+                self._models[job.model_tag] = model
             if key not in self._open:
-                vectors = Vectors(job, self._models[job.model], self._kept, self._scheduler)
+                vectors = Vectors(job, self._models[job.model_tag], self._kept, self._scheduler)
                 vectors.computed = self._computed.get(key, 0)
                 self._open[key] = Updater(job, vectors, self.changed, on_closed=lambda: self._forget(key))
             self._open[key].sync(job, client)
@@ -48,7 +49,7 @@ class Updaters:
 
     def peek(self, job: EmbeddingJob) -> Message | None:
         with self.changed:
-            updater = self._open.get((job.folder, job.model))
+            updater = self._open.get((job.folder, job.model_tag))
             return progress_record(updater.progress(), updater.vectors.keys()) if updater else None
 
     def last_used(self) -> float:
@@ -89,8 +90,9 @@ class Updaters:
         for updater in busy:  # such as with a server that does not reply
             updater.save_and_close()
         self._kept.close()
+        self._texts.close()
 
-    def _forget(self, key: tuple[Path, str | Endpoint]) -> None:
+    def _forget(self, key: tuple[Path, str]) -> None:
         with self.changed:
             self._computed[key] = self._open.pop(key).vectors.computed
             if all(model != key[1] for _, model in self._open):

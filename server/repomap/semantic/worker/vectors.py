@@ -13,17 +13,19 @@ from repomap.base.folders import INDEX_FILE
 from repomap.base.settings import Endpoint
 from repomap.index.passages import passage_keys, passage_texts
 from repomap.semantic.job import EmbeddingJob
+from repomap.semantic.kept import KeptVectors
 from repomap.semantic.models.embedder import Embedder, ModelError, Vector
 from repomap.semantic.models.model import Model
 from repomap.semantic.scheduler import Scheduler
 from repomap.semantic.worker.collection import Collection, CollectionError, load_chroma
-from repomap.semantic.worker.kept import KeptVectors
+from repomap.semantic.worker.sentences import Sentences
 from repomap.semantic.worker.team import TeamError, TeamStore, pages_of
 
 _PAGE = 500
 _FEW_KEYS = 2_000
 _REMEMBERED_QUESTIONS = 16
 _MOST_ASKED_ABOUT = 4_000
+_REMEMBERED_UNSAVED = 2_000
 _TEAM_RETRY_SECONDS = 300.0
 
 
@@ -45,6 +47,8 @@ class Vectors:
         self._team_retry_at = 0.0
         self._asked_about: deque[str] = deque(maxlen=_MOST_ASKED_ABOUT)  # keys without a vector, the latest last
         self._questions: OrderedDict[tuple[Embedder, str, bool], Vector] = OrderedDict()
+        self._unsaved: dict[tuple[str, str], Vector] = {}  # by identity and key; never on the disk
+        self._sentences = Sentences(job.folder / INDEX_FILE)
 
     @property
     def embedded(self) -> int:
@@ -81,16 +85,25 @@ class Vectors:
                 return []
             if among is not None and len(among) < min(_FEW_KEYS, len(collection.keys) // 10):
                 # Chroma would walk its whole graph to find these few.
-                return sorted(self._cosines(collection, vector, among).items(), key=lambda hit: -hit[1])[:limit]
+                return sorted(_cosines(self._stored(collection, among), vector).items(), key=lambda hit: -hit[1])[
+                    :limit
+                ]
             return collection.nearest(vector, limit, among)
 
-    def similarities(self, text: str, keys: list[str]) -> dict[str, float]:
+    def nearest_sentences(self, text: str, limit: int) -> list[tuple[str, float]]:
+        with self._scheduler.question():
+            collection = self._collection
+            if collection is None or (vector := self._embed(collection, text, as_passage=False)) is None:
+                return []
+            return self._sentences.nearest(vector, limit)
+
+    def similarities(self, text: str, keys: list[str], unsaved: dict[str, str], as_passage: bool) -> dict[str, float]:
         with self._scheduler.question():
             collection = self._collection
             self._asked_about.extend([key for key in keys if not (collection and key in collection.keys)])
-            if collection is None or (vector := self._embed(collection, text, as_passage=False)) is None:
+            if collection is None or (vector := self._embed(collection, text, as_passage)) is None:
                 return {}
-            return self._cosines(collection, vector, keys)
+            return _cosines(self._stored(collection, [*keys, *unsaved]) | self._of_unsaved(collection, unsaved), vector)
 
     def push(self, team: Endpoint) -> int:
         collection = self._collection
@@ -128,7 +141,13 @@ class Vectors:
         if embedder.identity != identity:  # compiling failed, and the original model's vectors differ
             return False
         yield from self._compute(collection, missing, embedder)
+        texts = self.model.texts
+        assert texts
+        for _ in self._sentences.update(texts):
+            self.activity, grows = "Embedding descriptions", True
+            yield
         if grows:
+            texts.trim()
             self._kept.register(self._folder, identity, len(wanted))  # again, in case the file was replaced
             self._kept.evict(self._folder.parent)
         # Texts can go while we work. If the index still lists the same keys, there is no more to be had.
@@ -232,10 +251,18 @@ class Vectors:
             self.activity = activity
             yield
 
-    def _cosines(self, collection: Collection, vector: Vector, keys: list[str]) -> dict[str, float]:
-        found = self._stored(collection, keys)
-        cosines = (np.array(list(found.values()), np.float32) @ vector).clip(-1, 1).tolist() if found else []
-        return dict(zip(found, cosines, strict=True))
+    def _of_unsaved(self, collection: Collection, texts: dict[str, str]) -> dict[str, Vector]:
+        """Return the vectors that the collection lacks, computing one batch at most. No server is sent unsaved text."""
+        embedder, known = self.model.embedder, self._unsaved
+        if embedder is None or isinstance(self._job.model, Endpoint):
+            return {}
+        wanted = [(embedder.identity, key) for key in texts if key not in collection.keys]
+        if missing := [each for each in wanted if each not in known][: embedder.batch_size]:
+            self._scheduler.hurry()
+            vectors = embedder.embed_passages([texts[key] for _, key in missing], keep=False)
+            known = known | dict(zip(missing, vectors, strict=True))
+            self._unsaved = dict(list(known.items())[-_REMEMBERED_UNSAVED:])
+        return {each[1]: known[each] for each in wanted if each in known}
 
     def _stored(self, collection: Collection, keys: Sequence[str]) -> dict[str, Vector]:
         live = [key for key in keys if key in collection.keys]
@@ -263,3 +290,8 @@ class Vectors:
             if self.notices.get(topic, "") != text:
                 self.notices = {name: said for name, said in {**self.notices, topic: text}.items() if said}
                 self._scheduler.changed.notify_all()
+
+
+def _cosines(vectors: dict[str, Vector], vector: Vector) -> dict[str, float]:
+    cosines = (np.array(list(vectors.values()), np.float32) @ vector).clip(-1, 1).tolist() if vectors else []
+    return dict(zip(vectors, cosines, strict=True))

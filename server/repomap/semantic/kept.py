@@ -48,9 +48,9 @@ _NOT_DAMAGE = (
 class KeptVectors:
     """A thread-safe store. A row that fails its checksum reads as missing; a damaged file is started afresh."""
 
-    def __init__(self, cache_dir: Path) -> None:
+    def __init__(self, cache_dir: Path, name: str = "kept") -> None:
         self.repairs = 0
-        self._file = cache_dir / "vectors" / f"kept-v{KEPT_VERSION}.sqlite"
+        self._file = cache_dir / "vectors" / f"{name}-v{KEPT_VERSION}.sqlite"
         self._lock = threading.Lock()
         self._database: sqlite3.Connection | None = None
 
@@ -98,6 +98,13 @@ class KeptVectors:
         unused = [row for row in rows if row[0] not in live][: count - capacity]
         self._transact(lambda database: database.executemany("DELETE FROM vectors WHERE id = ?", unused))
         self._transact(lambda database: database.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall())
+
+    def trim(self, capacity: int) -> None:
+        """Drop the oldest vectors beyond `capacity`, whether they are in use or not."""
+        count = self._transact(lambda database: database.execute("SELECT count(*) FROM vectors").fetchone()[0])
+        if count > capacity * 1.1:
+            oldest = "DELETE FROM vectors WHERE id IN (SELECT id FROM vectors ORDER BY used LIMIT ?)"
+            self._transact(lambda database: database.execute(oldest, (count - capacity,)))
 
     def close(self) -> None:
         with self._lock:
