@@ -18,11 +18,8 @@ import reports
 from repomap import Settings
 from repomap.files.git import Git
 from repomap.history import store
-from repomap.index.derived import DerivedData
 from repomap.index.snapshot import Snapshot
 from repomap.index.stored import Stored
-from repomap.index.strings_store import StringsStore
-from repomap.index.uses_store import UsesStore
 from repomap.index.workspace_index import WorkspaceIndex
 from repomap.search.evidence import gather
 from repomap.search.measures import Measures
@@ -42,8 +39,7 @@ def kept_index(root: Path, file: Path, work: Path) -> Path:
 
 
 def snapshot_of(file: Path) -> Snapshot:
-    unread = file.parent, file.parent, 1, lambda *_: None
-    return Snapshot(Stored(file), {}, DerivedData(UsesStore(*unread), StringsStore(*unread)))
+    return Snapshot(Stored(file), {})
 
 
 def of_questions(corpus: questions.Corpus, work: Path, vectors: ExactVectors) -> Iterator[examples.Example]:

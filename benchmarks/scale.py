@@ -7,6 +7,7 @@ import shutil
 import subprocess
 import tempfile
 import time
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from statistics import median
 
@@ -77,11 +78,11 @@ def measure(root: Path, cache: Path) -> dict[str, float]:
     }
 
 
-def measure_commands(root: Path, cache: Path) -> dict[str, float]:
+def measure_commands(root: Path, cache: Path, commands: Sequence[str] = COMMANDS) -> dict[str, float]:
     """Return what each command costs by words alone, in a process of its own that has nothing in memory."""
-    settings = {"REPOMAP_CACHE_DIR": str(cache), "REPOMAP_WORDS_ONLY": "1", "REPOMAP_RESIDENT": "0"}
+    settings = {"REPOMAP_CACHE_DIR": str(cache), "REPOMAP_WORDS_ONLY": "1"}
     figures = {}
-    for command in COMMANDS:
+    for command in commands:
         quiet = dict.fromkeys(("stdout", "stderr"), subprocess.DEVNULL)
         process = subprocess.Popen([REPOMAP, *shlex.split(command)], cwd=root, env=os.environ | settings, **quiet)
         _, status, usage = os.wait4(process.pid, 0)
@@ -89,6 +90,12 @@ def measure_commands(root: Path, cache: Path) -> dict[str, float]:
         figures[f"`{command}`, CPU s"] = usage.ru_utime + usage.ru_stime
         figures[f"`{command}`, MB"] = usage.ru_maxrss / 1e3
     return figures
+
+
+def print_growth(tenth: Mapping[str, float], whole: Mapping[str, float]) -> None:
+    print("| | a tenth | all | ratio |")
+    for name in whole:
+        print(f"| {name} | {tenth[name]:,.1f} | {whole[name]:,.1f} | {whole[name] / tenth[name]:.1f} |")
 
 
 def main() -> None:
@@ -104,10 +111,7 @@ def main() -> None:
         runs = [
             [run(root, fresh_cache(Path(scratch), arguments.cache)) for root in roots] for _ in range(arguments.runs)
         ]
-    tenth, whole = ({name: median(each[name] for each in of) for name in of[0]} for of in zip(*runs, strict=True))
-    print("| | a tenth | all | ratio |")
-    for name in whole:
-        print(f"| {name} | {tenth[name]:,.1f} | {whole[name]:,.1f} | {whole[name] / tenth[name]:.1f} |")
+    print_growth(*({name: median(each[name] for each in of) for name in of[0]} for of in zip(*runs, strict=True)))
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Time repomap beside semble, CodeGraph, ripgrep and an earlier release, on the Django 5.2 source distribution."""
+"""Time repomap beside semble, ripgrep and an earlier release, on the Django 5.2 source distribution."""
 
 import argparse
 import os
@@ -137,7 +137,6 @@ def main() -> None:
     parts = {
         "cold": cold,
         "warm": warm,
-        "graph": speed_shell.cold_graph,
         "shell": speed_shell.commands,
         "embedding": speed_embedding.until_good,
     }
@@ -145,7 +144,6 @@ def main() -> None:
     parser.add_argument("--django", type=Path, required=True, help="the unpacked source distribution")
     parser.add_argument("--cache", type=Path, required=True, help="a cache folder; Django's vectors are kept in it")
     parser.add_argument("--python", required=True, help="the Python of the environment that holds the baselines")
-    parser.add_argument("--codegraph", default="codegraph", help="the command of @colbymchenry/codegraph")
     parser.add_argument("--earlier", required=True, help="the `repomap` command of an earlier release")
     parser.add_argument("--corpora", type=Path, help="for `embedding`: the folder that checkout.py filled")
     parser.add_argument("--set", type=Path, help="for `embedding`: the folder that holds corpora.tsv and questions/")

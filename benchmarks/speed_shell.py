@@ -3,7 +3,6 @@
 import argparse
 import os
 import shlex
-import shutil
 import subprocess
 import time
 from pathlib import Path
@@ -11,16 +10,9 @@ from pathlib import Path
 import psutil
 
 from lsp_client import REPOMAP, stop_worker
-from measuring import fresh_cache, medians, row
+from measuring import medians, row
 
 FILE = "django/db/models/query.py"
-SYMBOL = "QuerySet.filter"
-GRAPH_COMMANDS = {
-    f"references {SYMBOL} --seconds 0": f"callers {SYMBOL} --file {FILE} --limit 100000",
-    f"impact {SYMBOL} --seconds 0": f"impact {SYMBOL} --file {FILE}",
-    f"impact {FILE} --seconds 0": f"affected {FILE}",
-    f"trace {SYMBOL}": f"callees {SYMBOL} --file {FILE}",
-}
 ORIENTATION_COMMANDS = ["map --output -", "outline", f"context --file {FILE} --tier deep"]
 WHERE = "where where are passwords hashed"
 _RUNS = 5
@@ -35,7 +27,7 @@ def run(root: Path, cache: Path, program: str, arguments: str, **variables: str)
         serving = [each.info for each in everyone if _serves(each.info["cmdline"] or [], cache)]
         return sum(os.times()[2:4]) + sum(sum(each["cpu_times"][:4]) for each in serving)
 
-    environment = os.environ | {"REPOMAP_CACHE_DIR": str(cache), "DO_NOT_TRACK": "1", **variables}
+    environment = os.environ | {"REPOMAP_CACHE_DIR": str(cache), **variables}
     used, started = cpu_seconds(), time.perf_counter()
     command = [program, *shlex.split(arguments)]
     subprocess.run(command, cwd=root, env=environment, check=True, stdin=subprocess.DEVNULL, capture_output=True)
@@ -43,31 +35,11 @@ def run(root: Path, cache: Path, program: str, arguments: str, **variables: str)
 
 
 def _serves(arguments: list[str], cache: Path) -> bool:
-    return ("repomap.semantic.worker" in arguments and str(cache) in arguments) or (
-        "repomap.api.resident" in arguments and Path(arguments[-1]).parents[1] == cache
-    )
-
-
-def cold_graph(arguments: argparse.Namespace, scratch: Path) -> None:
-    root = shutil.copytree(arguments.django, scratch / "graph")
-
-    def measure() -> tuple[float, float]:
-        cache = fresh_cache(scratch, arguments.cache)
-        questions = (f"trace {SYMBOL}", f"impact {SYMBOL} --seconds 0")
-        ours = sum(run(root, cache, REPOMAP, question)[0] for question in questions)
-        stop_worker(cache)
-        theirs = run(root, cache, arguments.codegraph, "init .")[0]
-        shutil.rmtree(root / ".codegraph")
-        return ours, theirs
-
-    ours, theirs = medians(measure, arguments.cold_runs)
-    row("Cold start until `trace` and `impact` have answered", ours, "CodeGraph's index", theirs, "s", 1)
+    return "repomap.semantic.worker" in arguments and str(cache) in arguments
 
 
 def commands(arguments: argparse.Namespace, scratch: Path) -> None:
     root, cache = arguments.django, arguments.cache
-    copy = shutil.copytree(root, scratch / "codegraph")  # it keeps its index in the project
-    run(copy, cache, arguments.codegraph, "init .")
 
     def compare(ours: str, peer: str, theirs: tuple[Path, Path, str, str], aim: float | str, runs: int = _RUNS) -> None:
         def measure() -> tuple[float, float]:
@@ -82,9 +54,6 @@ def commands(arguments: argparse.Namespace, scratch: Path) -> None:
 
     compare(WHERE, "the earlier release", earlier(WHERE), 0.5)
     compare(WHERE, "`rg -c password`", (root, cache, "rg", "-c password ."), "")
-    for ours, theirs in GRAPH_COMMANDS.items():
-        stop_worker(cache)
-        compare(ours, f"CodeGraph's `{theirs.split()[0]}`", (copy, cache, arguments.codegraph, theirs), 1)
     for command in ORIENTATION_COMMANDS:
         stop_worker(cache)
         compare(command, "the earlier release", earlier(command), 0.33, runs=3)

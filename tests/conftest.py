@@ -6,7 +6,6 @@ import pytest_lsp
 from filelock import FileLock
 
 from repomap import RepoMap, Settings
-from repomap.api.resident.client import stop_residents
 from repomap.semantic import stop_worker
 from support import REPOMAP, Editor, make_client, write_files
 
@@ -40,7 +39,6 @@ def isolated(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("XDG_CONFIG_HOME", str(home / "config"))
     monkeypatch.setenv("GIT_CONFIG_GLOBAL", str(home / "gitconfig"))
     yield home
-    stop_residents(Settings(cache_dir=home / "cache"))
     stop_worker(Settings(cache_dir=home / "cache"))
 
 

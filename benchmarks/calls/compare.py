@@ -12,13 +12,12 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
-from repomap import Settings
-from repomap.graph.names.definitions import SymbolKey, outline_of
-from repomap.graph.names.file_users import definitions_in
-from repomap.graph.names.guesses import Confidence
-from repomap.graph.names.referrers import referrers
+from repomap import RepoMap, Settings
+from repomap.index.outline import SymbolKey, outline_of
 from repomap.index.snapshot import Snapshot
-from repomap.index.workspace_index import WorkspaceIndex
+from repomap.resolve.current import graph_of
+from repomap.resolve.edges import KINDS, Confidence
+from repomap.resolve.nodes import node_of
 
 Site = tuple[str, int, str]  # a path, a line and the name that is called
 Call = tuple[Site, SymbolKey]
@@ -41,13 +40,19 @@ def function_at(snapshot: Snapshot, path: str, line: int, name: str) -> SymbolKe
 
 
 def listed_calls(snapshot: Snapshot) -> Iterator[tuple[Call, Confidence]]:
-    snapshot.prepare_uses(snapshot.files)
-    for path in snapshot.files:
-        for definition in definitions_in(snapshot, path):
-            if definition.symbol.kind in _FUNCTIONS:
-                for each in referrers(snapshot, definition, None):
-                    if each.use.is_call:
-                        yield ((each.path, each.use.line, each.use.name), definition.key), each.confidence
+    """Yield the uses that name a function itself. A compiler does not say which override a call may run."""
+    functions = {
+        node_of(path, symbol): (path, symbol.qualified_name)
+        for path in snapshot.files
+        for symbol in snapshot.symbols(path)
+        if symbol.kind in _FUNCTIONS
+    }
+    for node, edges in graph_of(snapshot).into(functions).items():
+        for edge in (each for each in edges if KINDS[each.kind].is_reference and KINDS[each.kind].length):
+            for line, column, length in edge.positions():
+                name = snapshot.lines(edge.path)[line - 1][column : column + length]
+                if name and (edge.kind != "construction" or name == functions[node][1].rpartition(".")[2]):
+                    yield ((edge.path, line, name), functions[node]), Confidence(edge.confidence)
 
 
 def main() -> None:
@@ -57,10 +62,11 @@ def main() -> None:
     parser.add_argument("--show", type=int, default=0, help="print this many wrong and this many missed calls")
     args = parser.parse_args()
 
-    with tempfile.TemporaryDirectory() as cache:
-        index = WorkspaceIndex(args.root, Settings(cache_dir=Path(cache)))
-        index.sync()
-        snapshot = index.snapshot()
+    with (
+        tempfile.TemporaryDirectory() as cache,
+        RepoMap(args.root, settings=Settings(cache_dir=Path(cache), words_only=True)) as repo,
+    ):
+        snapshot = repo._session.graph_answer(lambda snapshot: snapshot)
         judged, true = set[Site](), set[Call]()
         for path, line, name, home, home_line, home_name in map(json.loads, args.truth.read_text().splitlines()):
             if path in snapshot.files:
@@ -78,7 +84,6 @@ def main() -> None:
             for (path, line, name), key in calls[:: max(1, len(calls) // args.show)] if args.show else ():
                 sure = listed[(path, line, name), key].name.lower() if label == "wrong" else ""
                 print(f"{label} {sure} {key[1]}  {path}:{line}: {snapshot.lines(path)[line - 1].strip()[:110]}")
-        index.close()
 
 
 def report(listed: dict[Call, Confidence], judged: set[Site], true: set[Call]) -> None:

@@ -54,20 +54,20 @@ def test_a_busy_file_is_held_back_until_it_pauses_and_never_for_long():
     assert busy.flush() == set()
 
 
-def test_a_question_waits_only_for_the_files_that_it_cites(serve, root):
+def test_a_question_sees_the_changes_that_another_writer_holds_up(serve, root):
     repo = serve({"a.py": "def pay(): ...\n", "b.py": "def pay_later(): ...\n", "c.py": "def other(): ...\n"})
     with write_lock(repo):
         write_files(root, {"a.py": "#\n#\ndef pay(): ...\n", "c.py": "def changed(): ...\n"})
         (root / "b.py").unlink()
         assert [(hit.path, hit.start_line) for hit in repo.symbols("pay")] == [("a.py", 3)]
         answer = repo.where("pay")
-        assert (answer.hits[0].location.line, answer.state) == (3, "indexing")
+        assert (answer.hits[0].location.line, answer.state) == (3, "ready")
 
 
 def test_a_wait_for_the_index_can_be_cancelled(serve, root):
     repo, cancellation = serve({"a.py": "import b\n", "b.py": ""}), Cancellation()
     with ThreadPoolExecutor(1) as threads, write_lock(repo):
-        write_files(root, {"a.py": ""})
+        write_files(root, {"a.py": ""} | {f"{at}.txt": "many words\n" * 50_000 for at in range(5)})
         job = threads.submit(cancellation.run, lambda: repo.impact("b.py"))
         eventually(job.running)
         cancellation.cancel()
@@ -117,6 +117,7 @@ def test_an_answer_takes_one_snapshot(open_repo, root, monkeypatch, question):
     repo, taken, take = open_repo(files, settings=words_only()), [], WorkspaceIndex.snapshot
     for command in (["init"], ["add", "."], ["commit", "-m", "first"], ["rm", "b.py"]):
         git(root, *command)
+    repo.graph()
     monkeypatch.setattr(WorkspaceIndex, "snapshot", lambda index: taken.append(index) or take(index))
     QUESTIONS[question](repo)
     assert len(taken) == 1

@@ -2,8 +2,7 @@
 
 import pytest
 
-from repomap.frameworks.route_table import read_routes
-from repomap.index.project import SnapshotProject
+from repomap.resolve.current import route_table
 
 EXPRESS = 'const express = require("express");\nconst app = express();\nfunction show() {}\n'
 GO = 'package main\nimport "net/http"\nfunc show() {}\nfunc main() {\nmux := http.NewServeMux()\n%s\n}\n'
@@ -17,7 +16,7 @@ def repeated(template, count, separator="\n"):
 
 @pytest.fixture
 def table_of(open_repo):
-    return lambda files: open_repo(files)._session.answer(lambda snapshot: read_routes(SnapshotProject(snapshot)))
+    return lambda files: open_repo(files)._session.answer(route_table)
 
 
 LARGE = {
@@ -75,8 +74,9 @@ def test_a_long_chain_on_something_else_is_no_gap(table_of):
     ],
     ids=["depth", "steps", "list", "mounts"],
 )
-def test_a_limit_that_is_reached_is_a_gap(table_of, code, cause):
+def test_a_limit_that_is_reached_is_a_gap(table_of, open_repo, code, cause):
     routes, gaps = table_of({"app.js": EXPRESS + 'app.get("/kept", show); ' + code})
     assert [route.url for route in routes] == ["/kept"]
     assert [(gap.path, gap.cause) for gap in gaps] == [("app.js", cause)]
     assert gaps[0].line >= 4
+    assert cause in open_repo().status().warnings["app.js"]

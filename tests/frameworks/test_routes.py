@@ -110,3 +110,9 @@ def test_an_edit_to_a_prefix_changes_the_routes_of_another_file(open_repo):
 def test_code_without_end_is_read_in_bounds(open_repo, code):
     entries = open_repo({"app.js": f'import express from "express";\n{code}\n'}).entries().entries
     assert [entry.name.rpartition("/")[2] for entry in entries] == ["x"]
+
+
+@pytest.mark.parametrize("url", ["/shop", "/shop/a/b/c/d/e"])
+def test_a_route_with_many_optional_groups_is_matched(open_repo, url):
+    code = 'const app = require("express")();\nfunction show() {}\napp.get("/shop{/:a}{/:b}{/:c}{/:d}{/:e}", show);\n'
+    assert open_repo({"app.js": code}).where(f"GET {url}", words_only=True).hits[0].why.startswith("serves ")

@@ -66,7 +66,8 @@ def test_each_kind_of_edge_is_in_the_graph_and_in_impact(open_repo):
     for edge in expected:
         user, _, target = edge.split()
         impact = repo.impact(target, depth=1)
-        assert user.partition(":")[0] in {row.path for row in (*impact.dependents, *impact.tests)}, edge
+        reached = {row.path for row in (*impact.dependents, *impact.tests)}
+        assert user.partition(":")[0] in reached or "implementation" in edge, edge  # only its callers are affected
 
 
 def test_edges_from_strings_are_drawn_but_make_no_cycle_and_are_no_imports(open_repo):

@@ -1,8 +1,6 @@
-"""Every answer about uses comes from one resolver, so they agree with each other, and with a fresh index."""
+"""Every answer reads the one graph, so they agree with each other."""
 
-import gc
 import random
-import weakref
 
 import pytest
 
@@ -10,9 +8,8 @@ from graph.test_overrides import LANGUAGES, PYTHON
 from graph.test_receivers import RECEIVERS
 from languages.workspaces import split_files
 from repomap import Cursor
-from repomap.graph.names.resolver import UseResolver
 from repomap.graph.users import main_users
-from support import write_files
+from support import words_only
 
 CHARGE = {
     "pay.py": "def charge(x): ...",
@@ -93,57 +90,65 @@ def test_a_test_beside_its_code_is_a_test_in_every_answer(open_repo):
     assert "- lib.rs::pays_once" in repo.context(file="lib.rs", tier="guardrails").markdown
 
 
-@pytest.mark.parametrize("seed", range(4))
-def test_answers_after_edits_equal_those_of_a_fresh_start(open_repo, seed):
-    def answers(repo):
-        return [repo.references(cursor, seconds=0) for path in files for cursor in definitions(repo, path)]
-
-    files, rng = random_project(seed), random.Random(seed)
-    kept, edited = open_repo(files), set()
-    for _ in range(6):
-        answers(kept)
-        number = rng.randrange(len(files))
-        path = f"m{number}.py"
-        files[path] = rng.choice(["\n" + files[path], random_module(rng, number, len(files))])
-        kept.set_buffer(path, files[path])
-        edited.add(path)
-        fresh = open_repo()
-        for each in edited:
-            fresh.set_buffer(each, files[each])
-        assert answers(kept) == answers(fresh)
-
-
-def test_resolved_uses_outlast_new_names_but_not_a_change_to_one_that_they_rest_on(open_repo):
-    def name_table(snapshot):
-        with snapshot.incremental(UseResolver) as resolver:
-            return resolver.table
-
-    def callers(text):
-        repo.set_buffer("make.py", text)
-        return [use.path for use in repo.references("Card.pay", seconds=0).references]
-
-    make = "from kinds import Card, Cash\ndef make():\n    return Card()\n"
-    kinds = "class Card:\n    def pay(self): ...\nclass Cash:\n    def pay(self): ...\n"
-    repo = open_repo({"kinds.py": kinds, "make.py": make, "use.py": "from make import make\nmake().pay()\n"})
-    assert callers(make) == ["use.py"]
-    first = repo._session.answer(name_table)
-    for addition in ("import os\n", "from kinds import Cash as Coin\n", "def helper(): ...\n", "LIMIT = int()\n"):
-        assert callers(make + addition) == ["use.py"]
-        assert repo._session.answer(name_table) is first
-    assert callers(make.replace("Card()", "Cash()")) == []
-    assert callers(make) == ["use.py"]
-    assert callers(make.replace("Card, Cash", "Cash as Card")) == []
+def project_with_tests(seed, count=7):
+    """Each function calls a few others, each through one of the ways in which Python can name them."""
+    rng, calls, files = random.Random(seed), set(), {}
+    names = [(f"pkg{at % 2}/m{at}.py", f"f{at}_{each}") for at in range(count) for each in "ab"]
+    tests = [(f"tests/test_{at}.py", f"test_{at}") for at in range(count)]
+    for caller in (*names, *tests):
+        head, body = [], []
+        for path, name in rng.sample([each for each in names if each[0] != caller[0]], rng.choice([0, 1, 1, 2])):
+            module = path.removesuffix(".py").replace("/", ".")
+            line, written = rng.choice(
+                [
+                    (f"from {module} import {name}", name),
+                    (f"from {module} import {name} as other_{name}", f"other_{name}"),
+                    (f"import {module}", f"{module}.{name}"),
+                ]
+            )
+            head.append(f"{line}\n")
+            body.append(f"    {written}()\n")
+            calls.add((caller, (path, name)))
+        files[caller[0]] = "".join([*head, files.get(caller[0], ""), f"def {caller[1]}():\n", *body, "    pass\n"])
+    return files, names, calls
 
 
-def test_kept_tables_do_not_keep_an_old_snapshot_open(open_repo, root):
-    repo = open_repo(CHARGE)
-    repo.impact("charge", seconds=0)
-    gc.disable()  # an open read transaction must not wait for a collection
-    try:
-        for text in ("def charge(x, y): ...", "def charge(x): ...\ndef refund(): ..."):
-            before = weakref.ref(repo._session.index.snapshot())
-            write_files(root, {"pay.py": text})
-            assert repo.impact("charge", seconds=0).dependents
-            assert before() is None
-    finally:
-        gc.enable()
+def above(calls, callee):
+    found, level = set(), {callee}
+    while level := {caller for caller, called in calls if called in level} - found:
+        found |= level
+    return found
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_all_answers_show_the_calls_that_were_written_and_no_others(open_repo, seed):
+    files, functions, calls = project_with_tests(seed)
+    repo = open_repo(files, settings=words_only())
+    between_files = {(caller[0], callee[0]) for caller, callee in calls}
+    assert {(edge.from_, edge.to) for edge in repo.graph().edges} == between_files
+    between_folders = {(one, other) for one, other in between_files if one.split("/")[0] != other.split("/")[0]}
+    assert {(each.from_, each.to) for edge in repo.diagram().edges for each in edge.imports} == between_folders
+    for function in functions:
+        target, callers = "::".join(function), {caller for caller, callee in calls if callee == function}
+        uses = repo.references(target, seconds=0).references
+        assert {(use.path, use.symbol) for use in uses if use.symbol} == callers
+        users = repo._session.answer(lambda snapshot: main_users(snapshot, *function))  # noqa: B023
+        assert {(use.path, use.symbol) for use in users} <= callers
+        assert bool(users) == bool(callers)
+
+        impact = repo.impact(target, depth=32, seconds=0)
+        rows = {(row.path, row.symbol): row.distance for row in (*impact.dependents, *impact.tests) if row.symbol}
+        assert rows.keys() == above(calls, function) - {function}
+        assert {row for row, distance in rows.items() if distance == 1} == callers
+        chosen = repo.impact(target, tests=True)
+        known = {row.path for row in chosen.tests if row.confidence != "possible"}
+        assert known == {path for path, _ in rows if path.startswith("tests/")}
+        assert bool(chosen.untested) == (not known)
+
+        called = {callee for caller, callee in calls if caller == function}
+        for expected, options in ((called, {}), ({each for each in callers if each in functions}, {"callers": True})):
+            steps = repo.trace(target, depth=1, **options).steps[1:]
+            assert {(step.definition.path, step.symbol) for step in steps} == expected
+        assert all(len(repo.path(function[0], path).hops) == 1 for path, _ in called)
+        context = repo.context(file=function[0], tier="deep").markdown
+        assert all(path in context for path, _ in callers)

@@ -195,7 +195,6 @@ def test_what_is_not_known_is_named(open_repo):
 
     assert gaps("spare") == gaps("spare", tests=True) == [("unused", "tool.py")]
     assert gaps("old") == gaps("old", tests=True) == [("request", "tests/test_lost.py")]
-    assert gaps("Timing") == [("framework", "shop/timing.py")]
     assert gaps("stock", tests=True) == [("process", "tool.py")]
     assert gaps("pyproject.toml", tests=True) == [("configuration", "pyproject.toml")]
     guess = repo.impact("tick", tests=True)
@@ -205,22 +204,22 @@ def test_what_is_not_known_is_named(open_repo):
     ]
 
 
-def test_of_a_whole_suite_the_far_tests_are_left_out_and_counted(open_repo):
+def test_no_test_is_left_out_for_being_far_and_the_nearest_come_first(open_repo):
     chain = "".join(f"def step{at + 1}():\n    step{at}()\n" for at in range(12))
     files = {f"test_far{at}.py": "from core import step12\ndef test_it():\n    step12()" for at in range(11)}
     files |= {"core.py": f"def step0(): ...\n{chain}", "test_near.py": "import core\ndef test_it():\n    core.step0()"}
     repo = open_repo(files, settings=words_only())
-    near = repo.impact("step0", tests=True)
-    assert (names(near), near.complete, [gap.kind for gap in near.gaps]) == ("near", False, ["remote"])
-    assert len(repo.impact("step0", tests=True, depth=32).tests) == 12
-    assert len(repo.impact("core.py", tests=True).tests) == 12
+    every, near = (repo.impact("step0", tests=True, depth=depth) for depth in (None, 3))
+    assert ([row.distance for row in every.tests], every.complete) == ([1, *[13] * 11], True)
+    assert (names(near), near.complete, near.notice) == ("near", False, "A greater depth adds 11 test files.")
 
 
-def test_a_large_project_lists_a_frameworks_tests_only_when_asked_and_says_so(open_repo):
+def test_the_size_of_a_project_changes_no_answer(open_repo):
+    def answers(repo):
+        asked = ({"depth": 32, "seconds": 0}, {"seconds": 0}, {"tests": True})
+        return [repo.impact(target, **options) for target in ("Timing.__call__", "stock") for options in asked]
+
+    small = answers(open_repo(DJANGO, settings=words_only()))
+    assert names(small[2]) == f"{PAGE} stays"
     padding = {f"tables{at}.py": "rows = 1" + "\n" * 50_000 + "columns = 1" for at in range(4)}
-    repo = open_repo(DJANGO | padding, settings=words_only())
-    deep = repo.impact("Timing.__call__", depth=32, seconds=0)
-    assert not deep.tests
-    assert "--tests" in deep.notice
-    assert "--tests" not in repo.impact("Timing.__call__", seconds=0).notice
-    assert names(repo.impact("Timing.__call__", tests=True)) == f"{PAGE} stays"
+    assert answers(open_repo(padding, settings=words_only())) == small

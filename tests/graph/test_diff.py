@@ -135,7 +135,15 @@ def test_modified_files_that_are_skipped_are_named(repo, root):
     commit(root)
     write_files(root, {"api_pb2.py": "a = 22", "node_modules/x/index.js": "22", "app.min.js": "", ".env": ""})
     git(root, "add", "app.min.js")
-    assert repo.impact_of_changes("HEAD").notice == (
-        "No indexed file differs from HEAD. Modified, but not indexed and so not followed: "
-        "api_pb2.py (generated), app.min.js (minified), node_modules/x/index.js (vendored)."
-    )
+    impact = repo.impact_of_changes("HEAD")
+    assert [change.path for change in impact.changes] == ["api_pb2.py", "app.min.js"]
+    assert impact.notice == "Modified, but not indexed and so not followed: node_modules/x/index.js (vendored)."
+    assert not impact.complete
+
+
+def test_a_change_to_a_masked_value_alone_is_a_change_to_its_file(repo, root):
+    commit(write_files(root, {"prices.py": f'{PRICES}\nPASSWORD = "hunter2"\n'}))
+    (root / "prices.py").touch()
+    assert diff(repo)[0] == []
+    write_files(root, {"prices.py": f'{PRICES}\nPASSWORD = "hunter3"\n'})
+    assert diff(repo)[0] == ["prices.py"]

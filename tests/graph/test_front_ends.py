@@ -29,7 +29,7 @@ COVERAGE = "Imports: 2 of 3 resolved in the workspace, 0 external, 1 unresolved.
             "web/page.test.ts:1: test 1: import { page } from './page';\n"
             "web/page.ts:1: dependency 1 db/open.ts: import { open } from '../db/open';\n",
         ),
-        ("references page", 0, "web/page.test.ts:1:10: (by name, test) import { page } from './page';\n"),
+        ("references page", 0, "web/page.test.ts:1:10: (test) import { page } from './page';\n"),
         ("path web db", 0, "web/page.ts:1: import db/open.ts: import { open } from '../db/open';\n"),
         ("path db web", 1, ""),
     ],

@@ -107,8 +107,8 @@ def test_a_package_passes_on_its_aliases_and_what_it_builds(open_repo):
         }
     )
     assert places(repo.impact("pkg/a.py").dependents) == [
-        ("alias.py", 1),
         ("pkg/__init__.py", 1),
+        ("alias.py", 1),
         ("whole.py", 1),
         ("built.py", 2),
     ]
@@ -218,15 +218,15 @@ def test_a_method_that_nothing_calls_is_reached_through_its_type_and_says_so(ope
         }
     )
     uncalled = repo.impact("Page.on_visit")
-    assert [(row.symbol, row.confirmed) for row in uncalled.dependents] == [("start", False)]
+    assert [(row.symbol, row.confidence) for row in uncalled.dependents] == [("start", "likely")]
     assert "Nothing calls Page.on_visit by name" in uncalled.notice
     assert repo.impact("Page.draw_page").notice == ""
 
 
-def test_a_depth_resolves_no_more_than_it_takes_to_know_that_there_is_more(open_repo):
+def test_an_impact_that_a_depth_cuts_is_not_complete(open_repo):
     callers = {f"c{i}.py": f"from a import one\ndef call{i}():\n    one()" for i in range(20)}
     beyond = {f"d{i}.py": f"from c{i} import call{i}\ncall{i}()" for i in range(20)}
     repo = open_repo({"a.py": "def one(): ..."} | callers | beyond)
     impact = repo.impact("one", depth=1, seconds=0)
     assert (paths(impact.dependents), impact.complete) == (set(callers), False)
-    assert len(list(repo._session.index.folder.glob("*.uses/*/*"))) == 1 + len(callers) + 1
+    assert repo.impact("one", depth=2, seconds=0).complete

@@ -11,23 +11,20 @@ def listed(repo, target):
     return {(row.path, row.symbol): row.distance for row in repo.impact(target, depth=8, seconds=0).tests}
 
 
-def test_after_very_many_tests_the_further_ones_are_listed_by_file(open_repo):
-    files = {"chain.py": CHAIN, "tests/test_near.py": calling("first", 200), "tests/test_far.py": calling("second", 1)}
-    repo = open_repo(files)
-    assert listed(repo, "first")["tests/test_far.py", "test_0"] == 2
-    repo.set_buffer("tests/test_near.py", calling("first", 201))
-    rows = listed(repo, "first")
-    assert (len(rows), rows["tests/test_far.py", ""]) == (202, 2)
+def test_further_tests_are_listed_by_file_if_it_has_many(open_repo):
+    repo = open_repo({"chain.py": CHAIN, "tests/test_far.py": calling("second", 3)})
+    assert listed(repo, "first") == {("tests/test_far.py", f"test_{at}"): 2 for at in range(3)}
+    repo.set_buffer("tests/test_far.py", calling("second", 4))
+    assert listed(repo, "first") == {("tests/test_far.py", ""): 2}
 
 
 def test_a_file_that_is_listed_whole_still_leads_to_the_tests_that_use_its_helpers(open_repo):
     repo = open_repo(
         {
             "chain.py": CHAIN,
-            "tests/test_near.py": calling("first", 201),
-            "tests/test_base.py": calling("second", 1) + "def prepare():\n    chain.fourth()\n",
+            "tests/test_base.py": calling("second", 4) + "def prepare():\n    chain.fourth()\n",
             "tests/test_between.py": "import test_base\n"
-            + calling("second", 1)
+            + calling("second", 4)
             + "def arrange():\n    test_base.prepare()\n",
             "tests/test_last.py": "import test_between\ndef test_it():\n    test_between.arrange()\n",
         }
@@ -40,12 +37,11 @@ def test_helpers_that_nothing_imports_still_lead_to_the_tests_that_use_them(open
     repo = open_repo(
         {
             "chain.py": CHAIN,
-            "tests/test_near.py": calling("first", 201),
             "tests/kit.py": "import chain\nclass Kit:\n    def prepare_cart(self):\n        chain.second()\n",
             "tests/test_handed.py": "def test_it(kit):\n    kit.prepare_cart()\n",
         }
     )
-    assert listed(repo, "first")["tests/test_handed.py", ""] == 3
+    assert listed(repo, "first")["tests/test_handed.py", "test_it"] == 3
 
 
 def test_an_override_in_tests_leads_to_the_users_of_its_class_and_not_into_the_implementation(open_repo):

@@ -98,7 +98,7 @@ def reached(impact):
 def test_an_override_reaches_the_calls_that_may_run_it(open_repo, seconds):
     impact = open_repo(PYTHON).impact("Sql.persist", seconds=seconds)
     assert reached(impact) == {"shut": 1, "nightly": 1, "test_nightly": 2}
-    assert not any(row.confirmed for row in impact.dependents)
+    assert {row.confidence for row in impact.dependents} == {"likely"}
     assert "Calls of Store.persist count" in impact.notice
 
 
@@ -128,12 +128,14 @@ def test_many_doubtful_calls_in_tests_do_not_hide_the_one_in_the_code(open_repo)
         "tests/test_web.py": "".join(call.format(f"test_{number}") for number in range(12)),
     }
     impact = open_repo(files).impact("Form.bind", seconds=0)
-    assert reached(impact) == {"handle": 1}
-    assert "Left out 12 doubtful uses" in impact.notice
+    assert [row.symbol for row in impact.dependents] == ["handle"]
+    assert "Left out 12 possible uses" in impact.notice
+    assert not impact.complete
 
 
-def test_references_stay_those_of_the_method_itself(open_repo):
-    assert open_repo(PYTHON).references("Sql.persist").references == ()
+def test_references_of_an_override_hold_the_calls_that_may_run_it_as_guesses(open_repo):
+    found = open_repo(PYTHON).references("Sql.persist").references
+    assert [(use.symbol, use.confidence) for use in found] == [("Store.shut", "likely"), ("nightly", "likely")]
 
 
 def test_types_that_inherit_in_a_circle(open_repo):

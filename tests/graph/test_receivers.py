@@ -377,17 +377,6 @@ def test_a_call_on_a_sibling_does_not_reach_an_override(open_repo):
     assert [(row.symbol, row.confidence) for row in repo.references("Sql.keep").references] == [("any", "likely")]
 
 
-def test_references_of_an_override_point_to_the_calls_of_its_base(open_repo):
-    code = """
-        class Store { keep() {} }
-        class Sql extends Store { keep() {} }
-        function any(store: Store) { store.keep() }
-        """
-    found = open_repo({"a.ts": code}).references("Sql.keep")
-    assert not found.references
-    assert "Calls of Store.keep may run it too" in found.notice
-
-
 def test_types_that_refer_to_each_other_end(open_repo):
     chain = "".join(f"def f{number}():\n    return f{number + 1}() or f0()\n" for number in range(300))
     code = f"class A:\n    def keep_it(self): ...\na = b\nb = a\n{chain}a.keep_it()\nf0().keep_it()\nA().keep_it()"

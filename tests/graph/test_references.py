@@ -1,7 +1,7 @@
 import pytest
 
 from repomap import Cursor, InvalidRequestError
-from repomap.graph.names.inference import Inference
+from repomap.graph.inference import Inference
 from repomap.graph.references import list_references
 from support import write_files
 
@@ -32,7 +32,10 @@ MODELS = {
 
 
 def found(repo, target, seconds=0):
-    return [(use.path, use.line, use.confirmed) for use in repo.references(target, seconds=seconds).references]
+    return [
+        (use.path, use.line, use.confidence == "confirmed")
+        for use in repo.references(target, seconds=seconds).references
+    ]
 
 
 def lines(repo, target):
@@ -43,8 +46,8 @@ def test_jedi_confirms_rejects_or_leaves_open_and_sees_buffers(open_repo):
     repo = open_repo(MODELS)
     views = "src/shop/views.py"
     assert found(repo, "Order.save", AMPLE) == [(views, 4, True), (views, 7, False), (views, 8, True)]
-    assert [(row.symbol, row.confirmed) for row in repo.impact("Order.save", seconds=AMPLE).dependents] == [
-        ("checkout", True)
+    assert [(row.symbol, row.confidence) for row in repo.impact("Order.save", seconds=AMPLE).dependents] == [
+        ("checkout", "confirmed")
     ]
 
     repo.set_buffer("src/shop/models.py", (repo.root / "src/shop/models.py").read_text().replace("Order()", "Draft()"))
@@ -54,10 +57,10 @@ def test_jedi_confirms_rejects_or_leaves_open_and_sees_buffers(open_repo):
 def test_without_time_nothing_is_confirmed_and_it_says_so(open_repo):
     repo = open_repo(MODELS)
     uses = repo.references("Order.save", seconds=0).references
-    assert [(use.line, use.confirmed, use.confidence) for use in uses] == [
-        (4, False, "resolved"),
-        (7, False, "possible"),
-        (8, False, "resolved"),
+    assert [(use.line, use.confidence) for use in uses] == [
+        (4, "resolved"),
+        (7, "possible"),
+        (8, "resolved"),
     ]
 
     snapshot = repo._session.index.snapshot()
@@ -190,7 +193,7 @@ def test_other_languages_match_by_name(open_repo, target, files, expected):
         for use in uses
         if use.line > 1 and "pub use" not in use.text and "exports" not in use.text
     ] == expected
-    assert not any(use.confirmed for use in uses)
+    assert "confirmed" not in {use.confidence for use in uses}
 
 
 def test_a_file_is_no_symbol(open_repo):

@@ -37,7 +37,6 @@ def test_go_links_to_the_files_that_define_the_names_used():
         """,
         """
         main.go:3 external fmt
-        main.go:4 import v2db/save.go [Save]
         main.go:4 import v2db/store.go [Store]
         main.go:5 import plugins/a.go
         main.go:6 unresolved example.com/shop/gone

@@ -1,5 +1,6 @@
 """A workspace in memory, written as one string in which `=== path` starts each file."""
 
+import json
 import re
 from textwrap import dedent
 
@@ -10,9 +11,11 @@ class MemorySources:
     def __init__(self, files: dict[str, str]):
         self.paths = files.keys()
         self.read = files.get
-        languages = {path: detect(path, text) for path, text in files.items()}
-        self.facts = {path: parse(name, files[path]).facts for path, name in languages.items() if name}
-        self.language = lambda path: languages.get(path) or ""
+        self.languages = {path: name for path, text in files.items() if (name := detect(path, text))}
+        self._facts = {path: parse(name, files[path]).facts for path, name in self.languages.items()}
+
+    def facts(self, path):
+        return json.loads(self._facts.get(path) or "{}")
 
 
 def split_files(fixture: str) -> dict[str, str]:
@@ -21,8 +24,8 @@ def split_files(fixture: str) -> dict[str, str]:
 
 
 def links_of(files: dict[str, str]) -> list[str]:
-    resolver = Resolver(MemorySources(files))
-    return [_describe(path, link) for path in files for link in resolver.links(path)]
+    resolver = Resolver(sources := MemorySources(files))
+    return [_describe(path, link) for path in files for link in resolver.links(path, sources.facts(path))]
 
 
 def check_links(fixture: str, expected: str):

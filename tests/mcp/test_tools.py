@@ -193,7 +193,8 @@ async def test_history_takes_the_limit_that_its_notice_advises(root):
 
 async def test_symbols_say_when_the_index_is_partial(root):
     assert run(write_files(root, {"b.py": "def refund(): ..."}), "symbols", "refund").returncode == 0
-    folder = workspace_folder(Settings.load().cache_dir, write_files(root, {"a.py": "def pay(): ..."}))
+    too_much = {f"{at}.txt": "many words\n" * 50_000 for at in range(5)}  # for a reader to lay over the index
+    folder = workspace_folder(Settings.load().cache_dir, write_files(root, {"a.py": "def pay(): ..."} | too_much))
     with FileLock(folder / f"{INDEX_FILE}.lock") as other_writer:
         async with connect(root) as client:
             assert "still being built" in await call(client, "symbols", query="pay")

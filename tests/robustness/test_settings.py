@@ -145,3 +145,10 @@ def test_nothing_is_indexed_while_the_list_of_secrets_cannot_be_read(root, isola
         RepoMap(root)
     done = run(write_files(root, {"vault.py": "TOKEN = 'hunter2'"}), "symbols")
     assert (done.returncode, done.stdout, done.stderr.count(cause)) == (2, "", 1)
+
+
+def test_a_settings_file_that_names_a_removed_key_still_opens(isolated):
+    write_files(isolated, {"config.toml": "resident = false\nthreads = 3"})
+    loaded = Settings.load()
+    assert loaded.threads == 3
+    assert ["resident" in problem for problem in loaded.problems] == [True]

@@ -4,6 +4,7 @@ import { changedWithGroup, targetNode } from "./history";
 import type { Impact, ImpactRow, Requests } from "./protocol";
 import type { Server } from "./server";
 import { testCommandsNode } from "./testCommands";
+import { guessMark } from "./text";
 import { Collapsed, Expanded, FEW_ROWS, fileNode, group, iconNode, type Node, TreePane } from "./treePane";
 import { chooseFolder, subjectOf, toLocation } from "./workspace";
 
@@ -13,13 +14,9 @@ function tooltipOf({ location, line, text }: ImpactRow): string {
   return `${vscode.workspace.asRelativePath(toLocation(location).uri)}:${line}\n${text.trim()}`;
 }
 
-function doubtOf({ confirmed }: ImpactRow): string {
-  return confirmed ? "" : "by name only";
-}
-
 function symbolNode(row: ImpactRow): Node {
   const dot = row.symbol.includes(" ") ? -1 : row.symbol.lastIndexOf("."); // a title is no qualified name
-  const description = [row.symbol.slice(0, Math.max(0, dot)), doubtOf(row)].filter(Boolean).join(" · ");
+  const description = [row.symbol.slice(0, Math.max(0, dot)), guessMark(row)].filter(Boolean).join(" · ");
   return {
     ...iconNode("symbol-method", row.symbol.slice(dot + 1), description, row.location),
     tooltip: tooltipOf(row),
@@ -32,7 +29,7 @@ function fileNodes(rows: ImpactRow[]): Node[] {
   const nearestFirst = rows.toSorted((a, b) => a.distance - b.distance);
   for (const row of nearestFirst) {
     if (files.has(row.path)) continue;
-    const file = { ...fileNode(row.path, row.location, doubtOf(row)), tooltip: tooltipOf(row) };
+    const file = { ...fileNode(row.path, row.location, guessMark(row)), tooltip: tooltipOf(row) };
     file.children = nearestFirst.filter(({ path, symbol }) => path === row.path && symbol).map(symbolNode);
     ((row.distance > 1 && files.get(row.via)?.children) || roots).push(file);
     files.set(row.path, file);

@@ -2,7 +2,7 @@
 import * as vscode from "vscode";
 import type { Server } from "./server";
 import { count, plain } from "./text";
-import { activeEditor, chooseFolder } from "./workspace";
+import { activeEditor, chooseFolder, writeWhole } from "./workspace";
 
 async function isLink(uri: vscode.Uri): Promise<boolean> {
   return vscode.workspace.fs.stat(uri).then(
@@ -23,7 +23,7 @@ export async function writeMap(server: Server): Promise<void> {
     const question = `Replace ${map.path} in ${folder.name}?`;
     if ((map.exists || isEdited) && !(await vscode.window.showWarningMessage(question, { modal: true }, "Replace")))
       return;
-    await vscode.workspace.fs.writeFile(file, Buffer.from(map.markdown));
+    await writeWhole(file, map.markdown);
   }
   const { document } = await vscode.window.showTextDocument(file);
   if (document.isDirty) await vscode.commands.executeCommand("workbench.action.files.revert");

@@ -79,6 +79,8 @@ export interface DiagramOptions {
   typeOnly?: boolean;
 }
 
+export type Confidence = "possible" | "likely" | "resolved" | "confirmed";
+
 export interface ImpactRow {
   path: string;
   line: number;
@@ -87,7 +89,7 @@ export interface ImpactRow {
   symbol: string;
   distance: number;
   via: string;
-  confirmed: boolean;
+  confidence: Confidence;
 }
 
 export interface Target {
@@ -148,6 +150,7 @@ export interface Step extends Place {
   route: string;
   parent: number;
   folded: number;
+  confidence: Confidence;
   definition: Location;
 }
 

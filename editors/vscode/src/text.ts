@@ -23,3 +23,8 @@ export function citation({ path, startLine, endLine }: { path: string; startLine
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
+
+/** Returns the word that marks a guess, and "" for what is known. */
+export function guessMark({ confidence }: { confidence: string }): string {
+  return confidence === "possible" || confidence === "likely" ? confidence : "";
+}

@@ -4,6 +4,7 @@ import { CallsPanel } from "./diagram/callsPanel";
 import { pickEntry } from "./entries";
 import type { Entry, Requests, Step, Trace } from "./protocol";
 import type { Server } from "./server";
+import { guessMark } from "./text";
 import { Collapsed, Expanded, fileNode, group, iconNode, type Node, TreePane } from "./treePane";
 import { chooseFolder, subjectOf, toLocation } from "./workspace";
 
@@ -84,7 +85,8 @@ export class TraceView extends TreePane {
       const { symbol, route, kind, path, line, location, definition } = step;
       const label = symbol.startsWith(route) ? symbol : `${route} ${symbol}`;
       const site = `${path}:${line}`;
-      const node = iconNode(ICONS[kind] ?? "arrow-right", label, site, callers ? location : definition);
+      const description = [site, guessMark(step)].filter(Boolean).join(" · ");
+      const node = iconNode(ICONS[kind] ?? "arrow-right", label, description, callers ? location : definition);
       node.tooltip = `${symbol}\n${kind} at ${site}`;
       if (step.folded > 0) {
         const further = { textDocument, from: placeOf(step), callers };

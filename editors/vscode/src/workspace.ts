@@ -56,3 +56,15 @@ export async function chooseFolder(uri?: vscode.Uri): Promise<vscode.WorkspaceFo
 export function pathIn(folder: vscode.WorkspaceFolder, uri: vscode.Uri): string {
   return path.relative(folder.uri.fsPath, uri.fsPath).replaceAll(path.sep, "/");
 }
+
+/** Writes a file whole or not at all. */
+export async function writeWhole(file: vscode.Uri, text: string): Promise<void> {
+  const draft = file.with({ path: `${file.path}.${crypto.randomUUID()}.tmp` });
+  try {
+    await vscode.workspace.fs.writeFile(draft, Buffer.from(text));
+    await vscode.workspace.fs.rename(draft, file, { overwrite: true });
+  } catch (error) {
+    await vscode.workspace.fs.delete(draft).then(undefined, () => {});
+    throw error;
+  }
+}

@@ -6,6 +6,7 @@ import os
 from collections.abc import Callable
 from pathlib import Path
 
+from repomap.api.edges import EdgeKeeper
 from repomap.api.session import PathArgument, Session
 from repomap.base.checks import checked_text
 from repomap.base.errors import InvalidRequestError
@@ -38,9 +39,12 @@ def repo_map(session: Session, output: str) -> Map:
             return render(snapshot)
         with contextlib.closing(WorkspaceIndex(root, session.settings, personal=False)) as shared:
             shared.sync(None, session.report_progress)
+            EdgeKeeper(shared, session.settings.threads, session.report_progress).prepare(
+                waits=True, stores_little=True
+            )
             return render(shared.snapshot())
 
-    markdown, unparsed = session.answer(compute)
+    markdown, unparsed = session.graph_answer(compute)
     notices = []
     if unparsed:
         notices.append(f"The map lacks the imports of files that could not be parsed: {listed(unparsed)}.")
@@ -71,7 +75,7 @@ def context_slice(
             )
         return slices.slice_of(snapshot, subject, tier)
 
-    return session.answer(compute, lambda both: both[1])[0]
+    return session.graph_answer(compute, lambda both: both[1])[0]
 
 
 def explanation(

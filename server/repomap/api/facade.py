@@ -25,8 +25,8 @@ from repomap.graph.diagram import Diagram
 from repomap.graph.entries import ENTRY_KINDS, Entries, list_entries
 from repomap.graph.history import History
 from repomap.graph.impact import Impact
+from repomap.graph.inference import DEFAULT_SECONDS, MAX_SECONDS
 from repomap.graph.listing import Graph, list_graph
-from repomap.graph.names.inference import DEFAULT_SECONDS, MAX_SECONDS
 from repomap.graph.paths import Chain
 from repomap.graph.references import References
 from repomap.graph.trace import Trace
@@ -75,11 +75,9 @@ class RepoMap:
         if checked_flag("force", force):
             self._session.rebuild()
         if wait or self._session.updater is None:
-            self._session.answer(lambda _: self._embeddings.sync(again=True))
+            self._session.answer(lambda _: self._embeddings.sync(again=True), needs_edges=wait)
             self._search.history.refresh(wait=wait)
         if wait:
-            self._session.answer(lambda snapshot: snapshot.prepare_uses(snapshot.files))
-            self._session.answer(lambda snapshot: snapshot.prepare_strings(snapshot.files))
             self._monitor.wait_until_ready()
         return self.status()
 
@@ -189,7 +187,7 @@ class RepoMap:
     def graph(self, *, unresolved: bool = False) -> Graph:
         """Return every file-to-file edge, and with `unresolved` the imports that lead nowhere."""
         unresolved = checked_flag("unresolved", unresolved)
-        return self._session.answer(
+        return self._session.graph_answer(
             lambda snapshot: list_graph(snapshot, unresolved=unresolved), graph_answers.cited_by_graph
         )
 
@@ -202,7 +200,7 @@ class RepoMap:
         depth = _checked_depth(depth)
         subject = None if focus is None or focus == "" else self._session.relative(focus, "focus")
         tests, type_only = checked_flag("tests", tests), checked_flag("typeOnly", type_only)
-        return self._session.answer(
+        return self._session.graph_answer(
             lambda snapshot: draw(snapshot, depth, subject, tests=tests, type_only=type_only),
             graph_answers.cited_by_diagram,
         )
@@ -211,7 +209,7 @@ class RepoMap:
         """Return all code as a tree of folders, groups and files, with the imports between the files."""
         from repomap.context.structure.building import structure_of
 
-        return self._session.answer(
+        return self._session.graph_answer(
             lambda snapshot: snapshot.memo(structure_of, self.root.name),
             lambda structure: (box.path for box in structure.boxes),
         )
@@ -250,11 +248,11 @@ class RepoMap:
         """
         depth, seconds, session = _checked_depth(depth), _checked_seconds(seconds), self._session
         if checked_flag("tests", tests):
-            return session.answer(
+            return session.graph_answer(
                 lambda snapshot: graph_answers.tests_for(session, snapshot, target, depth),
                 graph_answers.cited_by_impact,
             )
-        return session.answer(
+        return session.graph_answer(
             lambda snapshot: graph_answers.impact(session, snapshot, target, depth, seconds),
             graph_answers.cited_by_impact,
         )
@@ -265,7 +263,7 @@ class RepoMap:
         """Return the impact of all that differs from a git revision: committed or not, tracked or not, saved or not."""
         revision, depth, seconds = checked_text("diff", since), _checked_depth(depth), _checked_seconds(seconds)
         tests = checked_flag("tests", tests)
-        return self._session.answer(
+        return self._session.graph_answer(
             lambda snapshot: graph_answers.impact_of_changes(
                 self._session, snapshot, revision, depth, seconds, tests=tests
             ),
@@ -278,12 +276,13 @@ class RepoMap:
         return self._session.answer(
             lambda snapshot: graph_answers.history(self._session, snapshot, target, limit),
             graph_answers.cited_by_history,
+            needs_edges=isinstance(target, Cursor),
         )
 
     def references(self, target: str | Cursor, *, seconds: int = DEFAULT_SECONDS) -> References:
-        """Return every use of a symbol, each either confirmed or matched by name only."""
+        """Return every use of a symbol, each with how sure it is."""
         seconds = _checked_seconds(seconds)
-        return self._session.answer(
+        return self._session.graph_answer(
             lambda snapshot: graph_answers.references(self._session, snapshot, target, seconds),
             graph_answers.cited_by_references,
         )
@@ -291,7 +290,7 @@ class RepoMap:
     def path(self, from_: PathArgument, to: PathArgument) -> Chain:
         """Return the shortest chain of imports between two files, folders, or the files of two symbols."""
         names = checked_path("from", from_), checked_path("to", to)
-        return self._session.answer(
+        return self._session.graph_answer(
             lambda snapshot: graph_answers.chain(self._session, snapshot, names), graph_answers.cited_by_chain
         )
 
@@ -300,7 +299,7 @@ class RepoMap:
         query = checked_text("query", query)
         if kind is not None:
             checked_choice("kind", kind, ENTRY_KINDS)
-        return self._session.answer(
+        return self._session.graph_answer(
             lambda snapshot: list_entries(snapshot, query, kind), graph_answers.cited_by_entries
         )
 
@@ -316,7 +315,7 @@ class RepoMap:
         start = from_ if isinstance(from_, Cursor) else checked_path("from", from_)
         names = start, None if to is None else checked_path("to", to)
         callers, depth = checked_flag("callers", callers), _checked_depth(depth)
-        return self._session.answer(
+        return self._session.graph_answer(
             lambda snapshot: graph_answers.calls(self._session, snapshot, *names, depth, callers=callers),
             graph_answers.cited_by_trace,
         )
@@ -348,7 +347,7 @@ class RepoMap:
         budget = checked_count("max_tokens", max_tokens, MOST_TOKENS, LEAST_TOKENS)
         given = () if focus is None else focus if isinstance(focus, list | tuple) else (focus,)
         names = [self._session.relative(name, "focus") for name in given if name != ""]
-        return self._session.answer(
+        return self._session.graph_answer(
             lambda snapshot: outline_of(snapshot, budget, focus_named(snapshot, names)), lambda both: both[1]
         )[0]
 

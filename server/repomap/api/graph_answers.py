@@ -9,14 +9,22 @@ from repomap.base.errors import InvalidRequestError
 from repomap.base.wire import Encoding, code_points
 from repomap.graph.diagram import Diagram
 from repomap.graph.entries import Entries
-from repomap.graph.file_graph import file_graph
 from repomap.graph.history import History, history_of, recently_changed_with
 from repomap.graph.impact import Impact
+from repomap.graph.inference import Inference
 from repomap.graph.listing import Graph
-from repomap.graph.names.inference import Inference
 from repomap.graph.paths import Chain, shortest_chain
 from repomap.graph.references import References, list_references
-from repomap.graph.targets import Place, Target, module_of, place_at, place_under_cursor, places_named, target_of
+from repomap.graph.targets import (
+    Place,
+    Target,
+    module_of,
+    place_at,
+    place_under_cursor,
+    places_named,
+    skipped_node,
+    target_of,
+)
 from repomap.graph.trace import Trace, places_to_trace, trace
 from repomap.graph.wording import listed
 from repomap.index.lookup import indexed_file
@@ -38,12 +46,14 @@ def impact(
 ) -> Impact:
     from repomap.context.reach import impact_of_rule, rule_named, with_documents
     from repomap.graph.impact.report import impact_of
+    from repomap.graph.impact.starts import start_at
 
     with _inference(session, snapshot, seconds) as inference:
         if isinstance(target, str) and (rule := rule_named(snapshot, checked_text("target", target))):
             return impact_of_rule(snapshot, rule, depth, inference)
-        found, places = _find(session, snapshot, target, inference)
-        result = with_documents(snapshot, impact_of(snapshot, found, places, depth, inference))
+        found, places = _find(session, snapshot, target, inference, with_skipped=True)
+        starts = [start_at(snapshot, place) for place in places]
+        result = with_documents(snapshot, impact_of(snapshot, found, starts, depth, inference))
     if found.path in snapshot.files:
         result = dataclasses.replace(result, changed_with=recently_changed_with(snapshot, session.root, [found.path]))
     if isinstance(target, Cursor) and not found.symbol:
@@ -54,13 +64,17 @@ def impact(
 
 def tests_for(session: Session, snapshot: Snapshot, target: PathArgument | Cursor, depth: int | None) -> Impact:
     from repomap.context.reach import places_bound_to, rule_named
+    from repomap.graph.impact.starts import start_at
     from repomap.graph.impact.test_report import tests_to_run
 
+    places: Sequence[Place]
     if isinstance(target, str) and (rule := rule_named(snapshot, checked_text("target", target))):
         found = Target(rule.document, rule.id, snapshot.location(rule.document, rule.line))
-        return tests_to_run(snapshot, found, list(places_bound_to(snapshot, rule)) or [Place(rule.document)], depth)
-    with _inference(session, snapshot, 0) as inference:
-        return tests_to_run(snapshot, *_find(session, snapshot, target, inference), depth)
+        places = list(places_bound_to(snapshot, rule)) or [Place(rule.document)]
+    else:
+        with _inference(session, snapshot, 0) as inference:
+            found, places = _find(session, snapshot, target, inference, with_skipped=True)
+    return tests_to_run(snapshot, found, [start_at(snapshot, place) for place in places], depth)
 
 
 def impact_of_changes(
@@ -72,20 +86,19 @@ def impact_of_changes(
     from repomap.graph.impact.test_report import tests_to_run
 
     changes, nothing = changes_since(snapshot, session.root, revision), Target("", "", None)
-    # With what was deleted put back, the imports and uses that still name it resolve.
-    with snapshot.with_files(changes.restored) as restored, _inference(session, restored, seconds) as inference:
-        if tests:
-            result = tests_to_run(restored, nothing, changes.places, depth, changes.gone, list(changes.skipped))
-        else:
-            result = impact_of(restored, nothing, changes.places, depth, inference, changes.gone)
-    targets = tuple(target_of(snapshot, place, is_gone=place in changes.gone) for place in changes.places)
+    if tests:
+        result = tests_to_run(snapshot, nothing, changes.starts, depth, list(changes.skipped))
+    else:
+        with _inference(session, snapshot, seconds) as inference:
+            result = impact_of(snapshot, nothing, changes.starts, depth, inference)
+    targets = tuple(start.target for start in changes.starts)
     notice = result.notice if targets else f"No indexed file differs from {revision}."
     if skipped := [f"{path} ({reason})" for path, reason in changes.skipped.items()]:
         notice = f"{notice} Modified, but not indexed and so not followed: {listed(skipped)}.".lstrip()
-    result = dataclasses.replace(result, changes=targets, notice=notice, coverage=file_graph(snapshot).coverage)
+    result = dataclasses.replace(result, changes=targets, notice=notice, complete=result.complete and not skipped)
     if tests:
         return result
-    paths = list(dict.fromkeys(place.path for place in changes.places if place.path in snapshot.files))
+    paths = list(dict.fromkeys(each.path for each in targets if each.path in snapshot.files))
     result = dataclasses.replace(result, changed_with=recently_changed_with(snapshot, session.root, paths))
     return with_documents(snapshot, result)
 
@@ -147,7 +160,11 @@ def cited_by_diagram(diagram: Diagram) -> list[str]:
 
 def cited_by_impact(impact: Impact) -> Iterable[str]:
     rows = (*impact.dependents, *impact.dependencies, *impact.tests, *impact.documents)
-    locations = [*(row.location for row in rows), *(each.location for each in (impact.target, *impact.changes))]
+    locations = [
+        *(row.location for row in rows),
+        *(gap.location for gap in impact.gaps),
+        *(each.location for each in (impact.target, *impact.changes)),
+    ]
     return (location.path for location in locations if location)
 
 
@@ -156,7 +173,7 @@ def cited_by_history(found: History) -> list[str]:
 
 
 def cited_by_references(found: References) -> list[str]:
-    return [found.target.path, *(each.path for each in found.references)]
+    return [found.target.path, *(each.path for each in (*found.references, *found.unexplained))]
 
 
 def cited_by_chain(chain: Chain) -> list[str]:
@@ -164,7 +181,12 @@ def cited_by_chain(chain: Chain) -> list[str]:
 
 
 def _find(
-    session: Session, snapshot: Snapshot, target: PathArgument | Cursor, inference: Inference
+    session: Session,
+    snapshot: Snapshot,
+    target: PathArgument | Cursor,
+    inference: Inference,
+    *,
+    with_skipped: bool = False,
 ) -> tuple[Target, Sequence[Place]]:
     """Return what an answer is about, and the places from which it starts."""
     if isinstance(target, Cursor):
@@ -175,7 +197,10 @@ def _find(
         place = place_under_cursor(snapshot, file.path, line, column, inference)
         return target_of(snapshot, place), [place]
     name = checked_path("target", target)
-    places = places_named(snapshot, name, session.relative)
+    skipped = (
+        skipped_node(snapshot, session.relative(name)) if with_skipped and (session.root / name).is_file() else None
+    )
+    places = [skipped] if skipped else places_named(snapshot, name, session.relative)
     found = target_of(snapshot, places[0])
     is_folder = places[0].symbol is None and (session.root / name).is_dir()
     return dataclasses.replace(found, path=session.relative(name)) if is_folder else found, places

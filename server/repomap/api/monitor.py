@@ -84,6 +84,8 @@ class StatusMonitor:
                 return Activity("failed", str(updater.failure))
             if updater.lacks_late_rows:
                 return Activity("embedding", "Reading translations, and preparing the texts to embed")
+            if self._session.edges.is_in_background and (words_only or vectors is None or vectors.state != "embedding"):
+                return Activity("embedding", "Working out who uses what")
         if words_only or self._session.settings.words_only:
             return Activity("ready", "Searching by words only, as `words_only` asks.")
         if vectors is None:

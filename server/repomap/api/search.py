@@ -19,6 +19,7 @@ from repomap.graph.users import main_users
 from repomap.history import CommitSearch
 from repomap.index.lookup import indexed_file, skipped_entry
 from repomap.index.snapshot import Snapshot
+from repomap.resolve.current import is_quick_to_resolve
 from repomap.search import glossary
 from repomap.search.question import Question, read_question
 from repomap.search.results import Answer, Coverage, Hit, SymbolHit
@@ -34,6 +35,7 @@ _INDEXING_TIMEOUT_SECONDS = 3.0  # then a server answers from what it has indexe
 _HITS_WITH_USERS = 3
 _NEARLY_ALL = 0.98  # of the vectors: saving a file must not change what counts as absent
 _QUIET_SECONDS = 0.5  # lets the first answer, or a burst of saves, go first
+_LATE_USERS = "The users of the hits are still being worked out."
 _LATE_ROWS = "Translations are still being read."
 
 _Find = Callable[[Snapshot, Scope, SemanticClient | None, Progress | None], Findings]
@@ -137,7 +139,7 @@ class Search:
     def _answer(self, find: _Find, options: SearchOptions) -> Answer:
         words_only = options.words_only or self._session.settings.words_only
         if options.wait:
-            self._session.answer(lambda _: None if words_only else self._embeddings.sync(again=True))
+            self._session.answer(lambda _: None if words_only else self._embeddings.sync(again=True), needs_edges=True)
             self.history.refresh(wait=True)
             self._monitor.wait_until_ready(words_only=words_only)
 
@@ -149,12 +151,15 @@ class Search:
             chunks, embeddable, _ = snapshot.stored.totals
             embedded = embedded_count(vectors, embeddable) if findings.used_meaning or not findings.hits else 0
             coverage = Coverage(len(snapshot.files), chunks, embedded, embeddable)
+            wants_users = not findings.absence and any(hit.symbol for hit in findings.hits[:_HITS_WITH_USERS])
+            has_users = wants_users and not snapshot.stored.is_partial and is_quick_to_resolve(snapshot)
             hits = tuple(
-                _with_users(snapshot, hit) if rank < _HITS_WITH_USERS and not findings.absence else hit
+                _with_users(snapshot, hit) if rank < _HITS_WITH_USERS and has_users else hit
                 for rank, hit in enumerate(findings.hits)
             )
             absence = _nothing_in_scope(snapshot, options) if scope.paths == frozenset() else findings.absence
-            late = _LATE_ROWS if snapshot.stored.lacks_late_rows and activity.state != "indexing" else ""
+            pending = [_LATE_ROWS] * snapshot.stored.lacks_late_rows + [_LATE_USERS] * (wants_users and not has_users)
+            late = " ".join(pending) if activity.state != "indexing" else ""
             notice = " ".join(filter(None, (findings.remark, _notice(absence, activity, coverage, words_only), late)))
             return Answer(not findings.absence, hits, coverage, activity.state, notice)
 

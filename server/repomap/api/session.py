@@ -8,15 +8,16 @@ from pathlib import Path
 from typing import TypeVar
 
 from repomap.api.cache import remove_vanished
+from repomap.api.edges import EdgeKeeper
 from repomap.api.status import Activity
 from repomap.base.checks import checked_text
 from repomap.base.errors import RepoMapError, UnknownTargetError
+from repomap.base.phases import phase
 from repomap.base.settings import Settings
 from repomap.index import database
 from repomap.index.analysis import Analysis
 from repomap.index.snapshot import Snapshot
 from repomap.index.updater import IndexUpdater
-from repomap.index.uses_prefetch import UsesPrefetch
 from repomap.index.workspace_index import WorkspaceIndex
 
 T = TypeVar("T")
@@ -34,10 +35,7 @@ class Session:
         self.updater: IndexUpdater | None = None  # set by `watch`
         self.indexing = Activity("indexing", "Reading the files")  # the progress of the latest sync
         self.on_progress = on_progress
-        self.index.on_uses_progress = lambda *done: self.on_progress(
-            Activity("indexing", "Reading what the code uses", *done)
-        )
-        self._prefetch = UsesPrefetch(self.index)
+        self.edges = EdgeKeeper(self.index, settings.threads, self.report_progress)
         self._has_pruned_cache = False
         self._answering: list[int] = []  # the threads that are in `answer`
 
@@ -46,14 +44,12 @@ class Session:
 
         def changed() -> None:
             on_change()
-            self._prefetch.start()
             self._prune_cache()
 
-        self.updater = IndexUpdater(self.index, self.report_progress, changed, self.is_answering)
+        self.updater = IndexUpdater(self.index, self.report_progress, changed, self.edges.catch_up, self.is_answering)
         self.updater.start()
 
     def close(self) -> None:
-        self._prefetch.close()
         self.index.close()
         if self.updater:
             self.updater.close()
@@ -63,23 +59,33 @@ class Session:
         compute: Callable[[Snapshot], T],
         cited: Callable[[T], Iterable[str]] = lambda _: (),
         timeout: float | None = None,
+        *,
+        needs_edges: bool = False,
     ) -> T:
         """Return `compute` of a fresh snapshot; start over if a `cited` file has changed or the index is damaged.
 
         Under `watch`, after `timeout` seconds it uses an index that is still being written. Cited files that have
-        changed are then read from the disk and laid over it.
+        changed are then read from the disk and laid over it. With `needs_edges`, a graph that is far behind is first
+        stored, with progress.
         """
         self._answering.append(thread := threading.get_ident())
         try:
-            return self._fresh_answer(compute, cited, timeout)
+            return self._fresh_answer(compute, cited, timeout, needs_edges)
         finally:
             self._answering.remove(thread)
+
+    def graph_answer(self, compute: Callable[[Snapshot], T], cited: Callable[[T], Iterable[str]] = lambda _: ()) -> T:
+        return self.answer(compute, cited, needs_edges=True)
 
     def is_answering(self) -> bool:
         return bool(self._answering)
 
     def _fresh_answer(
-        self, compute: Callable[[Snapshot], T], cited: Callable[[T], Iterable[str]], timeout: float | None
+        self,
+        compute: Callable[[Snapshot], T],
+        cited: Callable[[T], Iterable[str]],
+        timeout: float | None,
+        needs_edges: bool,
     ) -> T:
         self._refresh(timeout, None if self.updater is None else ())
         failures = 0
@@ -87,11 +93,14 @@ class Session:
         for attempt in range(_ATTEMPTS):
             is_settled = self.updater is None or self.updater.is_settled
             try:
+                if needs_edges or self.updater is None:
+                    self.edges.prepare(waits=needs_edges, stores_little=self.updater is None)
                 with self.index.snapshot().with_files({} if is_settled else reread) as snapshot:
                     if snapshot.stored.is_partial and is_settled:  # another process is rebuilding it
                         self._refresh(timeout, None)
                         continue
-                    result = compute(snapshot)
+                    with phase("the answer"):
+                        result = compute(snapshot)
                     outdated = self.index.outdated(snapshot, cited(result))
             except sqlite3.Error as error:
                 failures += is_settled
@@ -102,6 +111,8 @@ class Session:
                 self._refresh(timeout if is_settled else None, None)
                 continue
             if not outdated:
+                if self.updater is None and not needs_edges:
+                    self.edges.catch_up()
                 return result
             if not self._refresh(timeout if attempt < _ATTEMPTS_WITHOUT_WAITING else None, outdated):
                 reread |= {path: self.index.read_now(path) for path in outdated}
@@ -112,10 +123,10 @@ class Session:
         if self.updater:
             self.updater.notice(None, rebuild=True)
         else:
-            self.index.discard()
+            self.index.discard(self.report_progress)
 
-    def report_progress(self, done: int, total: int) -> None:
-        self.indexing = Activity("indexing", "Reading the files", done, total)
+    def report_progress(self, work: str, done: int, total: int) -> None:
+        self.indexing = Activity("indexing", work, done, total)
         self.on_progress(self.indexing)
 
     def relative(self, path: PathArgument, name: str = "path") -> str:

@@ -10,6 +10,8 @@ from pathlib import Path
 
 from repomap.files import skips
 from repomap.index.stored import Stored
+from repomap.resolve.stages.entries import ROUTES, WHOLE_WORKSPACE
+from repomap.resolve.steps import Steps
 from repomap.search.results import State
 
 _MOST_NAMED = 20
@@ -81,7 +83,9 @@ def take_inventory(stored: Stored) -> Inventory:
     for path, reason in stored.skipped.items():
         by_reason.setdefault(reason, []).append(path)
     chunks, embeddable, _ = stored.totals
-    warnings, masked = stored.warnings(), stored.masked()
+    routes = Steps(stored, {}).value(ROUTES, WHOLE_WORKSPACE)
+    gaps = {path: f"routes may be missing at line {line}: {why}" for path, line, why in routes.gaps} if routes else {}
+    warnings, masked = gaps | dict(stored.warnings()), stored.masked()
     return Inventory(
         files_by_extension=dict(extensions.most_common()),
         symbols_by_kind=stored.symbol_counts(),

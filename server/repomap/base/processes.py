@@ -7,6 +7,8 @@ import sys
 from pathlib import Path
 from typing import Any
 
+WAITING = "Waiting for process"  # how a message of progress starts, if the work is another process's
+
 _PACKAGE_PARENT = str(Path(__file__).resolve().parents[2])
 _NICENESS = 5
 _UNSAFE_VARIABLES = ("PYTHONPATH", "PYTHONSTARTUP", "PYTHONINSPECT", "VIRTUAL_ENV", "CONDA_PREFIX")

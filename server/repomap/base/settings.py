@@ -18,7 +18,6 @@ WORKSPACE_FILE = ".repomap.toml"
 _USER_ONLY_KEYS = (
     "model",
     "words_only",
-    "resident",
     "threads",
     "cache_dir",
     "secrets",
@@ -66,7 +65,6 @@ class Settings:
     problems: tuple[str, ...] = ()
     words_only: bool = False
     failure: str = ""  # why `secrets` may be incomplete, in which case no workspace is opened
-    resident: bool | None = None  # whether commands keep a workspace open in a process; None for large ones only
 
     @classmethod
     def load(cls) -> "Settings":
@@ -79,7 +77,7 @@ class Settings:
             table.problems.append(f"REPOMAP_CONFIG names {path}, which is not a file. Defaults are used.")
         model, cache_dir = table.text("model"), table.text("cache_dir")
         threads = table.count("threads") or _default_threads()
-        words_only, resident = bool(_flag(table, "words_only")), _flag(table, "resident")
+        words_only = bool(_flag(table, "words_only"))
         earlier_problems = len(table.problems)
         secrets = table.texts("secrets")
         if len(table.problems) > earlier_problems:
@@ -100,9 +98,7 @@ class Settings:
         if model.startswith("."):
             model = os.path.abspath(model)
         problems = tuple(table.problems)
-        return cls(
-            model, threads, cache, secrets, not_secrets, embedding, chat, team, problems, words_only, failure, resident
-        )
+        return cls(model, threads, cache, secrets, not_secrets, embedding, chat, team, problems, words_only, failure)
 
 
 @dataclass(frozen=True)

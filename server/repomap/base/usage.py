@@ -5,8 +5,8 @@ from typing import Literal, get_args
 
 from repomap.base.wire import Location
 
-# How sure a use is, the least first: matched by its name; by name, with more evidence; through scopes, imports and
-# declared types; by jedi.
+# How sure a use is, the least first. Two are guesses: by its name; by name, with more evidence. Two are known: through
+# scopes, imports and declared types; as an import, or by jedi.
 ConfidenceName = Literal["possible", "likely", "resolved", "confirmed"]
 CONFIDENCES: tuple[ConfidenceName, ...] = get_args(ConfidenceName)
 
@@ -19,5 +19,9 @@ class Usage:
     symbol: str  # the definition that holds the use, or ""
     text: str  # the line, stripped
     test: bool
-    confirmed: bool  # by jedi
-    confidence: ConfidenceName = "likely"
+    confidence: ConfidenceName
+
+
+def guess_mark(confidence: ConfidenceName) -> str:
+    """Return the word that marks a guess wherever one shows; "" for what is known."""
+    return confidence if confidence in ("possible", "likely") else ""

@@ -17,12 +17,9 @@ def register(commands: Commands) -> None:
 
 def _cache(invocation: Invocation) -> int:
     from repomap.api.cache import cache_report
-    from repomap.api.resident.client import stop_residents
 
     days = checked_count("--days", invocation.arguments.days, _MOST_DAYS, 0)
-    if prune := invocation.arguments.action == "prune":
-        stop_residents(invocation.settings)  # they hold indexes open
-    report = cache_report(invocation.settings, prune=prune, idle_days=days)
+    report = cache_report(invocation.settings, prune=invocation.arguments.action == "prune", idle_days=days)
     if invocation.print_json(report):
         return FINE
     line = invocation.terminal.line

@@ -6,7 +6,7 @@ import os
 from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self, cast
+from typing import TYPE_CHECKING, Any, Self
 
 from repomap.base.errors import RepoMapError
 from repomap.base.settings import Settings
@@ -47,13 +47,13 @@ class Invocation:
 
     @cached_property
     def repo(self) -> "RepoMap":
-        from repomap.api.resident.client import ResidentRepoMap  # --help and --version need none of it
+        from repomap.api.facade import RepoMap  # --help and --version need none of it
         from repomap.base.settings import WorkspaceSettings
 
-        repo = ResidentRepoMap(self.arguments.root, self.settings, self.terminal.show_progress)
+        repo = RepoMap(self.arguments.root, settings=self.settings, on_progress=self.terminal.show_progress)
         for problem in WorkspaceSettings.load(repo.root).problems:
             self.terminal.note(problem)
-        return cast("RepoMap", repo)
+        return repo
 
     def print_json(self, result: Any) -> bool:
         """Print `result` as the protocol would return it, if --json was given."""
@@ -86,6 +86,7 @@ class Commands:
         )
         parser.set_defaults(run=run)
         parser.add_argument("-C", dest="root", metavar="DIR", default=argparse.SUPPRESS, help="the workspace")
+        parser.add_argument("--verbose", action="store_true", help="show the time of each phase on standard error")
         if reports:
             parser.add_argument("--json", action="store_true", help="print what the protocol returns")
         return parser

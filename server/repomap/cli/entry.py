@@ -47,6 +47,11 @@ def run_command(argv: Sequence[str] | None) -> int:
         terminal.error("standard output is closed. To discard the output, send it to the null device.")
         return ERROR
     arguments = build_parser().parse_args(argv)
+    if arguments.verbose:
+        import logging
+
+        logging.basicConfig(format="%(message)s")
+        logging.getLogger("repomap.phases").setLevel(logging.INFO)
     gc.set_threshold(50_000, 50)  # an answer makes many objects and no cycles; collecting took a fifth of its time
     atexit.register(gc.freeze)  # freeing a large project's tables one by one takes a second
     try:

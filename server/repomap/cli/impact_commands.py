@@ -6,6 +6,7 @@ import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
+from repomap.base.usage import Usage, guess_mark
 from repomap.cli.commands import FINE, NOT_FOUND, Commands, Invocation
 
 if TYPE_CHECKING:
@@ -73,18 +74,29 @@ def _references(invocation: Invocation) -> int:
     found = invocation.repo.references(target_named(invocation, arguments.target), **_time_option(arguments))
     if not invocation.print_json(found):
         for usage in found.references:
-            marks = ["confirmed" if usage.confirmed else "by name"]
-            marks += [usage.confidence] * (usage.confidence in ("likely", "possible")) + ["test"] * usage.test
-            invocation.terminal.line(
-                *_place(invocation, usage.path, f"{usage.line}:{usage.location.column + 1}"),
-                (f"({', '.join(marks)}) ", "dim" if usage.confirmed else "yellow"),
-                (f"{usage.symbol}: " if usage.symbol else "", "bold"),
-                usage.text,
-                wrap=False,
-            )
-        none = "" if found.references else f"Nothing in the index refers to {_name(invocation, found.target)}. "
+            _print_usage(invocation, usage, guess_mark(usage.confidence))
+        for usage in () if found.references else found.unexplained:
+            _print_usage(invocation, usage, "unexplained")
+        name = _name(invocation, found.target)
+        none = f"Nothing in the index refers to {name}. " if found.complete else f"No use of {name} is known. "
+        none *= not found.references
         note_coverage(invocation, f"{none}{found.notice}".strip(), found.coverage)
     return FINE if found.references else NOT_FOUND
+
+
+def _print_usage(invocation: Invocation, usage: Usage, mark: str) -> None:
+    marks = ", ".join(filter(None, (mark, "test" * usage.test)))
+    invocation.terminal.line(
+        *_place(invocation, usage.path, f"{usage.line}:{usage.location.column + 1}"),
+        (f"({marks}) " if marks else "", "yellow" if mark else "dim"),
+        (f"{usage.symbol}: " if usage.symbol else "", "bold"),
+        usage.text,
+        wrap=False,
+    )
+
+
+def _mark(row: "ImpactRow") -> str:
+    return f"({mark}) " if (mark := guess_mark(row.confidence)) else ""
 
 
 def _path(invocation: Invocation) -> int:
@@ -161,7 +173,7 @@ def _pipe_impact(invocation: Invocation, impact: "Impact") -> None:
     for noun, rows in (groups | {"dependency": impact.dependencies}).items():
         for row in rows:
             name = _name(invocation, row) if noun == "dependency" else row.symbol
-            label = " ".join(filter(None, (noun, str(row.distance), name, "" if row.confirmed else "(by name)")))
+            label = " ".join(filter(None, (noun, str(row.distance), name, _mark(row).strip())))
             invocation.terminal.line(*_place(invocation, row.location.path, row.line), f"{label}: {row.text}")
     for case in impact.test_cases:
         invocation.terminal.line(f"test case: {case}")
@@ -196,7 +208,7 @@ def _print_rows(invocation: Invocation, title: str, rows: Sequence["ImpactRow"])
         shown = level if invocation.arguments.all else level[:_ROWS_PER_DISTANCE]
         terminal.line(("  directly" if distance <= 1 else f"  {distance} steps away", "italic"))
         for row in shown:
-            mark = ("" if row.confirmed else "(by name) ", "yellow")
+            mark = (_mark(row), "yellow")
             place = _place(invocation, row.location.path, row.line)
             if title == "Depends on":
                 spans = [(f"{_name(invocation, row)}  ", "bold"), mark, *((text, "dim") for text, _ in place)]

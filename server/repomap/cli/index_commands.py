@@ -82,10 +82,9 @@ def _status(invocation: Invocation) -> int:
 
 
 def _stop(invocation: Invocation) -> int:
-    from repomap.api.resident.client import stop_residents
     from repomap.semantic import stop_worker
 
-    stopped = stop_residents(invocation.settings) | stop_worker(invocation.settings)
+    stopped = stop_worker(invocation.settings)
     if not invocation.print_json({"stopped": stopped}):
         invocation.terminal.line("The worker has stopped." if stopped else "No worker is running.")
     return FINE

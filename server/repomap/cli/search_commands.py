@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from repomap.base.decoding import decode
 from repomap.base.errors import InvalidRequestError
 from repomap.base.limits import MAX_QUESTION_CHARS
+from repomap.base.usage import guess_mark
 from repomap.cli.commands import FINE, NOT_FOUND, Commands, Invocation
 from repomap.files.text import is_binary
 
@@ -144,7 +145,7 @@ def _print_hit(invocation: Invocation, hit: "Hit") -> None:
     terminal.line((f"  {hit.why}", "italic"), wrap=False)
     terminal.code(hit.preview, hit.path, hit.preview_line, hit.location.line)
     for user in hit.users:
-        marks = ", ".join(mark for mark, applies in (("test", user.test), ("by name", not user.confirmed)) if applies)
+        marks = ", ".join(filter(None, ("test" * user.test, guess_mark(user.confidence))))
         place = f"{invocation.shown(user.path)}:{user.line}"
         terminal.line((f"  used by {place}  {user.symbol}{f' ({marks})' if marks else ''}", "dim"), wrap=False)
     terminal.line()

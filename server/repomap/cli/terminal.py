@@ -9,6 +9,8 @@ import time
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from repomap.base.processes import WAITING
+
 if TYPE_CHECKING:
     from rich.console import Console
     from rich.progress import Progress
@@ -42,6 +44,7 @@ class Terminal:
         self.is_interactive = sys.stdout.isatty()
         self._started = time.monotonic()
         self._progress: Progress | None = None
+        self._announced: set[str] = set()
 
     def write(self, text: str) -> None:
         """Print plain text of any number of lines."""
@@ -87,7 +90,12 @@ class Terminal:
         self.note(f"repomap: {message}")
 
     def show_progress(self, activity: "Activity") -> None:
-        if not sys.stderr.isatty() or time.monotonic() - self._started < _QUIET_SECONDS:
+        if time.monotonic() - self._started < _QUIET_SECONDS:
+            return
+        if not sys.stderr.isatty():  # no bar, but a wait for another process must not look like a hang
+            if activity.message.startswith(WAITING) and activity.message not in self._announced:
+                self._announced.add(activity.message)
+                self.note(activity.message)
             return
         progress = self._progress or self._start_progress()
         description = printable(activity.message)

@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from repomap.base.usage import guess_mark
 from repomap.cli.commands import FINE, NOT_FOUND, Commands, Invocation
 from repomap.cli.impact_commands import target_named
 
@@ -63,6 +64,7 @@ def _trace(invocation: Invocation) -> int:
                 "  " * step.depth,
                 (f"{step.kind} " * (step.kind not in ("start", "call")), "dim"),
                 (title_of(step), "bold"),
+                (f" ({mark})" if (mark := guess_mark(step.confidence)) else "", "yellow"),
                 (f"  {invocation.shown(step.path)}:{step.line}", "magenta"),
                 (f"  in {name_of(step.definition.path)}" * _is_elsewhere(step), "dim"),
                 (f"  +{step.folded} folded" * bool(step.folded), "dim"),

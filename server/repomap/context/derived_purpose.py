@@ -8,11 +8,10 @@ from collections.abc import Iterator, Sequence
 from repomap.context.entry_points import path_prefixes, starts_by_file
 from repomap.frameworks.queries import queries_in
 from repomap.frameworks.stock import is_stock, is_ui_kit
-from repomap.graph.wiring import wires_from
-from repomap.index.project import SnapshotProject
 from repomap.index.snapshot import Snapshot
 from repomap.languages.model import CALLABLE_KINDS, TYPE_KINDS, Symbol
 from repomap.languages.workspace import folder_of, name_of
+from repomap.resolve.current import graph_of, routes_by_node
 
 _MOST_NAMES = 5
 _MOST_READ = 200  # files of one module
@@ -34,10 +33,10 @@ def _clauses(snapshot: Snapshot, module: str, paths: Sequence[str]) -> Iterator[
     def is_much(count: int) -> bool:
         return 3 * count >= len(paths)
 
-    project, parts = snapshot.memo(SnapshotProject), _parts(snapshot, paths)
-    if all(is_stock(project, path) for path in paths if snapshot.symbols(path)) and is_stock(project, paths[0]):
+    read, parts = snapshot.text, _parts(snapshot, paths)
+    if all(is_stock(path, read) for path in paths if snapshot.symbols(path)) and is_stock(paths[0], read):
         is_migration = "migrat" in paths[0]
-        kind = "components of a UI kit" if is_ui_kit(project, paths[0]) else f"generated or bundled code: {parts}"
+        kind = "components of a UI kit" if is_ui_kit(paths[0], read) else f"generated or bundled code: {parts}"
         yield "database migrations" if is_migration else kind
         return
     if all(tools := [_TOOL_SETTINGS.fullmatch(name_of(path)) for path in paths]):
@@ -57,7 +56,8 @@ def _clauses(snapshot: Snapshot, module: str, paths: Sequence[str]) -> Iterator[
     if is_much(len({start.handler.path for start in starts})):
         yield from doings
         return
-    sent = {path: [w.route for w in wires_from(snapshot, path) if w.route and w.is_sent] for path in paths}
+    owned, routes_at = graph_of(snapshot).owned_by(paths), routes_by_node(snapshot)
+    sent = {path: [routes_at[edge.target][0] for edge in owned[path] if edge.kind == "request"] for path in paths}
     symbols = [symbol for path in paths for symbol in snapshot.symbols(path)]
     if 2 * sum(path.endswith(_COMPONENT_FILES) for path in paths) > len(paths):
         yield f"UI components: {parts}"

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from repomap.frameworks.model import Defined, Route
 from repomap.graph.entries import ENTRY_KINDS
-from repomap.index.entry_points import entry_points
-from repomap.index.routes import handler_of, route_table
 from repomap.index.snapshot import Snapshot, per_snapshot
+from repomap.resolve.current import entry_points, route_table
+from repomap.resolve.stages.entries import handler_of
 
 _FIXED_STEP = re.compile(r"[\w.…-]+")
 _PLAIN_STEP = re.compile(r"api|rest|v?\d+|…")

@@ -8,7 +8,6 @@ from repomap.context.entry_points import product_starts
 from repomap.context.file_usage import FileUsage, usages_by
 from repomap.frameworks.stock import is_stock
 from repomap.index.analysis import File
-from repomap.index.project import SnapshotProject
 from repomap.index.snapshot import Snapshot
 from repomap.languages import PROGRAMMING_LANGUAGES
 
@@ -20,7 +19,6 @@ _ENTRY_LIFT = 6  # a file with entry points gets up to this many times its share
 _STOCK = 0.05  # what is left of the rank of generated code and of a UI kit
 _BARE_IMPORT = 0.5  # the weight of an import whose names show nowhere; one used name weighs 1
 _OUTSIDE_USE = 0.7  # a use in a test or an example, against one in an average file
-_MOST_OUTSIDE_LINES = 150_000
 
 
 def code_files(snapshot: Snapshot) -> list[File]:
@@ -105,7 +103,7 @@ def _source_files(snapshot: Snapshot) -> dict[str, None]:
 
 
 def _stock_files(snapshot: Snapshot) -> set[str]:
-    return {path for path in source_files(snapshot) if is_stock(snapshot.memo(SnapshotProject), path)}
+    return {path for path in source_files(snapshot) if is_stock(path, snapshot.text)}
 
 
 def source_usages(snapshot: Snapshot) -> dict[str, list[FileUsage]]:
@@ -114,10 +112,9 @@ def source_usages(snapshot: Snapshot) -> dict[str, list[FileUsage]]:
 
 
 def outside_usages(snapshot: Snapshot) -> dict[str, list[FileUsage]]:
-    """Return how tests and examples use each file, unless they are too long to read for a ranking."""
+    """Return how tests and examples use each file."""
     files = [file for file in code_files(snapshot) if file.role in ("test", "example")]
-    is_short = sum(file.lines for file in files) <= _MOST_OUTSIDE_LINES
-    return usages_by(snapshot, [file.path for file in files if is_short and file.path not in source_files(snapshot)])
+    return usages_by(snapshot, [file.path for file in files if file.path not in source_files(snapshot)])
 
 
 def _usages_among(snapshot: Snapshot, paths: Collection[str]) -> dict[str, list[FileUsage]]:

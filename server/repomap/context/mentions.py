@@ -10,7 +10,7 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from repomap.context.documents import documents, is_map, prose_lines
-from repomap.graph.names.definitions import is_declaration_file
+from repomap.index.outline import is_declaration_file
 from repomap.index.snapshot import Snapshot
 from repomap.languages.model import Symbol
 

@@ -9,7 +9,7 @@ from repomap.context.derived_purpose import derived_purpose
 from repomap.context.importance import code_files, source_files, source_usages
 from repomap.context.purpose import purpose_of
 from repomap.graph.diagram import Module
-from repomap.graph.names.definitions import owner_of
+from repomap.index.outline import owner_of
 from repomap.index.snapshot import Snapshot
 from repomap.languages.workspace import folder_of, folders_above
 

@@ -12,14 +12,15 @@ from repomap.context.mentions import mentions_in, mentions_of_path
 from repomap.context.related_tests import tests_citing, tests_using
 from repomap.context.requirements import Requirement, citations, key_of, looks_like_id, requirements
 from repomap.context.targets import code_within
-from repomap.graph.file_graph import file_graph
+from repomap.graph.file_graph import import_coverage
 from repomap.graph.impact import Impact, ImpactRow
 from repomap.graph.impact.report import impact_of
-from repomap.graph.names.definitions import is_test
-from repomap.graph.names.inference import Inference
+from repomap.graph.impact.starts import start_at
+from repomap.graph.inference import Inference
 from repomap.graph.targets import Place, Target, place_at, target_of
 from repomap.graph.wording import excerpt
 from repomap.index.lookup import nearest, suggestion
+from repomap.index.outline import is_test
 from repomap.index.snapshot import Snapshot
 
 _MOST_PLACES = 40  # of a folder or a diff; documents and tests are looked up for these
@@ -59,8 +60,8 @@ def impact_of_rule(snapshot: Snapshot, rule: Requirement, depth: int | None, inf
     near = [_row(snapshot, target_of(snapshot, place), at, rule.document) for place, at in bound.items()]
 
     target = Target(rule.document, rule.id, snapshot.location(rule.document, rule.line))
-    starts = [place for place, row in zip(bound, near, strict=True) if not row.test]
-    beyond = Impact(target, (), (), (), file_graph(snapshot).coverage, "", complete=not starts)
+    starts = [start_at(snapshot, place) for place, row in zip(bound, near, strict=True) if not row.test]
+    beyond = Impact(target, (), (), (), import_coverage(snapshot), "", complete=not starts)
     if starts and depth != 1:
         beyond = impact_of(snapshot, target, starts, depth and depth - 1, inference)
     listed = {(row.path, row.symbol) for row in near}
@@ -136,4 +137,4 @@ def _rule_row(snapshot: Snapshot, rule: Requirement, via: str) -> ImpactRow:
 
 def _row(snapshot: Snapshot, what: Target, at: Location, via: str) -> ImpactRow:
     test = is_test(snapshot, what.path, what.symbol)
-    return ImpactRow(what.path, at.line, at, excerpt(at.line_text), what.symbol, 1, via, test, confirmed=True)
+    return ImpactRow(what.path, at.line, at, excerpt(at.line_text), what.symbol, 1, via, test)

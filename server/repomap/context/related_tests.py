@@ -4,16 +4,17 @@ from collections import Counter
 from collections.abc import Collection
 from typing import NamedTuple
 
+from repomap.context.file_usage import uses_of_file
 from repomap.context.ordering import varied
 from repomap.context.requirements import Requirement, citations, key_of, requirements
 from repomap.graph.importers import importers_of
-from repomap.graph.names.definitions import outline_of
-from repomap.graph.names.file_users import uses_of_file
-from repomap.graph.test_cases import tests_in
+from repomap.index.outline import outline_of
 from repomap.index.snapshot import Snapshot
 from repomap.index.terms import parts, stem
+from repomap.index.test_cases import tests_in
 from repomap.languages.model import Symbol
 from repomap.languages.visibility import is_local
+from repomap.resolve.nodes import name_of_node
 
 
 class RelatedTest(NamedTuple):
@@ -74,12 +75,12 @@ def _tests_using(snapshot: Snapshot, path: str, wanted: Collection[Symbol] | Non
     symbols = outline_of(snapshot, path).symbols
     names = {s.qualified_name for s in (symbols if wanted is None else wanted) if not is_local(s, symbols)}
     used: dict[tuple[str, Symbol], set[str]] = {}
-    for definition, referrer in uses_of_file(snapshot, path):
-        is_own_helper = referrer.path == path and snapshot.files[path].role == "test"
-        if definition.symbol.qualified_name in names and not is_own_helper and tests_in(snapshot, referrer.path):
-            unit = outline_of(snapshot, referrer.path).unit_at(referrer.use.line)
-            if unit and unit in tests_in(snapshot, referrer.path):
-                used.setdefault((referrer.path, unit), set()).add(definition.symbol.qualified_name)
+    for edge in uses_of_file(snapshot, path):
+        is_own_helper = edge.path == path and snapshot.files[path].role == "test"
+        if (name := name_of_node(edge.target)) in names and not is_own_helper and tests_in(snapshot, edge.path):
+            units = (outline_of(snapshot, edge.path).unit_at(at.line) for at in edge.positions())
+            for unit in (each for each in units if each and each in tests_in(snapshot, edge.path)):
+                used.setdefault((edge.path, unit), set()).add(name)
     in_order = sorted(used, key=lambda key: (key[0], key[1].start_line))
     return [
         RelatedTest(tests_in(snapshot, file)[test], file, test, frozenset(used[file, test])) for file, test in in_order

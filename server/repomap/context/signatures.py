@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from repomap.context.packing import Line
 from repomap.context.wording import clipped, one_line
-from repomap.graph.names.definitions import rules_for
+from repomap.index.outline import rules_for
 from repomap.index.snapshot import Snapshot
 from repomap.languages.model import Symbol
 from repomap.languages.visibility import is_local, public_flags

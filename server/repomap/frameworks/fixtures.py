@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from repomap.frameworks.dotted_names import definition_named
-from repomap.frameworks.model import Project, Wire
+from repomap.frameworks.model import FileFixtures, Fixture, Project, Wire
 from repomap.languages.model import Symbol
 from repomap.languages.testing import is_test_case
 from repomap.languages.workspace import folder_of, folders_above, join, name_of
@@ -30,6 +30,22 @@ def shared_below(path: str) -> str | None:
     return folder_of(path) if name_of(path) == "conftest.py" else None
 
 
+def shared_with(path: str) -> list[str]:
+    """Return the files that a test loads without importing them, if they are there. The nearest comes first."""
+    return [join(folder, "conftest.py") for folder in folders_above(path)] if path.endswith(".py") else []
+
+
+def fixtures_in(text: str, symbols: Sequence[Symbol]) -> FileFixtures:
+    plugins = [name for names in _PLUGINS.findall(text) for name in re.findall(r"[\w.]+", names)]
+    lines, declared = text.split("\n") if symbols and _FIXTURE.search(text) else [], {}
+    for symbol in symbols if lines else ():
+        decorators = "\n".join(lines[symbol.start_line - 1 : symbol.name_line - 1])
+        if _FIXTURE.search(decorators):
+            name = named[1] if (named := _OWN_NAME.search(decorators)) else symbol.name
+            declared[name] = Fixture(symbol, "autouse=True" in decorators.replace(" ", ""))
+    return FileFixtures(plugins, declared)
+
+
 def set_up_wires(path: str, symbols: Sequence[Symbol]) -> list[Wire]:
     """Return a wire from each test in a file of tests to the set-up methods beside it."""
     set_ups: dict[int, list[Symbol]] = {}
@@ -43,10 +59,10 @@ def set_up_wires(path: str, symbols: Sequence[Symbol]) -> list[Wire]:
 def fixture_wires(project: Project, path: str) -> list[Wire]:
     """Return a wire from each test and fixture in a file to the fixtures that pytest hands it."""
     file = project.files[path]
-    if (file.role, file.language) != ("test", "python") or not project.derived(_has_fixtures):
+    if (file.role, file.language) != ("test", "python"):
         return []
     outer: _Fixtures = {}
-    for holder in reversed([join(folder, "conftest.py") for folder in folders_above(path)]):
+    for holder in reversed(shared_with(path)):
         if holder in project.files and holder != path:
             outer |= project.derived(_offered, holder)
     if not (visible := outer | _offered(project, path)):
@@ -67,41 +83,19 @@ def fixture_wires(project: Project, path: str) -> list[Wire]:
     return wires
 
 
-def _has_fixtures(project: Project) -> bool:
-    return bool(project.by_file(_may_offer))
-
-
-def _may_offer(project: Project, path: str) -> bool:
-    file = project.files[path]
-    is_loaded = (file.role, file.language) == ("test", "python") or shared_below(path) is not None
-    text = project.text(path) if is_loaded else ""
-    return "pytest_plugins" in text or _has_fixture_decorator(text)
-
-
-def _has_fixture_decorator(text: str) -> bool:
-    return "fixture" in text and bool(_FIXTURE.search(text))  # the word is much quicker to rule out than the pattern
-
-
 def _offered(project: Project, path: str) -> _Fixtures:
     """Return the fixtures that a file defines, imports from other tests' files, or loads as plugins."""
-    names = (name for names in _PLUGINS.findall(project.text(path)) for name in re.findall(r"[\w.]+", names))
+    names = project.fixtures(path).plugins
     plugins = [found[0] for name in names if (found := definition_named(project, name, path))]
     offered: _Fixtures = {}
     for plugin in plugins:
-        offered |= project.derived(_fixtures, plugin)
+        offered |= _fixtures(project, plugin)
     for link in project.links(path):
         if link.target in project.files and project.files[link.target].role == "test":
-            theirs = project.derived(_fixtures, link.target).items()
+            theirs = _fixtures(project, link.target).items()
             offered |= {name: each for name, each in theirs if not link.names or each[1].name in link.names}
     return offered | _fixtures(project, path)
 
 
 def _fixtures(project: Project, path: str) -> _Fixtures:
-    text, found = project.text(path), {}
-    lines = text.split("\n") if _has_fixture_decorator(text) else []
-    for symbol in project.symbols(path) if lines else ():
-        decorators = "\n".join(lines[symbol.start_line - 1 : symbol.name_line - 1])
-        if _FIXTURE.search(decorators):
-            name = named[1] if (named := _OWN_NAME.search(decorators)) else symbol.name
-            found[name] = (path, symbol, "autouse=True" in decorators.replace(" ", ""))
-    return found
+    return {name: (path, *fixture) for name, fixture in project.fixtures(path).declared.items()}

@@ -37,6 +37,18 @@ _INJECTION = re.compile(
 )
 _FOLLOWS_REDIRECTS = re.compile(r"follow(?:_redirects)?\s*=\s*True|follow_redirect!|followRedirect|followingRedirects")
 _RAILS_VIEW = re.compile(r"((?:.*/)?app)/views/(.+)/(\w+)\.[\w.+]*(?:erb|haml|slim|builder)")
+_SETTING_BY_NAME = re.compile(r"""attr\(\s*settings,\s*["']([A-Z]\w*)""")
+_OVERRIDDEN_SETTINGS = re.compile(r"settings\((?<=[._]settings\()(?:[^()]|\([^()]*\)){0,2000}")
+_KEYWORD = re.compile(r"\b([A-Z][A-Z\d_]+)=")
+_PYTHON_STATEMENT = re.compile(
+    r"^(?:@(?!\w*dataclass|[\w.]*(?:cache|overload|contextmanager))|[\w.]+\(|\w+[.\[][^\n=]*=)", re.M
+)
+_ENGINES = {
+    "ruby": (".erb", ".haml", ".slim"),
+    "javascript": (".component.html", ".ejs", ".njk"),
+    "php": (".twig",),
+    "python": (".py",),
+}
 _STAND_IN = re.compile(r"(?i)patch|mock|stub")
 
 
@@ -67,6 +79,24 @@ def is_settings_module(path: str) -> bool:
     return path.endswith(".py") and "settings" in path
 
 
+def holds_settings(name: str) -> bool:
+    """Return whether an object of this name offers the constants of a settings module, as Django's does."""
+    return name.endswith("settings")
+
+
+def settings_named_in(text: str) -> Iterator[tuple[int, str]]:
+    """Yield the offset and the name of each setting that code reads with `getattr`, or that a test overrides."""
+    if "settings" in text:
+        yield from ((found.start(1), found[1]) for found in _SETTING_BY_NAME.finditer(text))
+        for call in _OVERRIDDEN_SETTINGS.finditer(text):
+            yield from ((found.start(1), found[1]) for found in _KEYWORD.finditer(text, *call.span()))
+
+
+def acts_on_import(language: str, text: str) -> bool:
+    """Return whether loading a Python module does more than define names: it calls, registers or assigns to others."""
+    return language == "python" and bool(_PYTHON_STATEMENT.search(text))
+
+
 def only_checks_type(before: str) -> bool:
     """Return whether a type's name after this text is tested for, and so makes no instance."""
     return bool(_TYPE_CHECK.search(before[-100:]))
@@ -86,8 +116,9 @@ def redirects(text: str) -> bool:
     return "redirect" in text.lower()
 
 
-def follows_redirects(line: str) -> bool:
-    return bool(_FOLLOWS_REDIRECTS.search(line))
+def followed_redirects(text: str) -> list[int]:
+    """Return the offsets at which a test has its client follow redirects."""
+    return [found.start() for found in _FOLLOWS_REDIRECTS.finditer(text)] if "follow" in text else []
 
 
 def replaces_what_it_names(line: str) -> bool:
@@ -105,13 +136,17 @@ def rendered_by_convention(path: str) -> tuple[list[str], str] | None:
     )
 
 
-def names_for_templates(path: str, symbol: Symbol, decorators: str, *, is_member: bool) -> list[str]:
-    """Return how templates may spell a definition: a tag or a filter by its name, and a member after a dot."""
-    if _TEMPLATE_HELPER.search(decorators):
+def names_as_helper(path: str, symbol: Symbol, decorators: str, *, is_member: bool) -> list[str]:
+    """Return the names under which templates may use a definition as a tag, a filter or a helper."""
+    if decorators and _TEMPLATE_HELPER.search(decorators):
         return [*_GIVEN_NAME.findall(decorators), symbol.name]
-    if _HELPER_FOLDER.search(path) and not (is_member and path.endswith(".py")):
-        return [symbol.name]
-    return [f".{symbol.name}"] if is_member else []
+    is_helper = _HELPER_FOLDER.search(path) and not (is_member and path.endswith(".py"))
+    return [symbol.name] if is_helper and not symbol.name.startswith("_") else []
+
+
+def families_rendering(path: str) -> list[str] | None:
+    """Return the families of languages whose objects a template may be handed; None for any."""
+    return [family for family, endings in _ENGINES.items() if path.endswith(endings)] or None
 
 
 def may_hold_template(role: str, language: str) -> bool:
@@ -119,10 +154,12 @@ def may_hold_template(role: str, language: str) -> bool:
     return role != "doc" and (not language or (role == "test" and language == "python"))
 
 
-def names_in_templates(text: str) -> Iterator[tuple[int, str]]:
-    """Yield each name in the tags and expressions of a template, with its line. A member keeps its dot."""
-    line, offset = 1, 0
+def names_in_templates(text: str) -> dict[str, int]:
+    """Return each name in the tags and expressions of a template, with its first line. A member keeps its dot."""
+    line, offset, names = 1, 0, dict[str, int]()
     has_tags = "{{" in text or "{%" in text or "<%" in text  # much quicker to tell than the pattern
     for code in _TEMPLATE_CODE.finditer(text) if has_tags else ():
         line, offset = line + text.count("\n", offset, code.start()), code.start()
-        yield from ((line, name) for name in _TEMPLATE_NAME.findall(code[0]) if name)
+        for name in filter(None, _TEMPLATE_NAME.findall(code[0])):
+            names.setdefault(name, line)
+    return names

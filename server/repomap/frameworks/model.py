@@ -39,14 +39,26 @@ class Project(Protocol):
     def definitions_named(self, name: str) -> Sequence[tuple[str, str, str]]:
         """Return the path, qualified name and kind of each symbol with this name."""
 
-    def ending_with(self, tail: str) -> Sequence[str]:
-        """Return the files whose last path parts are `tail`."""
+    def fixtures(self, path: str) -> "FileFixtures": ...
+
+    def ending_with(self, tail: str, *, with_skipped: bool = False) -> Sequence[str]:
+        """Return the files whose last path parts are `tail`, and `with_skipped` also those whose content is skipped."""
+
+    def templates(self, stem: str) -> Sequence[str]:
+        """Return the templates that have this `template_stem`."""
 
     def derived(self, compute: Callable[["Project", *Key], T], *key: *Key) -> T:
-        """Return `compute(self, *key)`, which is kept until what it reads changes."""
+        """Return `compute(self, *key)`, computed once."""
 
-    def by_file(self, compute: Callable[["Project", str], T]) -> Mapping[str, T]:
-        """Return `compute(self, path)` for each file that has a result. Each is kept until what it reads changes."""
+
+class Fixture(NamedTuple):
+    symbol: Symbol
+    is_automatic: bool  # every test gets it
+
+
+class FileFixtures(NamedTuple):
+    plugins: list[str]  # the modules whose fixtures it offers too
+    declared: dict[str, Fixture]
 
 
 class Defined(NamedTuple):
@@ -112,7 +124,6 @@ class EntryPoint(NamedTuple):
     tool: str = ""  # by which a shell command starts it, given its name; "shell" if it needs none
     commands: tuple[tuple[int, str], ...] = ()  # the lines of shell that it runs, each with its line number
     needs: tuple[str, ...] = ()  # the names of entry points in the same file that run first, or for a workflow in it
-    triggers: tuple[str, ...] | None = None  # globs of the changes that start it, "!" excluding; None if none does
     declared_at: tuple[str, int] | None = None  # the manifest's line, if the handler lies elsewhere
 
 
@@ -127,3 +138,4 @@ class Wire(NamedTuple):
     route: Route | None = None
     is_link: bool = False  # a request that a browser makes later, if at all
     is_sent: bool = False  # a request whose URL is seen to be handed to a client
+    is_certain: bool = False  # a request that names its route, or whose method and URL fit only this one

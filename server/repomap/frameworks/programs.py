@@ -92,20 +92,17 @@ _SCRIPT_LINE = re.compile(r"""([\w.-]+)"?[ \t]*=[ \t]*["']?([\w.]+:[\w.]+)""")
 _PYTHON_MANIFESTS = ("pyproject.toml", "setup.cfg", "setup.py")
 
 
-def program_entries(project: Project) -> Iterator[EntryPoint]:
-    for name in ("main", "Main"):
-        for path, qualified_name, kind in project.definitions_named(name):
-            if kind in CALLABLE_KINDS and project.files[path].role == "code":
-                symbol = next(each for each in project.symbols(path) if each.qualified_name == qualified_name)
-                if (kind, name) == ("function", "main") or "static" in symbol.signature:
-                    yield EntryPoint("main", path, Defined(path, symbol))
-    for entries in project.by_file(_entries_in).values():
-        yield from entries
-    for path in (path for name in _PYTHON_MANIFESTS for path in project.ending_with(name)):
-        text = project.text(path) if project.files[path].role in ("config", "code") else ""
-        for script in (
-            each for table in _SCRIPT_TABLE.finditer(text) for each in _SCRIPT_LINE.finditer(text, *table.span())
-        ):
+def program_entries(project: Project, path: str) -> Iterator[EntryPoint]:
+    """Yield the entry points that a file of code or a Python manifest declares."""
+    file = project.files[path]
+    for symbol in project.symbols(path) if file.role == "code" and file.language else ():
+        is_static = symbol.name in ("main", "Main") and symbol.kind in CALLABLE_KINDS and "static" in symbol.signature
+        if is_static or (symbol.kind, symbol.name) == ("function", "main"):
+            yield EntryPoint("main", path, Defined(path, symbol))
+    yield from _entries_in(project, path)
+    text = project.text(path) if name_of(path) in _PYTHON_MANIFESTS and file.role in ("config", "code") else ""
+    for table in _SCRIPT_TABLE.finditer(text):
+        for script in _SCRIPT_LINE.finditer(text, *table.span()):
             if (found := definition_named(project, script[2], path)) and found[1]:
                 place = path, _line_at(text, script.start())
                 yield EntryPoint("command", script[1], Defined(found[0], found[1]), "shell", declared_at=place)

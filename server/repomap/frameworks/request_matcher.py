@@ -14,10 +14,9 @@ def pattern_of(route: Route) -> Route:
 
 
 class RequestMatcher:
-    """Remembers its matches. It works on patterns, so it lasts until a route's path, method or name changes."""
+    """Remembers its matches."""
 
     def __init__(self, patterns: Sequence[Route]) -> None:
-        self.declaring = {each.path for each in patterns}  # the files that register routes
         self._all = RouteMatcher(patterns)
         self._without_pages = RouteMatcher([each for each in patterns if not each.is_page])
         self._matched: dict[tuple[str | bool, ...], list[Route]] = {}

@@ -29,14 +29,10 @@ class _Place(NamedTuple):
     above: tuple[Router, ...]
 
 
-def routes_of(project: Project) -> list[Route]:
-    return read_routes(project).routes
-
-
-def read_routes(project: Project) -> RouteTable:
-    """Return the routes, but for those that only tests set up, and the places where a limit was reached."""
+def read_routes(project: Project, paths: Sequence[str]) -> RouteTable:
+    """Return the routes that some files set up, and the places where a limit was reached."""
     evaluator = Evaluator(project, FRAMEWORKS)
-    for path in project.by_file(_uses_a_framework):
+    for path in paths:
         evaluator.read(path)
     routes: list[Route] = []
     for place in _places(evaluator):
@@ -74,7 +70,8 @@ def joined(prefix: str, url: str, *, keeps_trailing_slash: bool = False) -> str:
     return f"{prefix.rstrip('/')}/{url.lstrip('/')}"
 
 
-def _uses_a_framework(project: Project, path: str) -> bool:
+def uses_a_framework(project: Project, path: str) -> bool:
+    """Return whether a file may set up routes. Those that only tests set up do not count."""
     file = project.files[path]
     return bool(file.language) and file.role in _ROLES and bool(frameworks_in(project, path, FRAMEWORKS))
 

@@ -1,8 +1,7 @@
 """Code that a project keeps but did not write: what generators and UI kits put there."""
 
 import re
-
-from repomap.frameworks.model import Project
+from collections.abc import Callable
 
 _GENERATED = re.compile(
     r"(?:^|/)(?:generated|gen|migrations|db/migrate|alembic/versions)/|[._](?:gen|generated)\.\w+$|(?:^|/)zz_generated"
@@ -16,11 +15,11 @@ _HEADER = re.compile(r"(?i)auto-?generated|(?:automatically|code) generated|gene
 _HEADER_CHARS = 400
 
 
-def is_ui_kit(project: Project, path: str) -> bool:
-    return bool(_UI_KIT.search(path) and _UI_KIT_IMPORT.search(project.text(path)))
+def is_ui_kit(path: str, read: Callable[[str], str]) -> bool:
+    return bool(_UI_KIT.search(path) and _UI_KIT_IMPORT.search(read(path)))
 
 
-def is_stock(project: Project, path: str) -> bool:
+def is_stock(path: str, read: Callable[[str], str]) -> bool:
     """Return whether a file is generated, bundled from a library or copied from a UI kit."""
-    by_path = _GENERATED.search(path) or _BUNDLED.search(path) or is_ui_kit(project, path)
-    return bool(by_path or _HEADER.search(project.text(path), 0, _HEADER_CHARS))
+    by_path = _GENERATED.search(path) or _BUNDLED.search(path) or is_ui_kit(path, read)
+    return bool(by_path or _HEADER.search(read(path), 0, _HEADER_CHARS))

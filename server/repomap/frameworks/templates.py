@@ -1,7 +1,6 @@
 """Templates, which code names by the end of their path and often without the extension."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator
 
 from repomap.frameworks.model import Project, Wire
@@ -20,30 +19,26 @@ _EXTENSION = re.compile(
 _CONTROLLER = re.compile(r"(.*?)app/controllers/(.*)_controller\.rb")
 
 
-def is_template(path: str) -> bool:
-    return bool(_EXTENSION.search(path) and _BELOW_FOLDER.match(path))
+def template_stem(path: str) -> str:
+    """Return the name by which code asks for a template, such as `books/show`; "" for any other file."""
+    if not (_EXTENSION.search(path) and (below := _BELOW_FOLDER.match(path))):
+        return ""
+    stem = _EXTENSION.sub("", below[1])
+    return join(folder_of(stem), name_of(stem).removeprefix("_"))
 
 
 def template_named(project: Project, name: str, near: str) -> str | None:
     """Return the template for `books/show` or `books.show`. A template may leave out its own folder."""
-    by_stem, own = project.derived(_templates_by_stem), _BELOW_FOLDER.match(near)
+    own = _BELOW_FOLDER.match(near)
     stems = (name, name.replace(".", "/"), f"partials/{name}", join(folder_of(own[1]), name) if own else "")
-    found = next((by_stem[stem] for stem in stems if stem in by_stem), ())
+    found = next(filter(None, map(project.templates, stems)), ())
     return only_closest(near, found) if found else None
 
 
 def view_wires(project: Project, targets: WireTargets, path: str) -> Iterator[Wire]:
     """Yield the views that have the names of a controller and of one of its actions."""
     if path.endswith(".rb") and (controller := _CONTROLLER.fullmatch(path)):
-        for _, action in dict.fromkeys(route.handler for route in targets.routes_handled_in(path) if route.handler):
-            views = project.derived(_templates_by_stem).get(f"{controller[2]}/{action.name}", ())
+        handlers = dict.fromkeys(route.handler for route in targets.routes_run_in(path))
+        for action in (each.symbol for each in handlers if each and each.path == path):
+            views = project.templates(f"{controller[2]}/{action.name}")
             yield from (Wire(path, action.name_line, "file", v) for v in views if v.startswith(controller[1]))
-
-
-def _templates_by_stem(project: Project) -> dict[str, list[str]]:
-    by_stem = defaultdict(list)
-    for path in project.files:
-        if _EXTENSION.search(path) and (below := _BELOW_FOLDER.match(path)):
-            stem = _EXTENSION.sub("", below[1])
-            by_stem[join(folder_of(stem), name_of(stem).removeprefix("_"))].append(path)
-    return dict(by_stem)

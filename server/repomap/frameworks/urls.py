@@ -23,7 +23,7 @@ _UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 _OPTIONAL_GROUP = re.compile(r"\((?=[/.:*]|[^()]*/\))([^()]*)\)|\[(?=/)([^\[\]]*)\]|\{(?=/)([^{}]*)\}")
 _ORIGIN = re.compile(r"(?:[a-z][a-z+]*:)?//[^/]*", re.IGNORECASE)
 _FORMAT = re.compile(r"\.(?:json|xml|html|rss|atom|csv|txt|js)$")
-_MOST_VARIANTS = 8
+_MOST_VARIANTS = 511  # eight optional groups, with the steps on the way
 
 
 class _Step(NamedTuple):

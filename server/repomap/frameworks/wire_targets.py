@@ -17,7 +17,8 @@ class WireTargets(Protocol):
 
     def routes_declared_in(self, path: str) -> Sequence[Route]: ...
 
-    def routes_handled_in(self, path: str) -> Sequence[Route]: ...
+    def routes_run_in(self, path: str) -> Sequence[Route]:
+        """Return the routes whose handler or middleware a file defines."""
 
     def entries_named(self, name: str) -> Sequence[EntryPoint]: ...
 

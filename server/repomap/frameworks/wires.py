@@ -6,10 +6,11 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from repomap.frameworks import hooks
 from repomap.frameworks.dotted_names import DOTTED_NAME, definition_named
 from repomap.frameworks.model import Project, Wire
 from repomap.frameworks.requests import Request, requests_in
-from repomap.frameworks.templates import RENDERED, template_named
+from repomap.frameworks.templates import RENDERED, template_named, template_stem
 from repomap.frameworks.wire_targets import WireTargets
 from repomap.languages.workspace import folder_of, folders_above, join, name_of, only_closest
 
@@ -18,6 +19,8 @@ _CALLED_BY_NAME = re.compile(
     r"""(?:call_command\(|send_task\(|Artisan::(?:call|queue)\(|(?:->|Schedule::)(?:artisan|command)\(|Rake::Task\[)"""
     r"""\s*["']([\w.:-]+)["' ]"""
 )
+_QUOTED_NAME = re.compile(r"""["'](?:[\w.]*\.)?(\w+)["'](?!\s*[:\]]\s*[^\s,])""")
+_MANIFEST = re.compile(r"(?:^|/)[^./][^/]*\.(?:toml|xml)$")  # a hidden file only tells a tool what to look at
 _NOT_CODE = re.compile(r"\s*(?://|#|\*|/\*|import\b|export\b.*\bfrom\b|\}? ?from\b)")
 _TEMPLATE_FOLDERS = re.compile(r"(?:^|/)(?:templates?|views|tpl|static|resources)/")
 
@@ -29,9 +32,18 @@ class Strings(NamedTuple):
     names: list[tuple[int, str]]
     called: list[tuple[int, str]]
     rendered: list[tuple[int, str]]
+    quoted: list[tuple[int, str]]  # plain names, as in a list of fields
+    settings: list[tuple[int, int, str]]  # each with its column too
+    following_redirects: list[int]
 
 
-def strings_in(path: str, text: str) -> Strings:
+def may_hold_strings(path: str, role: str) -> bool:
+    return role in ("code", "test", "example") or (
+        role == "config" and bool(_MANIFEST.search(path) or template_stem(path))
+    )
+
+
+def strings_in(path: str, text: str, *, is_test: bool = False) -> Strings:
     starts = list(itertools.accumulate((len(line) + 1 for line in text.split("\n")), initial=0))
 
     def lines(pattern: re.Pattern[str], group: int) -> list[tuple[int, str]]:
@@ -40,8 +52,18 @@ def strings_in(path: str, text: str) -> Strings:
             (line, name) for line, name in found if not _NOT_CODE.match(text, starts[line - 1], starts[line - 1] + 200)
         ]
 
-    requests = [(bisect.bisect_right(starts, each.offset), each) for each in requests_in(text, path)]
-    return Strings(requests, lines(_NAME, 2), lines(_CALLED_BY_NAME, 1), lines(RENDERED, 1))
+    def line_at(offset: int) -> int:
+        return bisect.bisect_right(starts, offset)
+
+    return Strings(
+        [(line_at(each.offset), each) for each in requests_in(text, path)],
+        lines(_NAME, 2),
+        lines(_CALLED_BY_NAME, 1),
+        lines(RENDERED, 1),
+        [] if is_test else lines(_QUOTED_NAME, 1),
+        [(line := line_at(at), at - starts[line - 1], name) for at, name in hooks.settings_named_in(text)],
+        [line_at(at) for at in hooks.followed_redirects(text)] if is_test else [],
+    )
 
 
 def request_wires(project: Project, targets: WireTargets, path: str, strings: Strings) -> tuple[list[Wire], list[int]]:
@@ -62,7 +84,11 @@ def request_wires(project: Project, targets: WireTargets, path: str, strings: St
         for route in routes:
             target, symbol = route.handler or (route.path, None)
             is_link = request.is_link or (route.is_page and not request.method)
-            wires.append(Wire(path, line, "request", target, symbol, route, is_link, request.is_sent and not is_link))
+            is_sent = request.is_sent and not is_link
+            is_certain = request.is_named or (
+                len(routes) == 1 and bool(request.method) and (request.has_client or is_test)
+            )
+            wires.append(Wire(path, line, "request", target, symbol, route, is_link, is_sent, is_certain))
     return wires, unresolved
 
 
@@ -87,10 +113,10 @@ def name_wires(project: Project, targets: WireTargets, path: str, strings: Strin
 def _file_named(project: Project, name: str, near: str) -> str | None:
     """Return the file at a path from some folder above, or else the template whose path ends so."""
     last = name_of(name)
-    if "." not in last or not (same_name := project.ending_with(last)):
+    if "." not in last or not (same_name := project.ending_with(last, with_skipped=True)):
         return None
     homes = folders_above(near) if "/" in name else [folder_of(near)]
-    nearest = next((each for home in homes if (each := join(home, name)) in project.files), None)
+    nearest = next((each for home in homes if (each := join(home, name)) in same_name), None)
     templates = (each for each in same_name if each.endswith(f"/{name}") and _TEMPLATE_FOLDERS.search(each))
     target = nearest or only_closest(near, templates)
     return target if target != near else None

@@ -10,13 +10,11 @@ from repomap.base.cancellation import check_cancelled
 from repomap.frameworks.model import Defined
 from repomap.frameworks.stock import is_ui_kit
 from repomap.graph.calls import Call
-from repomap.index.project import SnapshotProject
 from repomap.index.snapshot import Snapshot
 
 SCREEN_ROWS = 40
 _MOST_ROWS = 2_000
 _MOST_WEIGHED = 400  # steps that are looked at to fill a screen
-_MOST_SEARCHED = 5_000
 _MOST_CHAINS = 5
 _HELPER_CALLERS = 4
 _HELPER_PATH = re.compile(
@@ -50,7 +48,6 @@ class CallTree:
     def __init__(self, snapshot: Snapshot, starts: Sequence[Call], follow: Follow) -> None:
         self._snapshot, self._follow = snapshot, follow
         self.nodes = [Node(each, -1, 0) for each in starts]
-        self.is_whole = True  # no limit has cut the walk short
         self._seen = {each.to for each in starts}
         self._callers: Counter[Defined] = Counter()
         self._opened: set[int] = set()
@@ -59,8 +56,7 @@ class CallTree:
         ahead = deque(range(len(self.nodes)))
         while ahead and len(self.nodes) < _MOST_ROWS and self.nodes[ahead[0]].depth < depth:
             ahead += self._open(ahead.popleft())
-        self.is_whole = len(self.nodes) < _MOST_ROWS
-        return set(range(len(self.nodes)))
+        return set(range(min(len(self.nodes), _MOST_ROWS)))
 
     def to_ends(self, ends: Sequence[Defined], depth: int | None) -> set[int]:
         """Return the steps of the shortest few chains that reach one of `ends`."""
@@ -71,7 +67,7 @@ class CallTree:
 
         ahead = deque(range(len(self.nodes)))
         reached: list[int] = []
-        while ahead and len(reached) < _MOST_CHAINS and len(self.nodes) < _MOST_SEARCHED:
+        while ahead and len(reached) < _MOST_CHAINS:
             node = self.nodes[at := ahead.popleft()]
             if is_end(node.call.to):
                 reached.append(at)
@@ -79,7 +75,6 @@ class CallTree:
                 opened = self._open(at, with_uses=True)
                 ahead += opened
                 self._seen -= {to for each in opened if is_end(to := self.nodes[each].call.to)}  # for the next chain
-        self.is_whole = not ahead
         return {each for at in reached for each in self._with_ancestors(at)}
 
     def to_fit_screen(self) -> set[int]:
@@ -146,4 +141,4 @@ class CallTree:
         )
 
     def _is_ui_kit(self, call: Call) -> bool:
-        return is_ui_kit(self._snapshot.memo(SnapshotProject), call.to.path)
+        return is_ui_kit(call.to.path, self._snapshot.text)

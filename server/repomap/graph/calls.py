@@ -1,25 +1,19 @@
-"""The steps that lead from a definition or to it: calls, overrides, requests, queries and the needs of jobs."""
+"""The steps of a trace: the edges that run a definition or that it runs, and the queries in its text."""
 
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from repomap.frameworks.model import Defined, EntryPoint, Route, Wire, unnamed_symbol
+from repomap.frameworks.model import Defined, EntryPoint, Route, unnamed_symbol
 from repomap.frameworks.queries import queries_in
-from repomap.graph.names.definitions import is_test, outline_of
-from repomap.graph.names.guesses import Confidence
-from repomap.graph.names.referents import referents, uses_between
-from repomap.graph.names.referrers import dispatched, overridden, referrers
-from repomap.graph.wiring import wires_from, wires_into
-from repomap.index.entry_points import entry_points
-from repomap.index.routes import handler_of, inline_handler_at, route_table, routes_by_handler
+from repomap.index.outline import is_declaration_file, is_test, outline_of
 from repomap.index.snapshot import Snapshot, per_snapshot
 from repomap.languages.model import CALLABLE_KINDS, TYPE_KINDS, Symbol
+from repomap.resolve.current import entry_points, graph_of, route_table, routes_by_node, symbol_at
+from repomap.resolve.edges import KINDS, Confidence, Edge, Position
+from repomap.resolve.nodes import Node, dispatch_hub, file_node, is_unnamed, node_of, path_of
+from repomap.resolve.stages.entries import handler_of
 
-_MOST_IMPLEMENTATIONS = 200  # of one method name, each of which has to be checked
 _MOST_QUERIES = 3  # of one definition
-_EXPORT = re.compile(r"\s*(?:export |module\.exports\b)?[\w\s{},;=]*")
-_CONSTRUCTORS = ("__init__", "constructor", "initialize", "__construct")
 
 
 class Call(NamedTuple):
@@ -28,65 +22,72 @@ class Call(NamedTuple):
     path: str  # of the call site
     line: int
     route: Route | None = None
+    confidence: int = Confidence.RESOLVED
+    hub: Node = ""  # through which overrides may run in its place
+
+
+def start_at(snapshot: Snapshot, place: Defined, route: Route | None = None) -> Call:
+    path, symbol = place
+    hub = dispatch_hub(path, symbol.qualified_name.rpartition(".")[0], symbol.name)
+    return Call(place, "start", path, symbol.name_line, route or route_of(snapshot, place), hub=hub)
 
 
 def callees(snapshot: Snapshot, reached: Call) -> list[Call]:
     """Return what runs below a step, in order of line."""
     path, symbol = caller = reached.to
+    if path not in snapshot.files:
+        return []
     guards = reached.route.middleware if reached.route else ()
     place = (reached.route.path, reached.route.line) if reached.route else (path, symbol.name_line)
     calls = [Call(each.definition, "middleware", *place) for each in guards if each.definition]
-    entries = _entries_by_path(snapshot).get(path, [])
-    if own := next((entry for entry in entries if entry.handler == caller), None):
-        needed = (each.handler for each in entries if each is not own and each.name in own.needs)
-        calls += [
-            Call(each, "job" if own.kind == "workflow" else "needs", path, each.symbol.name_line) for each in needed
-        ]
-        if own.kind == "workflow" and own.needs:
-            return calls
+    needed = (edge for edge in _owned_by(snapshot, path) if edge.kind in ("job", "needs"))
+    calls += sorted(
+        (c for e in needed if e.source == node_of(*caller) for c in _called(snapshot, e, e.first)), key=_line
+    )
+    if any(each.kind == "job" for each in calls):
+        return calls
     if symbol.kind in TYPE_KINDS:
-        return calls + _below_type(snapshot, reached, is_entry=own is not None)
+        return calls + _below_type(snapshot, reached)
     found = _between(snapshot, caller, symbol.start_line, symbol.end_line)
     if reached.kind == "file":  # a page sends its requests later
         found = [each._replace(kind="link") if each.kind == "request" else each for each in found]
-    return [*calls, *found, *_implementations(snapshot, caller)]
+    return [*calls, *found, *_overrides(snapshot, reached.hub)]
 
 
 def callers(snapshot: Snapshot, reached: Call) -> list[Call]:
     """Return what leads to a step, without tests."""
     path, symbol = callee = reached.to
-    outline, name = outline_of(snapshot, path), "" if symbol.name == path else symbol.qualified_name
-    incoming = wires_into(snapshot, (path, name))
-    wires = [wire for wire in incoming if wire.target == path and wire.symbol in (None, symbol)]
-    entries = _entries_by_path(snapshot).get(path, [])
-    own = next((entry for entry in entries if entry.handler == callee), None)
-    wires += wires_into(snapshot, (path, "")) if own and own.kind == "main" else ()
-    sites = [(wire.path, wire.line, _kind_of(wire)) for wire in wires]
-    if outline.named(name):
-        definition = outline.definition(symbol)
-        found = referrers(snapshot, definition, None, Confidence.LIKELY)
-        found += [each for _, uses in dispatched(snapshot, definition, None, Confidence.LIKELY) for each in uses]
-        sites += [(each.path, each.use.line, "call") for each in found if not each.use.in_import]
-    declared = {(route.path, route.line) for route in routes_by_handler(snapshot).get((path, symbol.name_line), ())}
-    calls = [
-        _to_caller(snapshot, definition_around(snapshot, site, line), kind, site, line)
-        for site, line, kind in sites
-        if (site, line) not in declared  # its route stands beside its name
-    ]
-    calls = [each for each in calls if _runs(snapshot, each)]
-    needing = (each.handler for each in entries if own and each is not own and own.name in each.needs)
-    calls += [Call(each, "needs", path, each.symbol.name_line) for each in needing]
-    for route in route_table(snapshot).routes:
-        if any(each.definition == callee for each in route.middleware):
-            calls.append(Call(handler_of(route), "middleware", route.path, route.line, route))
-    holder = Defined(path, outline.symbols[symbol.parent]) if symbol.parent >= 0 and not declared else None
-    if holder and holder.symbol.kind in TYPE_KINDS and (symbol.name in _CONSTRUCTORS or route_of(snapshot, holder)):
-        calls.append(_to_caller(snapshot, holder, "member", path, symbol.name_line))
+    graph, node = graph_of(snapshot), file_node(path) if symbol.name == path else node_of(path, symbol)
+    is_main = any(
+        entry.handler == callee and entry.kind == "main" for entry in _entries_by_path(snapshot).get(path, ())
+    )
+    nodes = [node, *[file_node(path)] * is_main]
+    others = [edge for edges in graph.into(nodes).values() for edge in edges if not KINDS[edge.kind].is_reference]
+    calls = []
+    for edge in sorted(
+        [*(edge for _, edge in graph.references(nodes)), *others], key=lambda each: (each.path, each.first)
+    ):
+        step = KINDS[edge.kind].step
+        if edge.kind == "middleware":
+            guarded = (
+                each
+                for each in routes_by_node(snapshot)[edge.source]
+                if callee in (m.definition for m in each.middleware)
+            )
+            calls += [Call(handler_of(route), "middleware", route.path, route.line, route) for route in guarded]
+        elif step and edge.confidence >= Confidence.LIKELY and _runs(snapshot, edge):
+            kind = {"construction": "call", "use": "call", "job": "needs"}.get(step, step)
+            caller = _defined(snapshot, edge.source) or _all_lines(snapshot, edge.path)
+            line = caller.symbol.name_line if kind == "needs" else edge.first.line
+            calls.append(Call(caller, kind, edge.path, line, route_of(snapshot, caller), edge.confidence))
+    holder = Defined(path, outline_of(snapshot, path).symbols[symbol.parent]) if symbol.parent >= 0 else None
+    if holder and not route_of(snapshot, callee) and (route := route_of(snapshot, holder)):
+        calls += [Call(holder, "member", path, symbol.name_line, route)] * (holder.symbol.kind in TYPE_KINDS)
     return [each for each in calls if not is_test(snapshot, each.path, each.to.symbol.qualified_name)]
 
 
 def route_of(snapshot: Snapshot, handler: Defined) -> Route | None:
-    return next(iter(routes_by_handler(snapshot).get((handler.path, handler.symbol.name_line), ())), None)
+    return next(iter(routes_by_node(snapshot).get(node_of(*handler), ())), None)
 
 
 def whole_file(snapshot: Snapshot, path: str) -> Defined:
@@ -98,50 +99,47 @@ def whole_file(snapshot: Snapshot, path: str) -> Defined:
 
 def definition_around(snapshot: Snapshot, path: str, line: int) -> Defined:
     """Return the inline handler, job or definition that holds a line, or else its whole file."""
-    holders = (each.handler for each in reversed(_entries_by_path(snapshot).get(path, ())))
-    unnamed = (each for each in holders if not each.symbol.signature and _holds(each.symbol, line))
-    if found := inline_handler_at(snapshot, path, line) or next(unnamed, None):
-        return found
+    handlers = [route.handler for route in route_table(snapshot).routes if route.handler and route.handler.path == path]
+    handlers += (each.handler for each in reversed(_entries_by_path(snapshot).get(path, ())))
+    unnamed = (each for each in handlers if is_unnamed(each.symbol) and _holds(each.symbol, line))
     unit = outline_of(snapshot, path).unit_at(line)
-    return Defined(path, unit) if unit else _all_lines(snapshot, path)
+    return next(unnamed, Defined(path, unit) if unit else _all_lines(snapshot, path))
 
 
 def _all_lines(snapshot: Snapshot, path: str) -> Defined:
-    return Defined(path, unnamed_symbol(path, 1, max(1, snapshot.files[path].lines)))
+    return Defined(path, unnamed_symbol(path, 1, max(1, snapshot.files[path].lines if path in snapshot.files else 1)))
 
 
 def _holds(symbol: Symbol, line: int) -> bool:
     return symbol.start_line <= line <= symbol.end_line
 
 
-def _runs(snapshot: Snapshot, caller: Call) -> bool:
-    """Return whether a use can run what it names, as one in a type or in a list of exports cannot."""
-    path, symbol = caller.to
-    in_type = any(each.kind in ("type", "interface") for each in outline_of(snapshot, path).around(caller.line)[-2:])
-    is_export = symbol.name == path and _EXPORT.fullmatch(snapshot.lines(path)[caller.line - 1])
-    return not is_export and (symbol.kind in CALLABLE_KINDS or not in_type)
+def _line(call: Call) -> int:
+    return call.line
 
 
-def _kind_of(wire: Wire) -> str:
-    return "link" if wire.is_link else wire.kind
+def _defined(snapshot: Snapshot, node: Node) -> Defined | None:
+    return Defined(path_of(node), symbol) if (symbol := symbol_at(snapshot, node)) else None
 
 
-def _to_caller(snapshot: Snapshot, caller: Defined, kind: str, path: str, line: int) -> Call:
-    return Call(caller, kind, path, line, route_of(snapshot, caller))
+def _runs(snapshot: Snapshot, edge: Edge) -> bool:
+    """Return whether a use can run what it names, as one in a type cannot."""
+    around = outline_of(snapshot, edge.path).around(edge.first.line)[-2:]
+    return not any(each.kind in ("type", "interface") for each in around) or around[-1].kind in CALLABLE_KINDS
 
 
-def _below_type(snapshot: Snapshot, reached: Call, *, is_entry: bool) -> list[Call]:
+def _below_type(snapshot: Snapshot, reached: Call) -> list[Call]:
     """Return what a constructor calls or, where a framework calls a type's methods, these and what its fields name."""
     path, symbol = reached.to
     members = [
         each
-        for each in snapshot.symbols(path)
+        for each in outline_of(snapshot, path).symbols
         if each.kind in CALLABLE_KINDS and each.qualified_name == f"{symbol.qualified_name}.{each.name}"
     ]
+    is_entry = any(entry.handler == reached.to for entry in _entries_by_path(snapshot).get(path, ()))
     if reached.kind in ("call", "use") and not is_entry:
-        made = (each for each in members if each.kind == "constructor" or each.name in _CONSTRUCTORS)
-        bodies = (_between(snapshot, reached.to, each.start_line, each.end_line) for each in made)
-        return [call for body in bodies for call in body] if reached.kind == "call" else []
+        made = (each for each in members if each.kind == "constructor" and reached.kind == "call")
+        return [call for each in made for call in _between(snapshot, reached.to, each.start_line, each.end_line)]
     last_line = min(
         (each.start_line - 1 for each in members if each.start_line > symbol.name_line), default=symbol.end_line
     )
@@ -158,17 +156,14 @@ def _below_type(snapshot: Snapshot, reached: Call, *, is_entry: bool) -> list[Ca
 
 
 def _between(snapshot: Snapshot, caller: Defined, first: int, last: int) -> list[Call]:
-    path, calls = caller.path, []
-    uses = [use for use in uses_between(snapshot, path, first, last) if not use.in_import]
-    for use, found, _, _ in referents(snapshot, path, uses, None):
-        is_inner = found.path == path and first <= found.symbol.name_line <= last
-        is_call = use.is_call or found.symbol.kind in CALLABLE_KINDS
-        if (is_call or found.symbol.kind in TYPE_KINDS) and not is_inner:
-            calls.append(Call(Defined(found.path, found.symbol), "call" if is_call else "use", path, use.line))
-    for wire in wires_from(snapshot, path):
-        if first <= wire.line <= last:
-            to = Defined(wire.target, wire.symbol) if wire.symbol else whole_file(snapshot, wire.target)
-            calls.append(Call(to, _kind_of(wire), path, wire.line, wire.route))
+    path, by_line = caller.path, _steps_by_line(snapshot, caller.path)
+    calls = [
+        call
+        for line in range(first, last + 1)
+        for position, edges in sorted(by_line.get(line, {}).items())
+        for call in _called_at(snapshot, edges, position)
+        if not (call.kind in ("call", "use") and call.to.path == path and first <= call.to.symbol.name_line <= last)
+    ]
     called = {(each.line, each.to.symbol.name) for each in calls if each.kind == "call"}
     lines = snapshot.lines(path)[first - 1 : last] if snapshot.files[path].role == "code" else []
     queries = [
@@ -176,15 +171,49 @@ def _between(snapshot: Snapshot, caller: Defined, first: int, last: int) -> list
     ]
     for line, text in queries[:_MOST_QUERIES]:
         calls.append(Call(Defined(path, unnamed_symbol(text, line, line)), "query", path, line))
-    return sorted(calls, key=lambda call: call.line)
+    return sorted(calls, key=_line)
 
 
-def _implementations(snapshot: Snapshot, method: Defined) -> Iterator[Call]:
-    key = (method.path, method.symbol.qualified_name)
-    same_name = snapshot.symbols_named(method.symbol.name) if method.symbol.kind == "method" else []
-    for path, symbol in [each for each in same_name if snapshot.files[each[0]].role != "test"][:_MOST_IMPLEMENTATIONS]:
-        if any(base.key == key for base in overridden(snapshot, outline_of(snapshot, path).definition(symbol))):
-            yield Call(Defined(path, symbol), "override", path, symbol.name_line)
+def _called_at(snapshot: Snapshot, edges: list[Edge], position: Position) -> list[Call]:
+    """Return the steps of one name or one line's strings. A definition says more than its prototype."""
+    calls = [call for edge in edges for call in _called(snapshot, edge, position)]
+    hubs = [edge.target for edge in edges if not path_of(edge.target) and KINDS[edge.kind].step in ("call", "use")]
+    defined = [each for each in calls if not (position.length and is_declaration_file(snapshot, each.to.path))] or calls
+    return [each._replace(hub=hub) for each in defined for hub in hubs or [""]]
+
+
+def _called(snapshot: Snapshot, edge: Edge, position: Position) -> Iterator[Call]:
+    step, site = KINDS[edge.kind].step, (edge.path, position.line)
+    if step in ("request", "link"):
+        for route in routes_by_node(snapshot)[edge.target]:
+            yield Call(route.handler or whole_file(snapshot, route.path), step, *site, route, edge.confidence)
+    elif to := _defined(snapshot, edge.target):
+        if step != "use" or to.symbol.kind in CALLABLE_KINDS | TYPE_KINDS:
+            kind = "call" if step == "use" and to.symbol.kind in CALLABLE_KINDS else step
+            yield Call(to, kind, *site, None, edge.confidence)
+    elif path_of(edge.target) in snapshot.files:
+        yield Call(whole_file(snapshot, path_of(edge.target)), step, *site, None, edge.confidence)
+
+
+def _overrides(snapshot: Snapshot, hub: Node) -> Iterator[Call]:
+    for edge in sorted(graph_of(snapshot).out_of([hub])[hub]) if hub else ():
+        if (to := _defined(snapshot, edge.target)) and snapshot.files[to.path].role != "test":
+            yield Call(to, "override", to.path, to.symbol.name_line, None, edge.confidence)
+
+
+@per_snapshot
+def _owned_by(snapshot: Snapshot, path: str) -> list[Edge]:
+    return sorted(graph_of(snapshot).owned_by([path])[path])
+
+
+@per_snapshot
+def _steps_by_line(snapshot: Snapshot, path: str) -> dict[int, dict[Position, list[Edge]]]:
+    by_line: dict[int, dict[Position, list[Edge]]] = {}
+    for edge in _owned_by(snapshot, path):
+        if KINDS[edge.kind].step not in ("", "construction", "job", "needs") and edge.confidence >= Confidence.LIKELY:
+            for position in edge.positions():
+                by_line.setdefault(position.line, {}).setdefault(position, []).append(edge)
+    return by_line
 
 
 @per_snapshot

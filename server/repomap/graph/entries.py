@@ -1,16 +1,16 @@
 """Where the system starts, as an answer."""
 
-from collections import defaultdict
 from dataclasses import dataclass
 from typing import get_args
 
 from repomap.base.wire import Location
 from repomap.frameworks.model import Defined, EntryKind, Route
-from repomap.graph.wiring import requests_with_routes, unserved_requests
 from repomap.graph.wording import counted, listed
-from repomap.index.entry_points import entry_points
-from repomap.index.routes import handler_of, route_table, routes_serving
 from repomap.index.snapshot import Snapshot
+from repomap.resolve.current import entry_points, graph_of, route_table, routes_serving
+from repomap.resolve.edges import KINDS
+from repomap.resolve.nodes import route_node
+from repomap.resolve.stages.entries import handler_of
 
 ENTRY_KINDS: tuple[str, ...] = get_args(EntryKind)
 _NONE_KNOWN = "No entry point was recognised. This may be a library, or use a framework for which there are no rules."
@@ -49,14 +49,9 @@ class Entries:
 def list_entries(snapshot: Snapshot, query: str, kind: str | None) -> Entries:
     """Return the entry points that hold all words of `query`, or else the routes that serve it as a request."""
     routes = route_table(snapshot).routes if kind in (None, "route") else []
-    requesters: defaultdict[Route, dict[Requester, None]] = defaultdict(dict)
-    for wire in requests_with_routes(snapshot) if routes else ():
-        assert wire.route
-        requesters[wire.route][Requester(wire.path, wire.line, Location(wire.path, wire.line))] = None
 
     def of_route(route: Route) -> Entry:
-        tests = tuple(each for each in requesters[route] if snapshot.files[each.path].role == "test")
-        others = tuple(each for each in requesters[route] if snapshot.files[each.path].role != "test")
+        others, tests = (requests_to(snapshot, route, from_tests=each) for each in (False, True))
         handler = route.handler.symbol.qualified_name if route.handler else ""
         middleware = tuple(each.name for each in route.middleware)
         place = _place(snapshot, handler_of(route))
@@ -74,7 +69,8 @@ def list_entries(snapshot: Snapshot, query: str, kind: str | None) -> Entries:
     if routes and (not entries or " /" in query):  # the route that serves a request says more than all with its words
         entries = list(map(of_route, routes_serving(snapshot, query))) or entries
     unresolved = sum(not found[each] for each in entries)
-    places = dict.fromkeys(unserved_requests(snapshot) if routes and not words else ())
+    summaries = graph_of(snapshot).summaries if routes and not words else {}
+    places = dict.fromkeys((path, line) for path in summaries for line in summaries[path].unserved_requests)
     unserved = tuple(Requester(*place, Location(*place)) for place in places)
     notices = [] if entries else ["No entry point in the index matches." if words or kind else _NONE_KNOWN]
     if unresolved:
@@ -82,7 +78,18 @@ def list_entries(snapshot: Snapshot, query: str, kind: str | None) -> Entries:
     if unserved:
         shown = listed([f"{each.path}:{each.line}" for each in unserved], 3)
         notices.append(f"No route here is known to serve {counted(len(unserved), 'request')}: {shown}.")
+    if kind in (None, "route") and (
+        gaps := [f"{path}:{line} ({cause})" for path, line, cause in route_table(snapshot).gaps]
+    ):
+        notices.append(f"Routes may be missing, since a limit was reached at {listed(gaps, 3)}.")
     return Entries(tuple(entries), unresolved, " ".join(notices), unserved)
+
+
+def requests_to(snapshot: Snapshot, route: Route, *, from_tests: bool) -> tuple[Requester, ...]:
+    edges = graph_of(snapshot).into([node := route_node(route)])[node]
+    sent = (edge for edge in edges if KINDS[edge.kind].step and (edge.kind == "test request") == from_tests)
+    places = sorted({(edge.path, at.line) for edge in sent for at in edge.positions()})
+    return tuple(Requester(*place, Location(*place)) for place in places)
 
 
 def handler_text(entry: Entry) -> str:

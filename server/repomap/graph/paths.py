@@ -5,10 +5,10 @@ from collections.abc import Sequence, Set
 from dataclasses import dataclass
 
 from repomap.base.wire import Location
-from repomap.graph.file_graph import TYPE_IMPORT, Edge, FileGraph, ImportCoverage
-from repomap.graph.wired_graph import wired_graph
+from repomap.graph.file_graph import FileGraph, ImportCoverage, file_graph
 from repomap.graph.wording import counted, excerpt
 from repomap.index.snapshot import Snapshot
+from repomap.resolve.stages.summaries import TYPE_IMPORT, Dependency
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,7 +34,7 @@ def shortest_chain(snapshot: Snapshot, starts: Set[str], ends: Set[str], names: 
 
     `names` are what the user called the two.
     """
-    graph = wired_graph(snapshot)
+    graph = file_graph(snapshot)
     # Of a folder and something inside it, the chain leads from or to the rest of the folder.
     starts, ends = (starts - ends or starts), (ends - starts or ends)
     edges = _search(graph, starts, ends)
@@ -50,8 +50,8 @@ def shortest_chain(snapshot: Snapshot, starts: Set[str], ends: Set[str], names: 
     return Chain(True, tuple(hops), graph.coverage, "" if hops else "Both are in the same file.")
 
 
-def _search(graph: FileGraph, starts: Set[str], ends: Set[str]) -> Sequence[Edge] | None:
-    reached_by: dict[str, Edge | None] = dict.fromkeys(sorted(starts))
+def _search(graph: FileGraph, starts: Set[str], ends: Set[str]) -> Sequence[Dependency] | None:
+    reached_by: dict[str, Dependency | None] = dict.fromkeys(sorted(starts))
     ahead = deque(reached_by)
     while ahead:
         path = ahead.popleft()

@@ -8,16 +8,19 @@ from typing import NamedTuple
 from repomap.base.checks import checked_count
 from repomap.base.errors import InvalidRequestError, UnknownTargetError
 from repomap.base.wire import Location
-from repomap.graph.names.definitions import is_declaration_file, outline_of, rules_for
-from repomap.graph.names.inference import Inference
-from repomap.graph.names.referents import referents, uses_between
+from repomap.files import skips
+from repomap.graph.inference import Inference
 from repomap.graph.wording import listed
 from repomap.index.lookup import indexed_file, nearest, suggestion
-from repomap.index.routes import handler_of, routes_serving
+from repomap.index.outline import is_declaration_file, outline_of, rules_for
 from repomap.index.snapshot import Snapshot
 from repomap.languages import PROGRAMMING_LANGUAGES
 from repomap.languages.model import Symbol
 from repomap.languages.workspace import is_within
+from repomap.resolve.current import graph_of, routes_serving, symbol_at
+from repomap.resolve.edges import Confidence
+from repomap.resolve.nodes import path_of
+from repomap.resolve.stages.entries import handler_of
 
 _POSITION = re.compile(r"(.+?):([0-9]{1,9})(?:[:-][0-9]+)?:?")
 _REQUEST = re.compile(r"[A-Z]+ (/|https?://)|https?://")
@@ -40,9 +43,7 @@ class Target:
     location: Location | None  # None for what has been deleted
 
 
-def target_of(snapshot: Snapshot, place: Place, *, is_gone: bool = False) -> Target:
-    if is_gone:
-        return Target(place.path, place.symbol.qualified_name if place.symbol else "", None)
+def target_of(snapshot: Snapshot, place: Place) -> Target:
     if place.symbol is None:
         return Target(place.path, "", Location(place.path))
     return Target(place.path, place.symbol.qualified_name, snapshot.symbol_location(place.path, place.symbol))
@@ -100,9 +101,28 @@ def place_under_cursor(snapshot: Snapshot, path: str, line: int, column: int, in
         is_on_name = symbol.name_line == line and 0 <= column - symbol.name_column <= len(symbol.name)
         if is_on_name and symbol.kind != "section":
             return _place(snapshot, path, symbol)
-    uses = [use for use in uses_between(snapshot, path, line, line) if 0 <= column - use.column <= len(use.name)]
-    found = next(referents(snapshot, path, uses[-1:], inference), None)
-    return Place(found.definition.path, found.definition.symbol) if found else around
+    edges = graph_of(snapshot).owned_by([path])[path]
+    under = [
+        (at, edge.confidence, edge.target)
+        for edge in edges
+        for at in edge.positions()
+        if at.line == line and at.length and 0 <= column - at.column <= at.length and edge.kind != "construction"
+    ]
+    if not under:
+        return around
+    last = max(at for at, _, _ in under)
+    for home, name in sorted(inference.definitions_of(path, [last])[0]):
+        if home in snapshot.files and (named := outline_of(snapshot, home).named(name)):
+            return Place(home, named)
+    likely = (node for at, sureness, node in under if at == last and sureness >= Confidence.LIKELY and path_of(node))
+    best = min(likely, key=lambda node: (is_declaration_file(snapshot, path_of(node)), node), default=None)
+    return Place(path_of(best), symbol_at(snapshot, best)) if best else around
+
+
+def skipped_node(snapshot: Snapshot, path: str) -> Place | None:
+    """Return a file that search passes over, but that code may still import or open."""
+    reasons = (skips.GENERATED, skips.TOO_LARGE, skips.MINIFIED, skips.BINARY)
+    return Place(path) if snapshot.skipped.get(path) in reasons else None
 
 
 def _file_named(snapshot: Snapshot, path: str) -> str:

@@ -6,16 +6,21 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from repomap.base.errors import RepoMapError, UnknownTargetError
+from repomap.base.usage import ConfidenceName, guess_mark
 from repomap.base.wire import Location
-from repomap.frameworks.model import METHODS, Defined, Route
+from repomap.frameworks.model import METHODS, Defined
 from repomap.graph import calls
 from repomap.graph.call_tree import SCREEN_ROWS, CallTree, Node
-from repomap.graph.calls import Call, definition_around, route_of, whole_file
+from repomap.graph.calls import Call, definition_around, start_at, whole_file
 from repomap.graph.targets import places_named
-from repomap.graph.wording import counted
-from repomap.index.entry_points import entry_points
-from repomap.index.routes import handler_of, routes_serving
+from repomap.graph.unexplained import unexplained_places
+from repomap.graph.wording import counted, listed
 from repomap.index.snapshot import Snapshot
+from repomap.languages.model import Symbol
+from repomap.resolve.current import entry_points, routes_serving
+from repomap.resolve.edges import confidence_name
+from repomap.resolve.nodes import is_unnamed
+from repomap.resolve.stages.entries import handler_of
 
 _POSITION = re.compile(r":([0-9]{1,9})(?::[0-9]+)?:?$")
 _NOT_FOLLOWED = "Calls on values of unknown type, and into libraries, are not followed."
@@ -33,6 +38,7 @@ class TraceStep:
     definition: Location
     folded: int  # how many steps directly below it are not shown
     route: str = ""  # "METHOD /whole/path", if it is a handler
+    confidence: ConfidenceName = "resolved"  # that its parent leads to it
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,12 +56,12 @@ def places_to_trace(snapshot: Snapshot, name: str, relative: Callable[[str], str
     unknown: RepoMapError = UnknownTargetError(f"No route in the index serves {name}. `entries` lists them.")
     if not is_request and name != "/":
         try:
-            return [_start(snapshot, each) for each in _definitions_named(snapshot, name, relative)]
+            return [start_at(snapshot, each) for each in _definitions_named(snapshot, name, relative)]
         except RepoMapError as error:
             unknown = unknown if name.startswith("/") and not Path(name).suffix else error
     routes = {handler_of(route): route for route in reversed(routes_serving(snapshot, name))}
-    starts = [_start(snapshot, handler, route) for handler, route in reversed(routes.items())]
-    if starts := [_start(snapshot, each.handler) for each in entry_points(snapshot) if each.name == name] or starts:
+    starts = [start_at(snapshot, handler, route) for handler, route in reversed(routes.items())]
+    if starts := [start_at(snapshot, each.handler) for each in entry_points(snapshot) if each.name == name] or starts:
         return starts
     raise unknown
 
@@ -67,18 +73,15 @@ def _definitions_named(snapshot: Snapshot, name: str, relative: Callable[[str], 
     return [Defined(path, symbol) if symbol else whole_file(snapshot, path) for path, symbol in places]
 
 
-def _start(snapshot: Snapshot, place: Defined, route: Route | None = None) -> Call:
-    return Call(place, "start", place.path, place.symbol.name_line, route or route_of(snapshot, place))
-
-
 def trace(
     snapshot: Snapshot, starts: Sequence[Call], ends: Sequence[Call] | None, depth: int | None, *, callers: bool
 ) -> Trace:
-    tree = CallTree(snapshot, starts[:SCREEN_ROWS], calls.callers if callers else calls.callees)
-    notices = [f"Only the first {SCREEN_ROWS} of {len(starts):,} starts are followed."] * (len(starts) > SCREEN_ROWS)
+    shown_starts = starts if ends is not None or depth else starts[:SCREEN_ROWS]
+    tree = CallTree(snapshot, shown_starts, calls.callers if callers else calls.callees)
+    notices = [f"Only the first {SCREEN_ROWS} of {len(starts):,} starts are shown."] * (len(shown_starts) < len(starts))
     if ends is not None:
         steps = _steps(snapshot, tree.nodes, tree.to_ends([each.to for each in ends], depth), {})
-        limit = "" if tree.is_whole else f" within {counted(len(tree.nodes), 'definition')}"
+        limit = f" within {counted(depth, 'step')}" if depth else ""
         notices += [] if steps else [f"No chain of calls was found{limit}.", _NOT_FOLLOWED]
     else:
         shown = tree.to_depth(depth) if depth else tree.to_fit_screen()
@@ -87,7 +90,14 @@ def trace(
             notices.append("To see what is folded, trace that step or give a depth.")
         elif not any(step.depth for step in steps):
             notices += [f"No {'caller outside tests' if callers else 'call'} is known.", _NOT_FOLLOWED]
-    return Trace(bool(steps), steps, _flowchart(steps, callers), " ".join(notices))
+            notices += [_unexplained(snapshot, *starts[0].to)] if callers else []
+    return Trace(bool(steps), steps, _flowchart(steps, callers), " ".join(filter(None, notices)))
+
+
+def _unexplained(snapshot: Snapshot, path: str, symbol: Symbol) -> str:
+    places = [] if is_unnamed(symbol) else unexplained_places(snapshot, path, symbol)
+    cited = listed(list(dict.fromkeys(f"{where}:{at.line}" for where, at in places)))
+    return f"Its name also stands at {cited}, where it is not known what it refers to." if places else ""
 
 
 def _steps(
@@ -100,11 +110,15 @@ def _steps(
     ahead = [(at, -1) for at in below.get(-1, ())]
     while ahead:
         at, parent = ahead.pop()
-        (to, kind, path, line, route), _, depth = nodes[at]
+        (to, kind, path, line, route, confidence, _), _, depth = nodes[at]
         label = route.label if route else ""
         name = f"{label * (kind != 'start')} {to.symbol.qualified_name}".lstrip()
         places = Location(path, line), snapshot.symbol_location(*to)
-        steps.append(TraceStep(name, kind, depth, parent, path, line, *places, folded.get(at, 0), label))
+        steps.append(
+            TraceStep(
+                name, kind, depth, parent, path, line, *places, folded.get(at, 0), label, confidence_name(confidence)
+            )
+        )
         ahead += [(each, len(steps) - 1) for each in below.get(at, ())]
     return tuple(steps)
 
@@ -121,5 +135,6 @@ def _flowchart(steps: Sequence[TraceStep], callers: bool) -> str:
         lines.append(f'  n{at}["{label}"]')
         if step.parent >= 0:
             first, second = (at, step.parent) if callers else (step.parent, at)
-            lines.append(f"  n{first} {'-->' if step.kind == 'call' else f'-. {step.kind} .->'} n{second}")
+            note = ", ".join(filter(None, (step.kind * (step.kind != "call"), guess_mark(step.confidence))))
+            lines.append(f"  n{first} {f'-. {note} .->' if note else '-->'} n{second}")
     return "\n".join(lines) + "\n"

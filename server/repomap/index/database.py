@@ -11,7 +11,7 @@ from repomap import languages
 from repomap.base.errors import CacheError
 from repomap.base.folders import sqlite_uri
 
-# Raise it with any change to the tables or to what is stored in them: chunking, terms, roles, passages, skips.
+# Raise it with any change to the tables or to what is stored in them: chunking, terms, roles, passages, skips, edges.
 SCHEMA_VERSION = 11
 # Chunks of implementation have the ids below this one, since a range of ids is the one cheap filter that FTS5 has.
 FIRST_OTHER_CHUNK = 1 << 40
@@ -36,7 +36,6 @@ CREATE TABLE symbols (
     PRIMARY KEY (file_id, position)
 ) WITHOUT ROWID;
 CREATE INDEX symbols_by_name ON symbols (folded_name, name);
-CREATE INDEX symbols_with_routes ON symbols (route) WHERE route != '';
 CREATE TABLE chunks (
     id INTEGER PRIMARY KEY, file_id INTEGER, start_line INTEGER, end_line INTEGER, symbol INTEGER,
     role TEXT, kind TEXT, name_terms TEXT, body_terms TEXT
@@ -48,6 +47,11 @@ CREATE INDEX passages_in_order ON passages (priority, chunk_id, key);
 CREATE TABLE messages (file_id INTEGER, anchor INTEGER, line INTEGER, text TEXT, key TEXT);
 CREATE INDEX messages_by_file ON messages (file_id);
 CREATE INDEX messages_by_anchor ON messages (anchor);
+CREATE TABLE steps (stage TEXT, path TEXT, value BLOB, looked_up BLOB, UNIQUE (stage, path));
+CREATE TABLE edges (path TEXT, source TEXT, target TEXT, kind TEXT, confidence INTEGER, positions BLOB);
+CREATE INDEX edges_by_path ON edges (path);
+CREATE INDEX edges_by_source ON edges (source);
+CREATE INDEX edges_by_target ON edges (target);
 CREATE VIRTUAL TABLE words USING fts5 (name, path, body, content='', tokenize='ascii');
 CREATE VIRTUAL TABLE vocabulary USING fts5vocab (words, 'row');
 """
@@ -103,10 +107,6 @@ def read_meta(database: sqlite3.Connection, key: str) -> str:
     return str(row[0]) if row else ""
 
 
-def digests(database: sqlite3.Connection) -> set[str]:
-    return {digest for (digest,) in database.execute("SELECT digest FROM files")}
-
-
 def lacks_late_rows(database: sqlite3.Connection) -> bool:
     return database.execute("SELECT 1 FROM files WHERE passages IS NULL").fetchone() is not None
 
@@ -118,6 +118,11 @@ def mark_partial(database: sqlite3.Connection, is_partial: bool) -> None:
 
 def mark_changed(database: sqlite3.Connection) -> None:
     database.execute("REPLACE INTO meta VALUES ('generation', ?)", (uuid.uuid4().hex,))
+
+
+def mark_resolved(database: sqlite3.Connection) -> None:
+    """Record that the stored graph is that of this generation."""
+    database.execute("REPLACE INTO meta SELECT 'resolved', value FROM meta WHERE key = 'generation'")
 
 
 def delete(file: Path) -> None:

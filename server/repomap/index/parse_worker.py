@@ -8,7 +8,6 @@ import sys
 from pathlib import Path
 from typing import NamedTuple
 
-from repomap import languages
 from repomap.files import reading
 from repomap.index.analysis import analyse
 from repomap.index.rows import Outcome, rows_of
@@ -37,22 +36,6 @@ class ParseJob(NamedTuple):
 
     def without_parsing(self) -> "ParseJob":
         return self._replace(parse=False)
-
-
-class UsesJob(NamedTuple):
-    path: str
-    language: str
-    text: str
-
-    @property
-    def size(self) -> int:
-        return 2 * len(self.text)  # it takes about twice as long as the other job
-
-    def run(self, root: Path) -> bytes:
-        return languages.uses_in(self.language, self.text).to_bytes()
-
-    def without_parsing(self) -> "UsesJob":
-        return self._replace(language="")
 
 
 def serve() -> None:

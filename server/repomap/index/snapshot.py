@@ -2,67 +2,53 @@
 
 import json
 import re
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence, Set
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence, Set
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import wraps
-from typing import TYPE_CHECKING, Any, TypeVar, TypeVarTuple
+from typing import Any, TypeVar, TypeVarTuple
 
-from repomap import languages
 from repomap.base.memo import Memoizing
 from repomap.base.wire import Location
 from repomap.files.text import split_lines
 from repomap.index.analysis import Analysis, Chunk, File
-from repomap.index.derived import DerivedData, State
+from repomap.index.file_cache import FileCache
 from repomap.index.stored import Stored
 from repomap.index.terms import WORD, fold, terms_of
 from repomap.languages.messages import Message
 from repomap.languages.model import Symbol
-from repomap.languages.rules import rules_of
-from repomap.languages.uses.facts import FileUses
-
-if TYPE_CHECKING:
-    from repomap.frameworks.wires import Strings
 
 T = TypeVar("T")
 Key = TypeVarTuple("Key")
-
-_CACHED_FILES = 256
-_CODE_ROLES = ("code", "test", "example")
 
 
 class Snapshot(Memoizing):
     """What every reader works from. It never changes, never touches the workspace, and is safe to share."""
 
-    def __init__(self, stored: Stored, buffers: Mapping[str, Analysis | None], derived: DerivedData) -> None:
+    def __init__(self, stored: Stored, buffers: Mapping[str, Analysis | None], cache: FileCache | None = None) -> None:
         """Lay `buffers` over `stored`. One that is None hides its file, since what the editor holds is skipped."""
         super().__init__()
         self.stored = stored
         self.buffers = buffers
-        self._derived = derived
+        self._cache = cache or FileCache()
         self._files: Mapping[str, File] | None = None
         self._by_file: dict[str, dict[object, Any]] = {}
 
     def with_files(self, extra: Mapping[str, Analysis | None]) -> AbstractContextManager["Snapshot"]:
         """Yield a snapshot in which the `extra` files are laid over this one, as buffers are."""
-        return self._with_buffers({**self.buffers, **extra}, self._derived) if extra else nullcontext(self)
+        return self._with_buffers({**self.buffers, **extra}) if extra else nullcontext(self)
 
     def saved_only(self, *, without: str | None) -> AbstractContextManager["Snapshot"]:
         """Yield a snapshot that has no buffers, and lacks the file `without`."""
-        if without in self.stored.files:  # with a file less, it would have the others' tables made anew
-            return self._with_buffers({without: None}, self._derived.sibling)
-        return self._with_buffers({}, self._derived) if self.buffers else nullcontext(self)
+        hidden = {without: None} if without and without in self.stored.files else {}
+        return self._with_buffers(hidden) if hidden or self.buffers else nullcontext(self)
 
     @contextmanager
-    def _with_buffers(self, buffers: Mapping[str, Analysis | None], derived: DerivedData) -> Iterator["Snapshot"]:
-        overlaid = Snapshot(self.stored, buffers, derived)
+    def _with_buffers(self, buffers: Mapping[str, Analysis | None]) -> Iterator["Snapshot"]:
+        overlaid = Snapshot(self.stored, buffers, self._cache)
         try:
             yield overlaid
         finally:
             overlaid.forget()
-
-    def incremental(self, kind: type[State]) -> AbstractContextManager[State]:
-        """Hold the tables of this kind, which earlier snapshots have begun to fill. Other threads wait meanwhile."""
-        return self._derived.hold(kind, self)
 
     def of_file(self, build: Callable[["Snapshot", str], T], path: str) -> T:
         """Return `build(self, path)`, which later snapshots share until that file changes.
@@ -70,7 +56,7 @@ class Snapshot(Memoizing):
         Threads that ask at once may each build it.
         """
         if (values := self._by_file.get(path)) is None:
-            values = self._by_file[path] = self._derived.values_of(self.files[path])
+            values = self._by_file[path] = self._cache.values_of(self.files[path])
         if build not in values:
             values[build] = build(self, path)
         value: T = values[build]
@@ -102,58 +88,12 @@ class Snapshot(Memoizing):
         return buffer.text if buffer else self.stored.content(path, "text")
 
     def lines(self, path: str) -> Sequence[str]:
-        cache, digest = self._derived.lines, self.files[path].digest
-        if (lines := cache.get(digest)) is None:
-            if len(cache) >= _CACHED_FILES:
-                cache.clear()
-            lines = cache[digest] = split_lines(self.text(path))
-        return lines
+        return self._cache.lines_of(self.files[path], lambda: split_lines(self.text(path)))
 
     def facts(self, path: str) -> str:
         """Return what the parser left for the import resolver."""
         buffer = self.buffers.get(path)
         return buffer.parsed.facts if buffer else self.stored.content(path, "facts")
-
-    def all_facts(self) -> dict[str, str]:
-        """Return the `facts` of every parsed file."""
-        rows = self.stored.rows("SELECT path, facts FROM files JOIN contents ON id = file_id WHERE language != ''")
-        saved = {path: facts for path, facts in rows if path not in self.buffers}
-        return saved | {buffer.file.path: buffer.parsed.facts for buffer in self._unsaved()}
-
-    def uses(self, path: str) -> FileUses:
-        """Return what a file's code uses and declares. It parses the file if they have not been stored yet."""
-        return self.of_file(Snapshot._read_uses, path)
-
-    def prepare_uses(self, paths: Iterable[str], *, is_quiet: bool = False) -> None:
-        """Store the uses of many files at once, which is quicker than asking for each. Quiet work takes one core."""
-        files, is_loaded = self.files, self._derived.values_of
-        wanted = [files[path] for path in paths if Snapshot._read_uses not in is_loaded(files[path])]
-        saved = [file for file in wanted if file.path not in self.buffers and rules_of(file.language).family]
-        self._derived.uses.fill(saved, self.text, is_quiet=is_quiet)
-
-    def _read_uses(self, path: str) -> FileUses:
-        file = self.files[path]
-        if path in self.buffers or not rules_of(file.language).family:
-            return languages.uses_in(file.language, self.text(path))
-        return self._derived.uses.get(file, self.text)
-
-    def strings(self, path: str) -> "Strings":
-        """Return a file's strings that may refer to something."""
-        return self.of_file(Snapshot._read_strings, path)
-
-    def prepare_strings(self, paths: Iterable[str], *, is_quiet: bool = False) -> None:
-        """Store the strings of the code among `paths`, as `prepare_uses` does for uses."""
-        files, is_loaded = self.files, self._derived.values_of
-        wanted = (files[path] for path in paths if path not in self.buffers)
-        code = [file for file in wanted if file.role in _CODE_ROLES and Snapshot._read_strings not in is_loaded(file)]
-        self._derived.strings.fill(code, self.text, is_quiet=is_quiet)
-
-    def _read_strings(self, path: str) -> "Strings":
-        from repomap.frameworks.wires import strings_in
-
-        if path in self.buffers:
-            return strings_in(path, self.text(path))
-        return self._derived.strings.get(self.files[path], self.text)
 
     def location(self, path: str, line: int, column: int = 0, length: int = 0) -> Location:
         return Location(path, line, column, length, self.lines(path)[line - 1])
@@ -221,9 +161,6 @@ class Snapshot(Memoizing):
         )
         found = self._overlaid([entry for entry in found if entry[1].name in wanted], lambda s: s.name in wanted)
         return [(path, symbol) for path, symbol in found if self.files[path].role == "code"]
-
-    def routes(self) -> list[tuple[str, Symbol]]:
-        return self._overlaid(self.stored.symbols("route != ''"), lambda symbol: bool(symbol.route))
 
     def messages_anchored(self, anchors: Set[int]) -> list[tuple[str, Message]]:
         """Return the messages that have one of these anchors, each with its path, in order of place."""

@@ -30,17 +30,22 @@ class Stored(Memoizing):
 
     def __init__(self, file: Path) -> None:
         super().__init__()
+        self.file = file
         self._lock = threading.Lock()
         self._connection = database.connect(file)
         self._connection.execute("PRAGMA cache_size = -24000")
         self._connection.execute("BEGIN")
         self.generation = database.read_meta(self._connection, "generation")
         self.is_partial = bool(database.read_meta(self._connection, "partial"))
+        self.is_resolved = database.read_meta(self._connection, "resolved") == self.generation  # its graph is current
         self.lacks_late_rows = database.lacks_late_rows(self._connection)
 
     def __del__(self) -> None:
         if hasattr(self, "_connection"):
-            self._connection.close()
+            self.close()
+
+    def close(self) -> None:
+        self._connection.close()
 
     def rows(self, sql: str, *arguments: object) -> list[Any]:
         check_cancelled()
@@ -81,6 +86,9 @@ class Stored(Memoizing):
         rows = self.rows("SELECT treatment FROM entries WHERE path = ?", path)
         return ListedFile.with_treatment(path, rows[0][0] if rows else 0)
 
+    def stamps(self) -> dict[str, str]:
+        return dict(self.rows("SELECT path, stamp FROM entries"))
+
     def unparsed(self) -> dict[str, str]:
         """Return the files that could not be parsed, each with the reason."""
         return dict(self.rows("SELECT path, problem FROM files WHERE problem != '' ORDER BY path"))
@@ -103,7 +111,8 @@ class Stored(Memoizing):
 
     def _malformed_manifests(self) -> tuple[str, ...]:
         query = "SELECT path, warning FROM files WHERE warning != '' AND language = '' AND role != 'data' ORDER BY path"
-        return tuple(f"{path}, {warning}" for path, warning in self.rows(query))
+        found = ((path, warning) for path, warning in self.rows(query) if not path.endswith((".yml", ".yaml")))
+        return tuple(f"{path}, {warning}" for path, warning in found)  # a workflow resolves no import
 
     def symbol_counts(self) -> dict[str, int]:
         """Return the number of symbols of each kind, the commonest first."""

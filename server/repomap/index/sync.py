@@ -112,6 +112,8 @@ def _commit(database: sqlite3.Connection, changed: bool, *, is_partial: bool) ->
 
 def _erase_traces(database: sqlite3.Connection) -> None:
     """Purge deleted text, which stays in FTS5's segments until a merge and in the log until it is truncated."""
+    database.executescript("BEGIN; DELETE FROM steps; DELETE FROM edges;")  # they hold names and strings of the text
+    _commit(database, True, is_partial=False)
     database.execute("INSERT INTO words (words) VALUES ('optimize')")
     database.execute("PRAGMA busy_timeout = 1000")
     database.execute("PRAGMA wal_checkpoint(TRUNCATE)")

@@ -14,8 +14,8 @@ from repomap.files.events import ROOT
 from repomap.files.watcher import Watcher
 from repomap.index import seal
 from repomap.index.busy_files import BusyFiles
-from repomap.index.sync import OnProgress
 from repomap.index.workspace_index import WorkspaceIndex
+from repomap.index.write_lock import Report
 
 _TICK_SECONDS = 0.1  # a question reads the events itself, so this delays only the background
 _POLL_SECONDS = 1.0
@@ -33,17 +33,21 @@ class IndexUpdater:
     def __init__(
         self,
         index: WorkspaceIndex,
-        on_progress: OnProgress,
+        on_progress: Report,
         on_change: Callable[[], None],
+        on_pause: Callable[[], None],
         is_asked: Callable[[], bool],
     ) -> None:
+        """`on_change` is called before questions go on, and `on_pause` once changes and questions have paused."""
         self.failure: RepoMapError | None = None
         self.has_synced = False
         self.lacks_late_rows = False  # until the routine sync that follows a large first build
         self._index = index
         self._on_progress = on_progress
         self._on_change = on_change
+        self._on_pause = on_pause
         self._is_asked = is_asked
+        self._next_pause = math.inf
         self._watcher = Watcher(index.root)
         self._busy_files = BusyFiles()
         self._watcher_lock = threading.Lock()
@@ -123,6 +127,9 @@ class IndexUpdater:
     def _run(self) -> None:
         while not self._is_closed:
             self._collect_events()
+            if not self._has_work() and not defers(self._next_pause, self._is_asked):
+                self._next_pause = math.inf
+                self._on_pause()
             with self._state:
                 is_routine = not self._has_work()
                 if is_routine and defers(self._next_walk, self._is_asked):
@@ -150,7 +157,9 @@ class IndexUpdater:
             self.has_synced = not self._wants_rebuild
             self._state.notify_all()
 
-        if (self._watches_later or self.lacks_late_rows) and not self.failure:
+        if not (self.failure or self.lacks_late_rows):
+            self._next_pause = time.monotonic() + _FIRST_ANSWER_SECONDS
+        if (self._watches_later or self.lacks_late_rows or self._index.unstored) and not self.failure:
             self._next_walk = time.monotonic() + _FIRST_ANSWER_SECONDS
         elif changed is None or self.failure:
             pause = _RETRY_SECONDS if self.failure else _POLL_SECONDS if self.problem else _AUDIT_SECONDS

@@ -1,32 +1,33 @@
 """The index of one workspace: who may write it, how it heals, and the snapshots that readers get."""
 
 import os
+import shutil
 import sqlite3
 import threading
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import closing, contextmanager
-
-from filelock import FileLock, Timeout
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
 
 from repomap.base.cancellation import check_cancelled, holding
 from repomap.base.errors import RepoMapError
 from repomap.base.folders import INDEX_FILE, ROOT_FILE, make_private, workspace_folder
+from repomap.base.phases import phase
 from repomap.base.settings import Settings
 from repomap.files import reading, skips
 from repomap.files.root import checked_root
 from repomap.files.tree import Tree, shapes_rules
-from repomap.index import database, seal
+from repomap.index import database
 from repomap.index.analysis import Analysis, analyse
 from repomap.index.buffers import Buffers
-from repomap.index.derived import DerivedData
+from repomap.index.file_cache import FileCache
 from repomap.index.late_rows import add_late_rows
 from repomap.index.snapshot import Snapshot
 from repomap.index.stored import Stored
-from repomap.index.strings_store import StringsStore
 from repomap.index.sync import OnProgress, apply_listing
-from repomap.index.uses_store import UsesStore
+from repomap.index.write_lock import BusyError, Report, WriteLock, Writer
 
 _SHARED_INDEX_FILE = "shared-rules.sqlite"
+_MOST_UNSTORED_BYTES = 2_000_000  # of changed files that a reader parses itself, rather than wait for a writer
 
 
 class ClosedError(RepoMapError):
@@ -42,11 +43,10 @@ class WorkspaceIndex:
         self.tree = Tree(self.root, settings, personal=personal)
         self.buffers = Buffers(self.tree)
         self._settings = settings
-        self.on_uses_progress: OnProgress = lambda done, total: None
-        filling = self.root, settings.threads, lambda *done: self.on_uses_progress(*done)
-        uses, strings = self.file.with_suffix(".uses"), self.file.with_suffix(".strings")
-        self._fact_stores = UsesStore(uses, *filling), StringsStore(strings, *filling)
-        self._derived = DerivedData(*self._fact_stores)
+        self.unstored: Mapping[str, Analysis | None] = {}  # saved changes that wait for another writer to end
+        self._standby: Path | None = None
+        self._file_cache = FileCache()
+        self._overlays: tuple[object, object] = None, None  # the buffers and the unstored files of `_snapshot`
         self._snapshot: Snapshot | None = None
         self._stored: Stored | None = None
         self._snapshot_lock = threading.RLock()
@@ -56,42 +56,76 @@ class WorkspaceIndex:
         self._closed = False
 
     def sync(
-        self, changed: Iterable[str] | None = None, on_progress: OnProgress | None = None, *, words_first: bool = False
+        self, changed: Iterable[str] | None = None, report: Report = lambda *_: None, *, words_first: bool = False
     ) -> None:
         """Bring the index in line with the disk: everywhere, or around the `changed` paths.
 
-        With `words_first` it may leave out passages and translations. Any other sync adds them.
+        With `words_first` it may leave out passages and translations. Any other sync adds them. It waits for another
+        writer only if that one has not yet stored enough to answer from.
         """
+        tried: set[str] = set()
 
-        def report(done: int, total: int) -> None:
+        def does_without(writer: Writer) -> bool:
             self._check_open()
-            if on_progress:
-                on_progress(done, total)
+            with suppress(sqlite3.Error):
+                if (generation := self.generation()) not in tried:
+                    tried.add(generation)
+                    if self._lay_changes_over(needs_late_rows=not words_first):
+                        return True
+            if writer.is_suspended and not self._standby:
+                self._disconnect()
+                self.file = self._standby = self.folder / f"standby-{os.getpid()}-{id(self)}.sqlite"
+                self.sync(None, report, words_first=words_first)
+                return True
+            return False
 
-        with self._writing():
+        with suppress(BusyError), self.writing(report, does_without) as lock:
+            publish = lock.publishing(report)
+
+            def on_progress(done: int, total: int) -> None:
+                self._check_open()
+                publish("Reading the files", done, total)
+
             try:
-                self._sync(changed, report, words_first)
+                self._sync(lock, None if self.unstored else changed, on_progress, words_first)
             except sqlite3.Error as error:
                 if not database.is_damage(error):
                     raise
                 self._delete()
-                self._sync(None, report, words_first)
+                self._sync(lock, None, on_progress, words_first)
+            self.unstored = self.unstored and {}
 
-    def discard(self) -> None:
+    def discard(self, report: Report = lambda *_: None) -> None:
         """Delete the index, so that the next sync builds it anew."""
-        with self._writing():
+        with self.writing(report, lambda writer: False):
             self._delete()
+
+    @contextmanager
+    def writing(self, report: Report, gives_up: Callable[[Writer], bool]) -> Iterator[WriteLock]:
+        """Hold the write lock, as `WriteLock.held` does, and name the remedy for a cache that cannot be written."""
+        make_private(self._settings.cache_dir)
+        make_private(self.folder)
+        try:
+            with WriteLock(self.file).held(report, gives_up) as lock:
+                marker = self.folder / ROOT_FILE
+                if not marker.exists() or marker.read_bytes() != os.fsencode(self.root):
+                    marker.write_bytes(os.fsencode(self.root))
+                marker.touch()  # when it was last used
+                yield lock
+        except (OSError, sqlite3.Error) as error:
+            raise database.cache_error(self.file, error) from error
 
     def snapshot(self) -> Snapshot:
         """Return `stored()` with the unsaved buffers laid over it. It parses those that have changed."""
         with holding(self._buffers_lock):
-            stored = self.stored()
+            stored, unstored = self.stored(), self.unstored
             buffers = self.buffers.differing_from(stored)
             with self._snapshot_lock:
-                last = self._snapshot
-                if last is None or stored is not last.stored or buffers is not last.buffers:
+                last, (last_buffers, last_unstored) = self._snapshot, self._overlays
+                if not (last and stored is last.stored and buffers is last_buffers and unstored is last_unstored):
                     self._forget_snapshot()
-                    last = self._snapshot = Snapshot(stored, buffers, self._derived)
+                    last = self._snapshot = Snapshot(stored, {**unstored, **buffers}, self._file_cache)
+                    self._overlays = buffers, unstored
                 return last
 
     def stored(self) -> Stored:
@@ -146,6 +180,23 @@ class WorkspaceIndex:
     def close(self) -> None:
         self._closed = True
         self._disconnect()
+        for file in self.folder.glob(f"{self._standby.name}*") if self._standby else ():
+            file.unlink(missing_ok=True)
+
+    def _lay_changes_over(self, *, needs_late_rows: bool) -> bool:
+        """Keep what differs from the stored index in `unstored`. Return False if that index is not enough."""
+        stored = self.stored()
+        if stored.is_partial or (needs_late_rows and stored.lacks_late_rows) or not database.is_current(self.file):
+            return False
+        candidates, stamps = self.tree.walk().candidates, stored.stamps()
+        touched = [each for each in candidates if stamps.get(each.path) != each.stamp]
+        known = {path: file.digest for path, file in stored.files.items()}
+        changed = [each for each in touched if reading.read(self.root, each).digest != known.get(each.path, "")]
+        if sum(each.size for each in changed) > _MOST_UNSTORED_BYTES:
+            return False
+        gone = dict.fromkeys(known.keys() - {each.path for each in candidates})
+        self.unstored = gone | {each.path: self.read_now(each.path) for each in changed}
+        return True
 
     def _monitoring(self) -> sqlite3.Connection:
         """Return a connection that always sees the latest commit. Hold `_snapshot_lock` while using it."""
@@ -169,7 +220,7 @@ class WorkspaceIndex:
             self._verified[path] = (stamp, digest) if digest else reading.read(self.root, candidate)[:2]
         return self._verified[path][1]
 
-    def _release_snapshot(self) -> None:
+    def release_snapshot(self) -> None:
         """End our read transaction, which keeps SQLite from recycling its log."""
         with self._snapshot_lock:
             self._forget_snapshot()
@@ -180,16 +231,21 @@ class WorkspaceIndex:
             self._snapshot.forget()
         self._snapshot = None
 
-    def _sync(self, changed: Iterable[str] | None, on_progress: OnProgress, words_first: bool) -> None:
-        is_usable = seal.is_intact(self.file) and database.is_current(self.file)
-        if not is_usable:
+    def _sync(self, lock: WriteLock, changed: Iterable[str] | None, on_progress: OnProgress, words_first: bool) -> None:
+        for file in self.folder.glob("standby-*"):  # of processes that were killed
+            import psutil
+
+            if not psutil.pid_exists(int(file.name.split("-")[1])):
+                file.unlink(missing_ok=True)
+        if not lock.is_usable():
             self._delete()
             database.create(self.file)
-        try:
-            with closing(database.connect(self.file, to_write=True)) as connection:
-                walks_all = changed is None or database.read_meta(connection, "partial")
+        with lock.sealed(), closing(database.connect(self.file, to_write=True)) as connection:
+            walks_all = changed is None or database.read_meta(connection, "partial")
+            with phase("listing the files"):
                 listing = self.tree.walk() if walks_all else self.tree.walk_around(changed or ())
-                processes, before = self._settings.threads, database.read_meta(connection, "generation")
+            processes = self._settings.threads
+            with phase("words and symbols"):
                 apply_listing(
                     connection,
                     self.root,
@@ -201,37 +257,31 @@ class WorkspaceIndex:
                 )
                 if not words_first and database.lacks_late_rows(connection):
                     add_late_rows(connection, self.file, processes, self._check_open)
-                self._release_unless_at(generation := database.read_meta(connection, "generation"))
-                if walks_all or generation != before:
-                    digests = database.digests(connection)
-                    for store in self._fact_stores:
-                        store.keep_only(digests)
-                if database.has_long_log(self.file) and not database.lacks_late_rows(connection):
-                    self._shrink_log(connection)
-        finally:
-            seal.write(self.file)
+            self._release_unless_at(database.read_meta(connection, "generation"))
+            if database.has_long_log(self.file) and not database.lacks_late_rows(connection):
+                self._shrink_log(connection)
 
     def _release_unless_at(self, generation: str) -> None:
         with self._snapshot_lock:
             if self._stored and self._stored.generation != generation:
-                self._release_snapshot()
+                self.release_snapshot()
 
     def _shrink_log(self, connection: sqlite3.Connection) -> None:
         """Truncate the log. A snapshot from before a checkpoint pins it, so each process renews its own in turn."""
         database.checkpoint(connection, "PASSIVE")  # the slow part, while questions go on
         with self._snapshot_lock:
-            self._release_snapshot()
+            self.release_snapshot()
             database.checkpoint(connection, "TRUNCATE")
 
     def _delete(self) -> None:
         self._disconnect()
         database.delete(self.file)
-        for store in self._fact_stores:
-            store.clear()
+        for folder in (*self.folder.glob("*.uses"), *self.folder.glob("*.strings")):  # of schema 10, with no masking
+            shutil.rmtree(folder, ignore_errors=True)
 
     def _disconnect(self) -> None:
         with self._snapshot_lock:
-            self._release_snapshot()
+            self.release_snapshot()
             if self._monitor:
                 self._monitor[0].close()
             self._monitor = None
@@ -240,32 +290,3 @@ class WorkspaceIndex:
         check_cancelled()
         if self._closed:
             raise ClosedError("This workspace has been closed.")
-
-    @contextmanager
-    def _writing(self) -> Iterator[None]:
-        make_private(self._settings.cache_dir)
-        make_private(self.folder)
-        try:
-            with _acquired(FileLock(f"{self.file}.lock", mode=0o600), self._check_open):
-                marker = self.folder / ROOT_FILE
-                if not marker.exists() or marker.read_bytes() != os.fsencode(self.root):
-                    marker.write_bytes(os.fsencode(self.root))
-                marker.touch()  # when it was last used
-                yield
-        except (OSError, sqlite3.Error) as error:
-            raise database.cache_error(self.file, error) from error
-
-
-@contextmanager
-def _acquired(lock: FileLock, check: Callable[[], None]) -> Iterator[None]:
-    while True:
-        check()
-        try:
-            lock.acquire(timeout=0.5, poll_interval=0.01)
-            break
-        except Timeout:
-            continue
-    try:
-        yield
-    finally:
-        lock.release()

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Set
 from dataclasses import dataclass
-from typing import Literal, NamedTuple, Protocol
+from typing import Any, Literal, NamedTuple, Protocol
 
 SymbolKind = Literal[
     "module",  # also a namespace or a package
@@ -85,11 +85,11 @@ class Sources(Protocol):
         """Every file that is not ignored, also those whose content is skipped."""
 
     @property
-    def facts(self) -> Mapping[str, str]:
-        """For each parsed file, its `ParsedFile.facts`."""
+    def languages(self) -> Mapping[str, str]:
+        """The language of each parsed file."""
 
-    def language(self, path: str) -> str:
-        """Return the language of a parsed file, or "" for any other path."""
+    def facts(self, path: str) -> Mapping[str, Any]:
+        """Return a file's `ParsedFile.facts`, for the links of other files."""
 
     def read(self, path: str) -> str | None:
         """Return the text of an indexed file, such as a manifest."""

@@ -66,7 +66,7 @@ def neutral_tree(language: str, text: str) -> Node:
 
     try:
         return lower(syntax_module(language).GRAMMARS[language], text)
-    except (CutShortError, RecursionError):
+    except CutShortError:
         return NOTHING
 
 

@@ -14,17 +14,13 @@ class _LanguageResolver(Protocol):
 
 
 class Resolver:
-    """Resolves the imports of a workspace. It keeps tables, so make a new one when files come or go."""
+    """Resolves the imports of a workspace. It keeps tables, so make a new one after any change."""
 
     def __init__(self, sources: Sources) -> None:
         self._workspace = Workspace(sources)
         self._resolvers: dict[ModuleType, _LanguageResolver] = {}
 
-    def update(self, changed: Iterable[str]) -> bool:
-        """Take in the files' new contents. Return False if the links of other files may have changed too."""
-        return all(map(self._workspace.update, changed))
-
-    def links(self, path: str) -> list[Link]:
+    def links(self, path: str, facts: dict[str, Any]) -> list[Link]:
         """Return what the file imports or uses, by line. A file never links to itself."""
         language = self._workspace.language(path)
         if language not in CATALOG:
@@ -32,5 +28,5 @@ class Resolver:
         module = resolver_module(language)
         if module not in self._resolvers:
             self._resolvers[module] = module.Resolver(self._workspace)
-        links = self._resolvers[module].links(path, self._workspace.own_facts(path))
+        links = self._resolvers[module].links(path, facts)
         return sorted({link for link in links if link.target != path})

@@ -1,51 +1,23 @@
 """What every resolver asks of a workspace, worked out once."""
 
-import json
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from repomap.base.watched import Watched
 from repomap.languages.model import WHOLE, Binding, Link, Sources
 
 
 class Workspace:
-    """It notes what is read of each file, and so can tell whether an edit changes the links of other files."""
-
     def __init__(self, sources: Sources) -> None:
-        self.paths = sources.paths
-        self._sources = sources
-        self._facts: dict[str, Watched[str, Any]] = {}
-        self._languages = {path: sources.language(path) for path in sources.facts}
-        self._read: set[str] = set()
+        self.paths, self.facts = sources.paths, sources.facts
+        self._sources, self._languages = sources, sources.languages
 
     def read(self, path: str) -> str:
-        self._read.add(path)
         return (self._sources.read(path) or "").removeprefix("\ufeff") if path in self.paths else ""
 
     def language(self, path: str) -> str:
         return self._languages.get(path, "")
-
-    def facts(self, path: str) -> Mapping[str, Any]:
-        """Return a file's facts, for the links of other files."""
-        if path not in self._facts:
-            self._facts[path] = Watched(self.own_facts(path))
-        return self._facts[path]
-
-    def own_facts(self, path: str) -> dict[str, Any]:
-        """Return a file's facts, for its own links."""
-        facts: dict[str, Any] = json.loads(self._sources.facts.get(path) or "{}")
-        return facts
-
-    def update(self, path: str) -> bool:
-        """Take in a file's new content, and return whether all that was read of it is still true."""
-        if path in self._read or self._sources.language(path) != self.language(path):
-            return False
-        if (old := self._facts.get(path)) is None:
-            return True
-        new = self._facts[path] = Watched(self.own_facts(path))
-        return old.passes_to(new)
 
     def parsed_as(self, *languages: str) -> list[str]:
         return sorted(path for path, language in self._languages.items() if language in languages)
@@ -70,7 +42,7 @@ class Workspace:
     @cached_property
     def folders(self) -> frozenset[str]:
         found: set[str] = set()
-        level = self.paths
+        level = frozenset(self.paths)
         while level := frozenset(map(folder_of, level)) - found:
             found |= level
         return frozenset(found)

@@ -1,6 +1,7 @@
-"""Route each message: our own requests go to their handlers as plain JSON, and the rest to pygls.
+"""Route each message: our own requests go to their handlers as plain JSON, edits to theirs, and the rest to pygls.
 
 pygls would leave a malformed request without a reply, turn our params into named tuples, and not cancel a command.
+It would also keep a future for every keystroke, for good.
 """
 
 import asyncio
@@ -28,6 +29,7 @@ class Dispatcher:
     def __init__(self, pygls: LanguageServerProtocol, handlers: Mapping[str, RequestHandler], output: BinaryIO) -> None:
         self.is_initialized = False
         self.is_shut_down = False
+        self.document_handlers: dict[str, Callable[[Any], object]] = {}  # by the method of their notification
         self._pygls = pygls
         self._handlers = handlers
         self._output = output
@@ -81,10 +83,14 @@ class Dispatcher:
                 self._reply_error(request_id, ErrorCodes.InvalidParams, _cause(error))
 
     def _pass_on(self, message: dict[str, Any]) -> None:
-        self._pygls.handle_message(self._pygls.structure_message(message | {"jsonrpc": "2.0"}))
-        futures = self._pygls._request_futures  # pygls would keep one for every keystroke, for good
-        for key in [key for key, future in futures.copy().items() if future.done()]:
-            futures.pop(key, None)
+        typed = self._pygls.structure_message(message | {"jsonrpc": "2.0"})
+        if "id" in message or (method := message.get("method")) not in self.document_handlers:
+            self._pygls.handle_message(typed)
+            return
+        try:
+            self.document_handlers[method](typed.params)
+        except Exception:  # a notification has no reply to carry it, and the server must go on
+            log.exception("%s failed", method)
 
     def _reply(self, request_id: int | str, task: asyncio.Future[Any]) -> None:
         self._running.pop(request_id, None)

@@ -15,7 +15,7 @@ DEFAULT_HITS = 8
 SYMBOLS = 30
 _SENTENCE_WORDS = 3
 _STATES_BY_URGENCY = ("indexing", "embedding", "degraded", "ready", "failed")
-_SUMMED = ("cacheBytes", "files", "symbols", "chunks", "embeddable", "embedded", "computed")
+_SUMMED = ("cacheBytes", "files", "symbols", "chunks", "embeddable", "embedded", "computed", "masked")
 _SUMMED_TABLES = ("filesByExtension", "symbolsByKind", "skipped", "ids")
 _SYMBOL_KINDS = {
     "impl": SymbolKind.Object,

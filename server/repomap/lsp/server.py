@@ -51,8 +51,8 @@ class Server(LanguageServer):
         self._encoding: Encoding = "utf-16"
         self._sends_status = False
         self._client_model = ClientModel(self.protocol)
-        self._register_notifications()
         self._dispatcher = Dispatcher(self.protocol, self._request_handlers(), output)
+        self._register_notifications()
         self.protocol.set_writer(StdoutWriter(output))
 
     async def listen(self) -> None:
@@ -79,13 +79,16 @@ class Server(LanguageServer):
         on(types.SHUTDOWN, self._shut_down)
         on(types.EXIT, lambda _: self.exit(0 if self._dispatcher.is_shut_down else 1))
         on(types.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS, self._change_folders)
-        on(types.TEXT_DOCUMENT_DID_OPEN, lambda params: self._set_buffer(params, params.text_document.text))
-        on(types.TEXT_DOCUMENT_DID_CHANGE, lambda params: self._set_buffer(params, self._text_of(params)))
-        on(types.TEXT_DOCUMENT_DID_SAVE, lambda params: self._set_buffer(params, None))
-        on(types.TEXT_DOCUMENT_DID_CLOSE, lambda params: self._set_buffer(params, None))
+        self._dispatcher.document_handlers = {
+            types.TEXT_DOCUMENT_DID_OPEN: lambda params: self._set_buffer(params, params.text_document.text),
+            types.TEXT_DOCUMENT_DID_CHANGE: self._change_buffer,
+            types.TEXT_DOCUMENT_DID_SAVE: lambda params: self._set_buffer(params, None),
+            types.TEXT_DOCUMENT_DID_CLOSE: lambda params: self._set_buffer(params, None),
+        }
         on("repomap/chatText", self._client_model.receive)
         # Registered with pygls only to be advertised; the dispatcher answers them.
-        on(types.WORKSPACE_SYMBOL, lambda _: None)
+        for method in (types.WORKSPACE_SYMBOL, *self._dispatcher.document_handlers):
+            on(method, lambda _: None)
         for command in graph_requests.COMMANDS:
             self.command(command)(lambda *_: None)
 
@@ -148,8 +151,9 @@ class Server(LanguageServer):
         self._dispatcher.shut_down()
         self.close_folders()
 
-    def _text_of(self, params: types.DidChangeTextDocumentParams) -> str:
-        return self.workspace.get_text_document(params.text_document.uri).source
+    def _change_buffer(self, params: types.DidChangeTextDocumentParams) -> None:
+        for change in params.content_changes[-1:]:  # each holds the whole text
+            self._set_buffer(params, change.text)
 
     def _set_buffer(self, params: Any, text: str | None) -> None:
         with contextlib.suppress(InvalidRequestError):  # an untitled or virtual document

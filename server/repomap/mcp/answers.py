@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from repomap.base.usage import Usage
+from repomap.base.usage import Usage, guess_mark
 from repomap.context.source import Source
 from repomap.context.wording import clipped, one_line
 from repomap.graph.entries import Entries, handler_text
@@ -41,13 +41,13 @@ def symbols_text(hits: Sequence[SymbolHit], *, is_partial: bool) -> str:
 
 def impact_text(impact: Impact) -> str:
     def row_text(row: ImpactRow) -> str:
-        marks = [f"distance {row.distance}"] * (row.distance > 1) + ["by name"] * (not row.confirmed)
+        marks = list(filter(None, [f"distance {row.distance}" * (row.distance > 1), guess_mark(row.confidence)]))
         place = f"{row.path}:{row.line}" if row.location.path == row.path else row.path
         return " ".join(filter(None, [place, row.symbol, f"({', '.join(marks)})" if marks else ""]))
 
     named = {case.partition("::")[0] for case in impact.test_cases}
     groups = {
-        "Used by": [row_text(row) for row in impact.dependents] or ["nothing in the index"],
+        "Used by": [row_text(row) for row in impact.dependents] or ["nothing" + " known" * (not impact.complete)],
         "Tests": [*impact.test_cases, *(row_text(row) for row in impact.tests if row.path not in named)],
         "Documents": [row_text(row) for row in impact.documents],
         "Depends on": [row_text(row) for row in impact.dependencies],
@@ -93,12 +93,14 @@ def history_text(found: History) -> str:
 
 def references_text(found: References, limit: int) -> str:
     def use_text(use: Usage) -> str:
-        place = " ".join(filter(None, [f"{use.path}:{use.line}", use.symbol, "" if use.confirmed else "(by name)"]))
+        mark = guess_mark(use.confidence) if found.references else "unexplained"
+        place = " ".join(filter(None, [f"{use.path}:{use.line}", use.symbol, mark and f"({mark})"]))
         return one_line(f"{place}: {clipped(use.text, _LINE_CHARS)}")
 
-    rest = len(found.references) - limit
-    lines = [*map(use_text, found.references[:limit])] or ["No use is in the index."]
-    return "\n".join(filter(None, [*lines, f"and {rest} more" if rest > 0 else "", found.notice]))
+    uses = found.references or found.unexplained
+    none = "" if found.references else "Nothing in the index refers to it." if found.complete else "No use is known."
+    more = f"and {len(uses) - limit} more" * (len(uses) > limit)
+    return "\n".join(filter(None, [none, *map(use_text, uses[:limit]), more, found.notice]))
 
 
 def source_text(found: Source) -> str:
@@ -124,8 +126,10 @@ def entries_text(found: Entries) -> str:
 def trace_text(found: Trace) -> str:
     def step_text(step: TraceStep) -> str:
         kind = "" if step.kind in ("start", "call") else f"{step.kind} "
-        folded = f" +{step.folded} folded" * bool(step.folded)
-        return " " * step.depth + one_line(f"{kind}{title_of(step)} {step.path}:{step.line}{folded}")
+        folded, mark = f" +{step.folded} folded" * bool(step.folded), guess_mark(step.confidence)
+        return " " * step.depth + one_line(
+            f"{kind}{title_of(step)} {step.path}:{step.line}{mark and f' ({mark})'}{folded}"
+        )
 
     return "\n".join([*map(step_text, found.steps), found.notice]).strip()
 

@@ -16,7 +16,7 @@ from repomap.base.limits import MAX_HITS
 from repomap.base.settings import Settings
 from repomap.base.version import __version__
 from repomap.context.results import Tier
-from repomap.graph.names.inference import DEFAULT_SECONDS
+from repomap.graph.inference import DEFAULT_SECONDS
 from repomap.mcp.answers import (
     entries_text,
     history_text,

@@ -3,8 +3,8 @@
 import dataclasses
 from collections.abc import Iterator, Sequence
 
-from repomap.index.routes import routes_serving
 from repomap.index.snapshot import Snapshot
+from repomap.resolve.current import routes_serving
 from repomap.search.candidates import Candidate
 from repomap.search.evidence import Evidence
 from repomap.search.messages import Source

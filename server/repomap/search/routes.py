@@ -1,8 +1,10 @@
 """Find the handler of a request that a text names: a method and path, a path, a URL, or a line of an access log."""
 
-from repomap.index.routes import handler_of, routes_by_handler, routes_serving
 from repomap.index.snapshot import Snapshot
 from repomap.languages.model import Symbol
+from repomap.resolve.current import routes_by_node, routes_serving
+from repomap.resolve.nodes import node_of
+from repomap.resolve.stages.entries import handler_of
 
 
 def matching_routes(snapshot: Snapshot, text: str, *, in_passing: bool = True) -> list[tuple[str, Symbol]]:
@@ -14,6 +16,7 @@ def matching_routes(snapshot: Snapshot, text: str, *, in_passing: bool = True) -
 
 
 def with_whole_routes(snapshot: Snapshot, path: str, symbol: Symbol) -> Symbol:
-    """Return a symbol whose annotations declare routes with the whole paths of those. Others cost nothing."""
-    routes = routes_by_handler(snapshot).get((path, symbol.name_line)) if symbol.route else None
-    return symbol._replace(route=", ".join(dict.fromkeys(route.label for route in routes))) if routes else symbol
+    """Return a symbol with the routes that it handles, as `entries` has them."""
+    same_name = routes_by_node(snapshot).get(node_of(path, symbol), ())
+    labels = [route.label for route in same_name if handler_of(route).symbol.name_line == symbol.name_line]
+    return symbol._replace(route=", ".join(dict.fromkeys(labels))) if labels else symbol

@@ -1,4 +1,5 @@
 --- Show a page that the server makes.
+local files = require("repomap.files")
 local say = require("repomap.say")
 local server = require("repomap.server")
 
@@ -15,7 +16,7 @@ function M.show(root, method, params, name)
     local file = vim.fs.joinpath(folder, name)
     local is_written, problem = pcall(function()
       vim.fn.mkdir(folder, "p", "0o700")
-      vim.fn.writefile(vim.split(page.html, "\n"), file)
+      files.write(file, page.html)
     end)
     if not is_written then
       return say.trouble(("The page could not be written: %s"):format(problem))

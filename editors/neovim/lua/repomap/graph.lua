@@ -27,7 +27,7 @@ local function impact_list(impact)
     for _, row in ipairs(impact[group[1]]) do
       local role = group[1] == "dependencies" and "depends on " .. row.path or group[2]
       local via = row.distance > 1 and " via " .. vim.fs.basename(row.via) or ""
-      local text = ("%s%s%s · %s"):format(role, via, row.confirmed and "" or ", by name only", vim.trim(row.text))
+      local text = ("%s%s%s · %s"):format(role, via, say.guess(row, ", %s"), vim.trim(row.text))
       local path = group[1] == "dependencies" and row.via or row.path
       table.insert(found, { location = row.location, path = path, text = text })
     end
@@ -75,10 +75,14 @@ function M.references(target, options)
   end
   server.ask(project.root(), "repomap/references", params, function(answer, client)
     local uses = vim.tbl_map(function(use)
-      local text = (use.confirmed and "" or "by name only · ") .. vim.trim(use.text)
+      local text = say.guess(use, "%s · ") .. vim.trim(use.text)
       return { location = use.location, path = use.path, text = text }
     end, answer.references)
     local title = ("References to %s: %s"):format(say.name_of(answer.target), say.count(#uses, "use"))
+    for _, place in ipairs(answer.unexplained) do
+      local text = "unexplained · " .. vim.trim(place.text)
+      table.insert(uses, { location = place.location, path = place.path, text = text })
+    end
     local notice = answer.notice == "" and #uses == 0 and title or answer.notice
     places.show({ title = title, places = uses, notice = notice }, client.offset_encoding, options.results)
   end)

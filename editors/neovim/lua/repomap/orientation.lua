@@ -1,6 +1,7 @@
 --- The map file, and a file's context for a colleague or a coding agent.
 local clipboard = require("repomap.clipboard")
 local cursor = require("repomap.cursor")
+local files = require("repomap.files")
 local project = require("repomap.project")
 local say = require("repomap.say")
 local server = require("repomap.server")
@@ -22,7 +23,7 @@ end
 ---@param file string
 ---@param map { path: string, markdown: string }
 local function write(file, map)
-  local is_written, problem = pcall(vim.fn.writefile, vim.split(map.markdown, "\n"), file, "b")
+  local is_written, problem = pcall(files.write, file, map.markdown)
   if is_written then
     reload(file)
     say.briefly(("Wrote %s."):format(vim.fn.fnamemodify(file, ":~:.")))

@@ -30,6 +30,14 @@ function M.name_of(target)
   return target.symbol ~= "" and target.symbol or target.path
 end
 
+--- The word that marks a guess, laid out by `format`; "" for what is known.
+---@param row { confidence: string }
+---@param format string
+---@return string
+function M.guess(row, format)
+  return (row.confidence == "possible" or row.confidence == "likely") and format:format(row.confidence) or ""
+end
+
 ---@param count integer
 ---@param noun string
 ---@return string

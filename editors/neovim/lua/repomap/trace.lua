@@ -4,6 +4,7 @@ local clipboard = require("repomap.clipboard")
 local cursor = require("repomap.cursor")
 local places = require("repomap.places")
 local project = require("repomap.project")
+local say = require("repomap.say")
 local server = require("repomap.server")
 local view = require("repomap.view")
 
@@ -46,6 +47,7 @@ local function lines_of(trace, title, encoding)
       { step.symbol },
       { step.folded > 0 and (" +%d"):format(step.folded) or "", "RepoMapKey" },
       { (step.kind == "call" or step.kind == "start") and "" or (" (%s)"):format(step.kind), "RepoMapKey" },
+      { say.guess(step, " (%s)"), "RepoMapFaint" },
       { ("  %s:%d"):format(step.path, step.line), "RepoMapFaint" },
       subject = step,
       act = function()

@@ -5,7 +5,7 @@ import { importRow, pickPlace } from "../placePicker";
 import { jump } from "../preview";
 import type { Location } from "../protocol";
 import type { Server } from "../server";
-import { chooseFolder, pathIn, toLocation } from "../workspace";
+import { chooseFolder, pathIn, toLocation, writeWhole } from "../workspace";
 import type { FromWebview, SavedView, ToWebview } from "./messages";
 import { loadPage, otherColumn } from "./page";
 
@@ -122,7 +122,7 @@ export class DiagramPanel implements vscode.Disposable {
       case "saveSvg": {
         const defaultUri = vscode.Uri.joinPath(folder, "dependencies.svg");
         const file = await vscode.window.showSaveDialog({ defaultUri, filters: { SVG: ["svg"] } });
-        return file && vscode.workspace.fs.writeFile(file, Buffer.from(message.svg));
+        return file && writeWhole(file, message.svg);
       }
     }
   }

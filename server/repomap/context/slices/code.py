@@ -13,12 +13,12 @@ from repomap.context.signatures import NARROW, WIDE, Signature, signatures_of
 from repomap.context.slices.sections import Section
 from repomap.context.slices.subjects import Subject
 from repomap.context.wording import clipped, one_line
-from repomap.graph.file_graph import DOCUMENT_LINK
-from repomap.graph.wired_graph import wired_graph
-from repomap.graph.wiring import wires_into
+from repomap.graph.entries import requests_to
+from repomap.graph.file_graph import file_graph
 from repomap.graph.wording import listed
 from repomap.index.snapshot import Snapshot
 from repomap.languages.workspace import is_within
+from repomap.resolve.stages.summaries import DOCUMENT_LINK
 
 _LINE_CHARS = 160
 _SOURCE_LINES = 40
@@ -53,9 +53,8 @@ class Code:
         for path, wanted in self._subject.files.items():
             for kind, name, (_, symbol), route in starts_by_file(self._snapshot).get(path, ()):
                 if wanted is None or symbol in wanted:
-                    wires = wires_into(self._snapshot, (path, symbol.qualified_name)) if route else ()
-                    sent = (w for w in wires if w.route == route and self._snapshot.files[w.path].role != "test")
-                    senders = listed([f"{wire.path}:{wire.line}" for wire in sent], 2)
+                    sent = requests_to(self._snapshot, route, from_tests=False) if route else ()
+                    senders = listed([f"{each.path}:{each.line}" for each in sent], 2)
                     texts.append(f"{path}:{symbol.name_line} {kind} {name}{f', from {senders}' * bool(senders)}")
         return Section.ENTRIES.entries(texts)
 
@@ -87,7 +86,7 @@ class Code:
     def dependencies(self) -> list[Line]:
         taken: dict[str, list[str]] = {}
         for path in () if self._subject.leads else self._subject.files:
-            for edge in wired_graph(self._snapshot).outgoing.get(path, ()):
+            for edge in file_graph(self._snapshot).outgoing.get(path, ()):
                 if edge.kind != DOCUMENT_LINK and self._is_outside(edge.to):
                     taken.setdefault(edge.to, []).extend(edge.names)
         return _neighbours(Section.DEPENDENCIES, taken)

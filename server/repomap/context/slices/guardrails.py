@@ -16,11 +16,11 @@ from repomap.context.requirements import Requirement, cited_in
 from repomap.context.slices.sections import Section
 from repomap.context.slices.subjects import Subject
 from repomap.context.wording import clipped, first_sentence
-from repomap.graph.names.definitions import owner_of
-from repomap.graph.test_cases import tests_in
-from repomap.graph.wiring import wires_into
+from repomap.graph.entries import requests_to
 from repomap.graph.wording import listed
+from repomap.index.outline import owner_of
 from repomap.index.snapshot import Snapshot
+from repomap.index.test_cases import tests_in
 from repomap.languages.model import Symbol
 from repomap.languages.workspace import folders_above, join
 
@@ -70,11 +70,10 @@ class Guardrails:
         snapshot = self._snapshot
         for path, wanted in self._main.items():
             for _, _, (_, handler), route in starts_by_file(snapshot).get(path, ()):
-                is_meant = route and (wanted is None or handler in wanted)
-                for wire in wires_into(snapshot, (path, handler.qualified_name)) if is_meant else ():
-                    if wire.route == route and snapshot.files[wire.path].role == "test":
-                        tests = tests_in(snapshot, wire.path).items()
-                        yield next((name for t, name in tests if t.start_line <= wire.line <= t.end_line), wire.path)
+                is_meant = wanted is None or handler in wanted
+                for sent in requests_to(snapshot, route, from_tests=True) if route and is_meant else ():
+                    tests = tests_in(snapshot, sent.path).items()
+                    yield next((name for t, name in tests if t.start_line <= sent.line <= t.end_line), sent.path)
 
     @property
     def _start(self) -> str:

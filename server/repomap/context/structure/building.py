@@ -12,12 +12,12 @@ from repomap.graph.diagram.drawing import is_from_a_test
 from repomap.graph.diagram.folders import Folders
 from repomap.graph.diagram.grouping import Node
 from repomap.graph.diagram.layers import layered
-from repomap.graph.file_graph import DOCUMENT_LINK, MODULE_DECLARATION, TYPE_IMPORT, Edge
-from repomap.graph.wired_graph import WIRE_KINDS, wired_graph
-from repomap.index.entry_points import entry_points
-from repomap.index.routes import handler_of, route_table
+from repomap.graph.file_graph import file_graph
 from repomap.index.snapshot import Snapshot
 from repomap.languages.workspace import folder_of, name_of
+from repomap.resolve.current import entry_points, route_table
+from repomap.resolve.stages.entries import handler_of
+from repomap.resolve.stages.summaries import DOCUMENT_LINK, MODULE_DECLARATION, TYPE_IMPORT, WIRE_KINDS, Dependency
 
 _MOST_NAMED = 4
 _RUN_TIME_WEIGHT = 10  # against an import of a type, or by a test
@@ -28,7 +28,7 @@ def structure_of(snapshot: Snapshot, name: str) -> Structure:
     folders = snapshot.memo(Folders)
     edges = [
         edge
-        for edge in wired_graph(snapshot).edges
+        for edge in file_graph(snapshot).edges
         if edge.kind not in (DOCUMENT_LINK, MODULE_DECLARATION) and {edge.from_, edge.to} <= folders.files.keys()
     ]
     linked = {path for edge in edges for path in (edge.from_, edge.to)}
@@ -63,7 +63,7 @@ def _top_entries(paths: Sequence[str], folders: Folders) -> list[Entry]:
 
 
 class _Builder:
-    def __init__(self, snapshot: Snapshot, edges: Sequence[Edge]) -> None:
+    def __init__(self, snapshot: Snapshot, edges: Sequence[Dependency]) -> None:
         self.boxes: list[Box] = []
         self.from_tests = {edge for edge in edges if is_from_a_test(snapshot, edge)}
         self._snapshot = snapshot
@@ -73,21 +73,23 @@ class _Builder:
         for entry in entry_points(snapshot):
             self._entries[entry.handler.path].append((entry.kind, entry.name))
 
-    def add(self, entry: Entry, parent: int, inner: Sequence[Edge], incoming: Sequence[Edge], level: int = 0) -> None:
+    def add(
+        self, entry: Entry, parent: int, inner: Sequence[Dependency], incoming: Sequence[Dependency], level: int = 0
+    ) -> None:
         """Append the box of `entry`, then those inside it. `incoming` are the imports that reach it from outside."""
         check_cancelled()
         at = len(self.boxes)
         self.boxes.append(self._box(entry, parent, incoming, level))
         members = grouped(entry.path, entry.members, self._weights(_owners(entry.members), inner))
         owners = _owners(members)
-        within: defaultdict[Entry, list[Edge]] = defaultdict(list)
-        into: defaultdict[Entry, list[Edge]] = defaultdict(list)
+        within: defaultdict[Entry, list[Dependency]] = defaultdict(list)
+        into: defaultdict[Entry, list[Dependency]] = defaultdict(list)
         for edge in [*inner, *incoming] if members else ():
             (within if owners.get(edge.from_) is owners[edge.to] else into)[owners[edge.to]].append(edge)
         for member in _importers_first(members, self._weights(owners, inner)):
             self.add(member, at, within[member], into[member], level + 1)
 
-    def _weights(self, owners: Mapping[str, Entry], edges: Sequence[Edge]) -> Counter[tuple[Entry, Entry]]:
+    def _weights(self, owners: Mapping[str, Entry], edges: Sequence[Dependency]) -> Counter[tuple[Entry, Entry]]:
         weights: Counter[tuple[Entry, Entry]] = Counter()
         for edge in edges if owners else ():
             if (pair := (owners[edge.from_], owners[edge.to]))[0] is not pair[1]:
@@ -96,7 +98,7 @@ class _Builder:
                 )
         return weights
 
-    def _box(self, entry: Entry, parent: int, incoming: Sequence[Edge], level: int) -> Box:
+    def _box(self, entry: Entry, parent: int, incoming: Sequence[Dependency], level: int) -> Box:
         snapshot, path, files = self._snapshot, entry.path, list(_files_in(entry))
         if entry.kind == "group":
             key, purpose = f"{level}:{min(files)}", ""

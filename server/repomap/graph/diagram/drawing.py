@@ -13,14 +13,14 @@ from repomap.graph.diagram.labels import is_framed, labels_of, shortened
 from repomap.graph.diagram.notice import notice_of
 from repomap.graph.diagram.results import Cycle, Diagram, Import, Module, ModuleEdge
 from repomap.graph.diagram.sketch import MOST_CYCLES, Sketch
-from repomap.graph.file_graph import DOCUMENT_LINK, MODULE_DECLARATION, TYPE_IMPORT, Edge
-from repomap.graph.names.definitions import outline_of, rules_for
-from repomap.graph.wired_graph import wired_graph
+from repomap.graph.file_graph import file_graph
 from repomap.index.lookup import indexed_file, nearest, suggestion
+from repomap.index.outline import outline_of, rules_for
 from repomap.index.snapshot import Snapshot
 from repomap.languages.model import CALLABLE_KINDS
 from repomap.languages.testing import is_test_code
 from repomap.languages.workspace import is_within
+from repomap.resolve.stages.summaries import DOCUMENT_LINK, MODULE_DECLARATION, TYPE_IMPORT, Dependency
 
 _MOST_IMPORTS = 100
 
@@ -34,7 +34,7 @@ def draw(
     type_only: bool = True,
 ) -> Diagram:
     """Return the diagram. `focus` is the workspace path of a folder or a file; "." opens the top folder."""
-    folders, graph = snapshot.memo(Folders), wired_graph(snapshot)
+    folders, graph = snapshot.memo(Folders), file_graph(snapshot)
     subject = None if focus is None else _checked_focus(snapshot, folders, focus)
     shown = {path: None for path, file in folders.files.items() if tests or file.role != "test"}
     kinds = (DOCUMENT_LINK, MODULE_DECLARATION, *(() if type_only else (TYPE_IMPORT,)))
@@ -72,7 +72,7 @@ def _checked_focus(snapshot: Snapshot, folders: Folders, focus: str) -> str:
     raise UnknownTargetError(f"{path} is not a folder in the index.{suggestion(close)}")
 
 
-def is_from_a_test(snapshot: Snapshot, edge: Edge) -> bool:
+def is_from_a_test(snapshot: Snapshot, edge: Dependency) -> bool:
     has_own_tests = bool(rules_for(snapshot, edge.from_).test_modules)
     around = outline_of(snapshot, edge.from_).around(edge.line) if has_own_tests else []
     return is_test_code(snapshot.files[edge.from_].role, around[-1] if around else None)
@@ -92,7 +92,7 @@ def _modules(sketch: Sketch, ids: Mapping[Node, str], frame: str) -> Iterator[Mo
         )
 
 
-def _edges(sketch: Sketch, ids: Mapping[Node, str], from_tests: Set[Edge]) -> Iterator[ModuleEdge]:
+def _edges(sketch: Sketch, ids: Mapping[Node, str], from_tests: Set[Dependency]) -> Iterator[ModuleEdge]:
     for pair in sketch.pairs:
         bundle = sorted(sketch.bundles[pair], key=from_tests.__contains__)
         yield ModuleEdge(
@@ -109,7 +109,7 @@ def _edges(sketch: Sketch, ids: Mapping[Node, str], from_tests: Set[Edge]) -> It
 
 
 def _cycles(snapshot: Snapshot, sketch: Sketch) -> Iterator[Cycle]:
-    def is_deferred(edge: Edge) -> bool:
+    def is_deferred(edge: Dependency) -> bool:
         if not rules_for(snapshot, edge.from_).nested_imports_wait:
             return False
         return any(holder.kind in CALLABLE_KINDS for holder in outline_of(snapshot, edge.from_).around(edge.line))
@@ -124,5 +124,5 @@ def _path(node: Node) -> str:
     return node.path or "."
 
 
-def _import(edge: Edge) -> Import:
+def _import(edge: Dependency) -> Import:
     return Import(edge.from_, edge.to, edge.line, edge.kind, Location(edge.from_, edge.line))

@@ -6,9 +6,9 @@ from repomap.graph.diagram.cycles import edges_in_cycles
 from repomap.graph.diagram.grouping import Node
 from repomap.graph.diagram.selection import MAX_EDGES
 from repomap.graph.diagram.sketch import MOST_CYCLES, Sketch
-from repomap.graph.file_graph import DOCUMENT_LINK, MODULE_DECLARATION, TYPE_IMPORT, FileGraph
-from repomap.graph.wired_graph import WIRE_KINDS
+from repomap.graph.file_graph import FileGraph
 from repomap.graph.wording import counted, listed
+from repomap.resolve.stages.summaries import DOCUMENT_LINK, MODULE_DECLARATION, TYPE_IMPORT, WIRE_KINDS
 
 
 def notice_of(sketch: Sketch, graph: FileGraph) -> str:

@@ -9,9 +9,8 @@ from repomap.graph.diagram.cycles import edges_in_cycles, shortest_cycles
 from repomap.graph.diagram.grouping import Node, View
 from repomap.graph.diagram.layers import Pair, in_drawing_order, layered
 from repomap.graph.diagram.selection import MAX_EDGES, chosen_edges
-from repomap.graph.file_graph import TYPE_IMPORT, Edge
-from repomap.graph.wired_graph import WIRE_KINDS
 from repomap.languages.workspace import is_within
+from repomap.resolve.stages.summaries import TYPE_IMPORT, WIRE_KINDS, Dependency
 
 _NO_CYCLE = WIRE_KINDS | {TYPE_IMPORT}
 MOST_CYCLES = 20
@@ -20,7 +19,9 @@ _MOST_RED_EDGES = 8
 
 
 class Sketch:
-    def __init__(self, view: View, paths: Sequence[str], edges: Sequence[Edge], from_tests: Set[Edge]) -> None:
+    def __init__(
+        self, view: View, paths: Sequence[str], edges: Sequence[Dependency], from_tests: Set[Dependency]
+    ) -> None:
         self.view, self._folders = view, view.folders
         self._file_edges = [edge for edge in edges if self._is_subject(edge.from_) or self._is_subject(edge.to)]
         self._group(paths)
@@ -75,7 +76,7 @@ class Sketch:
         is_wanted = path in self._folders.implementation or not self._folders.weight[view.frame]
         return view.focus in self._folders.files or (is_wanted and is_within(path, view.frame))
 
-    def _bundled(self, nodes: Mapping[str, Node]) -> dict[Pair, list[Edge]]:
+    def _bundled(self, nodes: Mapping[str, Node]) -> dict[Pair, list[Dependency]]:
         bundles = defaultdict(list)
         for edge in self._file_edges:
             if (from_ := nodes[edge.from_]) != (to := nodes[edge.to]):

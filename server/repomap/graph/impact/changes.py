@@ -2,77 +2,99 @@
 
 import hashlib
 import os
-from collections.abc import Iterator, Mapping, Set
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
-from repomap import languages
 from repomap.files import reading, skips
 from repomap.files.git import Git, GitError
-from repomap.files.text import split_lines
+from repomap.frameworks.model import unnamed_symbol
 from repomap.graph.impact.changed_symbols import Version, changed_names
-from repomap.graph.names.definitions import Outline, outline_of
-from repomap.graph.targets import Place
+from repomap.graph.impact.old_side import ChangedRoutes, changed_routes, earlier_edges
+from repomap.graph.impact.starts import CHANGED, Start, nodes_in, start_at
+from repomap.graph.targets import Place, Target
 from repomap.index.analysis import Analysis, analyse
 from repomap.index.lookup import skipped_entry
+from repomap.index.outline import outline_of
 from repomap.index.snapshot import Snapshot
-from repomap.languages.model import Symbol
+from repomap.resolve.current import route_table
+from repomap.resolve.edges import WHOLE_FILE
+from repomap.resolve.nodes import Node, node_of, route_node
+from repomap.resolve.stages.versions import versions_of
 
-_MOST_SYMBOLS = 200  # a larger change is followed file by file, which is far quicker
+_ROUTES = "(routes)"  # stands for the lines of changed routes, as if they were a definition
 _SUBMODULE, _LINK = "160000", "120000"
 
 
 @dataclass(frozen=True)
 class Changes:
-    places: tuple[Place, ...]
-    gone: frozenset[Place]
-    restored: Mapping[str, Analysis]  # deleted files as they were, and others with their deleted definitions
-    skipped: Mapping[str, str]  # tracked files that were modified but are not indexed, and why not
+    starts: Sequence[Start]
+    skipped: Mapping[str, str]  # tracked files that were modified but are no part of the graph, and why not
 
 
 def changes_since(snapshot: Snapshot, root: Path, revision: str) -> Changes:
     """Return what has changed since a revision. A renamed file counts as one deleted and one added."""
-    git = Git(root)
-    known: set[str] = set()
-    places: list[Place] = []
-    gone: set[Place] = set()
-    deleted, skipped = {}, {}
+    git, known = Git(root), set[str]()
+    before: dict[str, Analysis | None] = {}
+    starts, skipped = [], {}
     for path, old in _differing(snapshot, git, git.commit(revision), "", known):
-        if path in snapshot.files:
-            for place, is_gone in _changed_places(snapshot, path, old):
-                places.append(place)
-                gone.update([place] if is_gone else [])
-        elif entry := skipped_entry(snapshot, path):
+        if path in versions_of(snapshot) and (old is None or path not in snapshot.files):
+            starts.append(start_at(snapshot, Place(path)))
+        elif path not in snapshot.files and (entry := skipped_entry(snapshot, path)):
             skipped[path] = snapshot.skipped[entry]
         else:
-            deleted[path] = analyse(path, reading.Content("", reading.digest_of(old or ""), old or "", ""))
-            gone.add(Place(path))
-    if sum(place.symbol is not None for place in places) > _MOST_SYMBOLS:
-        places, gone = list({Place(place.path) for place in places}), set(map(Place, deleted))
-    places += [Place(path) for path in (*deleted, *snapshot.files.keys() - known)]
-    restored = deleted | dict(_with_deleted_definitions(snapshot, gone))
-    return Changes(tuple(sorted(places, key=_in_order)), frozenset(gone), restored, dict(sorted(skipped.items())))
+            before[path] = analyse(path, old or reading.Content("", reading.digest_of(""), "", ""))
+    added = sorted(snapshot.files.keys() - known)
+    for path in added:  # whatever has come to import it has changed too
+        starts.append(start_at(snapshot, Place(path))._replace(nodes=dict.fromkeys(nodes_in(snapshot, path), CHANGED)))
+    with snapshot.with_files(before | dict.fromkeys(added)) as old_side:
+        with_routes = {route.path for side in (old_side, snapshot) for route in route_table(side).routes}
+        for path in sorted((before.keys() | with_routes).difference(added)) if before or added else ():
+            starts += _starts_in(old_side, snapshot, path)
+    return Changes(sorted(starts, key=_in_order), dict(sorted(skipped.items())))
 
 
-def _with_deleted_definitions(snapshot: Snapshot, gone: Set[Place]) -> Iterator[tuple[str, Analysis]]:
-    """Yield the files that have lost definitions, with those added past the last line, where they hold no code."""
-    lost: dict[str, list[Symbol]] = {}
-    for path, symbol in sorted(gone, key=_in_order):
-        if symbol:
-            past = snapshot.files[path].lines + 1
-            lost.setdefault(path, []).append(symbol._replace(start_line=past, end_line=past))
-    for path, symbols in lost.items():
-        file = snapshot.files[path]
-        analysis = analyse(path, reading.Content("", file.digest, snapshot.text(path), ""))
-        parsed = replace(analysis.parsed, symbols=(*analysis.parsed.symbols, *symbols))
-        # Its own digest keeps what is derived from it apart from what is derived from the real file.
-        yield path, replace(analysis, file=file._replace(digest=reading.digest_of(repr(parsed))), parsed=parsed)
+def _starts_in(old: Snapshot, new: Snapshot, path: str) -> Iterator[Start]:
+    def with_past(target: Target, nodes: Sequence[Node], change: int = CHANGED) -> Start:
+        return Start(target, dict.fromkeys(nodes, change), list(earlier_edges(old, new, nodes)))
+
+    if path not in new.files:
+        yield with_past(Target(path, "", None), nodes_in(old, path), CHANGED | WHOLE_FILE)
+        return
+    routes = changed_routes(old, new, path)
+    for route, is_gone in routes.routes:
+        location = None if is_gone else new.location(path, route.line)
+        yield with_past(Target(path, route.label, location), [route_node(route)])
+    if old.files[path] == new.files[path]:
+        return
+    was, now = outline_of(old, path), outline_of(new, path)
+    names = _changed_names(old, new, path, routes)
+    if names is None:
+        yield start_at(new, Place(path))
+        names = was.positions.keys() - now.positions.keys()
+    for name in names:
+        if symbol := now.named(name):
+            yield start_at(new, Place(path, symbol))
+        elif (symbol := was.named(name)) and symbol.kind != "section":
+            yield with_past(Target(path, name, None), [node_of(path, symbol)])
+
+
+def _changed_names(old: Snapshot, new: Snapshot, path: str, routes: ChangedRoutes) -> set[str] | None:
+    """Return the definitions that differ, or None if the change cannot be pinned on those and on routes."""
+    hidden_values = {reading.hidden_part(side.files[path].digest) for side in (old, new)}
+    if not new.files[path].language or len(hidden_values) > 1:
+        return None
+    versions = (
+        Version(side.lines(path), [*side.symbols(path), *(unnamed_symbol(_ROUTES, at, at) for at in lines)])
+        for side, lines in ((old, routes.old_lines), (new, routes.new_lines))
+    )
+    return changed_names(*versions)
 
 
 def _differing(
     snapshot: Snapshot, git: Git, commit: str, prefix: str, known: set[str]
-) -> Iterator[tuple[str, str | None]]:
-    """Yield each changed or deleted file with its old text, if that can be had. Adds the commit's paths to `known`."""
+) -> Iterator[tuple[str, reading.Content | None]]:
+    """Yield each changed or deleted file, with its old content if it is at hand. Add the commit's paths to `known`."""
     suspects: dict[str, str] = {}
     absent, staged = git.not_checked_out(), git.staged()
 
@@ -99,14 +121,14 @@ def _differing(
     for path, blob in zip(suspects, git.blobs(list(suspects.values())), strict=True):
         candidate = snapshot.stored.candidate(path)
         content = None if blob is None else reading.content_of(candidate, blob)
-        old = None if content is None or content.skip else content.text
-        if path not in snapshot.files or old != snapshot.text(path):  # line endings and encodings do not count
-            yield path, old
+        old = None if content is None or content.skip else content
+        if not (old and path in snapshot.files and old.digest == snapshot.files[path].digest):
+            yield path, old  # line endings and encodings do not count
 
 
 def _differing_in_submodule(
     snapshot: Snapshot, folder: Path, commit: str, prefix: str, known: set[str]
-) -> list[tuple[str, str | None]]:
+) -> list[tuple[str, reading.Content | None]]:
     if not any(path.startswith(prefix) for path in snapshot.files):
         return []
     try:
@@ -123,29 +145,11 @@ def _is_blob(text: str, name: str) -> bool:
 
 
 def _is_deleted_source(file: Path, path: str) -> bool:
-    *folders, name = path.split("/")
-    is_skipped = not path.isprintable() or skips.has_secret_name(name) or any(map(skips.folder_reason, folders))
+    folders = path.split("/")[:-1]
+    is_skipped = not path.isprintable() or skips.has_secret_name(path) or any(map(skips.folder_reason, folders))
     return not is_skipped and not os.path.lexists(file)
 
 
-def _changed_places(snapshot: Snapshot, path: str, old_text: str | None) -> list[tuple[Place, bool]]:
-    language, new = snapshot.files[path].language, outline_of(snapshot, path)
-    if old_text is None or not language:
-        return [(Place(path), False)]
-    old = Outline(path, languages.parse(language, old_text).symbols)
-    names = changed_names(Version(split_lines(old_text), old.symbols), Version(snapshot.lines(path), new.symbols))
-    if names is None:
-        return [(Place(path), False)]
-    places = []
-    for name in names:
-        if symbol := new.named(name):
-            places.append((Place(path, symbol), False))
-        elif symbol := old.named(name):
-            holder = old.symbols[symbol.parent] if symbol.parent >= 0 else None
-            kept = holder and new.named(holder.qualified_name)
-            places.append((Place(path, symbol._replace(parent=new.symbols.index(kept) if kept else -1)), True))
-    return places
-
-
-def _in_order(place: Place) -> tuple[str, int, str]:
-    return (place.path, place.symbol.start_line, place.symbol.qualified_name) if place.symbol else (place.path, 0, "")
+def _in_order(start: Start) -> tuple[str, bool, int, str]:
+    target = start.target
+    return target.path, target.location is None, target.location.line if target.location else 0, target.symbol

@@ -1,193 +1,238 @@
-"""Run the walks from the starting places, as far as was asked or as stays readable."""
+"""What a change reaches and what it rests on, as far as was asked or as stays readable."""
 
-import itertools
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence, Set
+from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 from typing import NamedTuple
 
 from repomap.base.limits import MAX_DEPTH
-from repomap.graph.file_graph import DOCUMENT_LINK, file_graph
+from repomap.graph.file_graph import import_coverage
 from repomap.graph.impact import gaps
-from repomap.graph.impact.file_walks import FileDependencies, FileDependents
-from repomap.graph.impact.finished_tests import FinishedTests
+from repomap.graph.impact.chosen_tests import choose_tests, is_test_node
 from repomap.graph.impact.results import Impact
-from repomap.graph.impact.symbol_walks import DefinitionDependents, SymbolDependencies, SymbolDependents
-from repomap.graph.impact.test_walk import choose_tests
-from repomap.graph.impact.walks import Reach, Walk, is_in_tests, row_of
-from repomap.graph.names.definitions import outline_of
-from repomap.graph.names.file_users import definitions_in
-from repomap.graph.names.inference import Inference
-from repomap.graph.targets import Place, Target
-from repomap.graph.test_cases import test_names
-from repomap.graph.wording import counted
+from repomap.graph.impact.rows import dependency_row, dependent_row, is_in_tests
+from repomap.graph.impact.starts import Start, changes_of, kinds_for, users_from
+from repomap.graph.inference import Inference
+from repomap.graph.targets import Target
+from repomap.graph.walk import Arrival, Neighbours, Walk
+from repomap.graph.wording import counted, listed
+from repomap.index.outline import is_declaration_file, outline_of
 from repomap.index.snapshot import Snapshot
+from repomap.index.test_cases import test_names
+from repomap.resolve.current import graph_of, symbol_at
+from repomap.resolve.edges import DECLARATION, KINDS, WHOLE_FILE, Confidence, Kind
+from repomap.resolve.nodes import Node, dispatched_name, name_of_node, node_of, path_of
 
 
 class _Limits(NamedTuple):
-    """How far a walk goes when no depth is given, in rows."""
+    """How much is shown when no depth is given, in rows."""
 
     enough: int  # with this many it takes no further distance
     most: int  # nor one that would end above this
 
 
+_DEPENDENTS, _DEPENDENCIES = _Limits(40, 150), _Limits(15, 40)
 _WEIGHT_OF_A_TEST = 0.2
-_MOST_TESTS_OF_A_FILE = 3
-_MOST_SINGLE_TESTS = 200  # at the distances after so many, tests are listed by file
-_DEPENDENTS = _Limits(40, 150)
-_DEPENDENCIES = _Limits(15, 40)
-_MOST_LINES_FOR_CHOSEN_TESTS = 200_000  # choosing them can read the whole project: a minute for Django's half million
-_TESTS_LEFT_OUT = (
-    "In a project of this size, tests that only a framework or a template leads to are not listed. "
-    "Ask for the tests to run (--tests) to see them."
-)
+_MOST_TESTS_OF_A_FILE = 3  # beyond the first distance, more are shown as their file
+_MOST_POSSIBLE = 10
+_BINDINGS = ("binding", "reexport")
+# Forwards, a walk stops at a type: only those of its members that are called matter.
+_NEEDS = {
+    **dict.fromkeys(("call", "use", "injection", "annotation", "registration", "fixture"), Kind()),
+    **dict.fromkeys(("name", "file", "runs", "request", "address", "link", "test request"), Kind()),
+    **dict.fromkeys(("import", "load", "binding", "local binding"), Kind(WHOLE_FILE)),
+    **dict.fromkeys(("reexport", "mod", "document"), Kind(DECLARATION)),
+    "part": Kind(DECLARATION | WHOLE_FILE),
+    "handler": KINDS["handler"],
+}
 
 
 def impact_of(
-    snapshot: Snapshot,
-    target: Target,
-    starts: Sequence[Place],
-    depth: int | None,
-    inference: Inference,
-    gone: Set[Place] = frozenset(),
+    snapshot: Snapshot, target: Target, starts: Sequence[Start], depth: int | None, inference: Inference
 ) -> Impact:
-    """Return what the `starts` reach and rest on. Those that are `gone` have dependents, but no lines to cite."""
-    files = sorted({place.path for place in starts if place.symbol is None})
-    definitions = {place: outline_of(snapshot, place.path).definition(place.symbol) for place in starts if place.symbol}
-    deleted = {place.path for place in gone if place.symbol is None}
-    remaining = [definition for place, definition in definitions.items() if place not in gone]
+    changes, users, kinds = changes_of(starts), users_from(snapshot, starts, inference), kinds_for(snapshot)
+    whole_files = {path_of(node) for node, change in changes.items() if change & WHOLE_FILE}
+    limit = None if depth == MAX_DEPTH else depth
 
-    finished = FinishedTests(snapshot)
-    users = SymbolDependents(snapshot, definitions.values(), inference, depth or 1, finished.exclusions)
-    file_users = DefinitionDependents(snapshot, files, inference, depth, finished.exclusions)
-    upward: list[Walk] = [FileDependents(snapshot, files), users, file_users]
-    downward: list[Walk] = [
-        FileDependencies(snapshot, set(files) - deleted),
-        SymbolDependencies(snapshot, remaining, inference),
+    def by_file(walk: Walk, arrival: Arrival) -> bool:
+        return bool(walk.change_at(arrival.node) & WHOLE_FILE) or (
+            bool(whole_files) and len(whole_files) == len(starts)
+        )
+
+    upward = Walk(users, changes, kinds, Confidence.LIKELY)
+    nearest = list(upward.ahead)
+    dependents = _Listing(snapshot, upward, whole_files, by_file)
+    dependents.fill(depth, _DEPENDENTS)
+    every_way = Walk(users, changes, kinds)
+    every_way.finish(limit if depth else dependents.distance if dependents.has_more else None)
+    chosen = choose_tests(snapshot, every_way, starts).files - whole_files
+    rows = [
+        dependent_row(snapshot, each, as_file=as_file) for each, as_file in dependents.with_tests(chosen, every_way)
     ]
-    reached = _Listing(snapshot, upward, set(files), depth, _DEPENDENTS)
-    needed = _Listing(snapshot, downward, set(files), depth, _DEPENDENCIES)
-    while reached.advance() | needed.advance():  # in turns, so that jedi's time goes to the nearest of both
-        if depth and reached.has_many_tests:
-            finished.add(reached.whole_files)
-    for cut in (walk.cut_short_at for walk in (users, file_users) if walk.cut_short_at is not None):
-        reached.end_at(cut)
 
-    numbered = list(reached.numbered())
-    by_file = sorted(numbered, key=lambda each: each[1].path)  # so that each file's lines are read once
-    row_for = {reach: row_of(snapshot, reach, distance, reach.path) for distance, reach in by_file}
-    rows = [row_for[reach] for _, reach in numbered]
-    notices = [_limit_notice(reached, needed), users.notice, inference.notice]
-    if depth == MAX_DEPTH and _lines_of_code(snapshot) > _MOST_LINES_FOR_CHOSEN_TESTS:
-        notices.append(_TESTS_LEFT_OUT)
-    elif depth == MAX_DEPTH:  # what frameworks and templates lead to as well
-        listed = {row.path for row in rows} | set(files)
-        chosen = choose_tests(snapshot, starts, keeps_remote=True, guesses=False).files
-        rows += (row_of(snapshot, reach, at, path) for path, (at, reach) in chosen.items() if at and path not in listed)
-        rows.sort(key=lambda row: row.distance)
-    graph = file_graph(snapshot)
-    links = [edge for path in files for edge in graph.incoming.get(path, ()) if edge.kind == DOCUMENT_LINK]
-    nearest = (key for key in (*users.nearest, *file_users.nearest) if key[0] not in deleted)
-    places = [place for place in starts if place not in gone]
-    unused = [each for each in places if each.symbol and (each.path, each.symbol.qualified_name) in users.unused]
-    unused += [each for each in places if not each.symbol and not rows and snapshot.files[each.path].role == "code"]
-    places += (Place(path, each.symbol) for path in files for each in definitions_in(snapshot, path))
-    places += (Place(row.path, outline_of(snapshot, row.path).named(row.symbol)) for row in rows if not row.test)
+    downward = Walk(
+        Neighbours(graph_of(snapshot), backwards=False), _with_members(snapshot, changes), _NEEDS, Confidence.LIKELY
+    )
+    dependencies = _Listing(snapshot, downward, whole_files, by_file)
+    dependencies.fill(depth, _DEPENDENCIES)
+
+    has_more = dependents.has_more or any(is_test_node(snapshot, each.node) for each in every_way.ahead)
+    found = [*gaps.of_starts(snapshot, upward, starts), *gaps.of_requests(snapshot, every_way, in_tests_only=False)]
+    notices = [_limit_notice(dependents, dependencies, has_more), *_remarks(upward), inference.notice]
+    if dependents.left_out:
+        notices.append(f"Left out {counted(dependents.left_out, 'possible use')}; `references` lists them.")
+    documents = (edge for node in changes for edge in users[node] if edge.kind == "document")
+    cases = (
+        test_names(snapshot, path).get(name_of_node(e.node))
+        for e in nearest
+        if (path := path_of(e.node)) in chosen | whole_files
+    )
     return Impact(
         target,
         dependents=tuple(row for row in rows if not row.test),
-        dependencies=tuple(
-            row_of(snapshot, reach, at, reach.via) for at, reach in needed.numbered() if reach.via not in deleted
-        ),
+        dependencies=tuple(dependency_row(snapshot, each, as_file=as_file) for each, as_file in dependencies.shown),
         tests=tuple(row for row in rows if row.test),
-        coverage=graph.coverage,
+        coverage=import_coverage(snapshot),
         notice=" ".join(filter(None, notices)),
-        complete=reached.whole_to is None,
+        complete=not (has_more or dependents.left_out or found),
         documents=tuple(
-            row_of(snapshot, Reach(edge.from_, "", edge.to, edge.line), 1, edge.from_)
-            for edge in links
-            if edge.from_ not in deleted
+            dependent_row(snapshot, Arrival(edge.source, 1, edge.confidence, path_of(edge.target), edge))
+            for edge in sorted(documents)
         ),
-        test_cases=tuple(name for path, symbol in nearest if (name := test_names(snapshot, path).get(symbol))),
-        gaps=(
-            *gaps.unused(snapshot, unused),
-            *gaps.unresolved_requests(snapshot, places, in_tests_only=False),
-            *gaps.left_to_frameworks(snapshot, [place for place in places if place.path not in deleted]),
-        ),
+        test_cases=tuple(sorted(filter(None, cases))),
+        gaps=tuple(found),
     )
 
 
 class _Listing:
-    """The distances of some walks, side by side, with each place at the first distance that reaches it."""
+    """The part of a walk that is shown: each arrival, with whether it stands for its whole file."""
 
     def __init__(
-        self, snapshot: Snapshot, walks: Sequence[Walk], starts: Set[str], depth: int | None, limits: _Limits
+        self, snapshot: Snapshot, walk: Walk, whole_files: set[str], by_file: Callable[[Walk, Arrival], bool]
     ) -> None:
-        self._snapshot, self._walks, self._starts, self._depth, self._limits = snapshot, walks, starts, depth, limits
-        self._levels: list[list[Reach]] = []
-        self._seen: set[tuple[str, str]] = set()
-        self._weight = 0.0
-        self.whole_to: int | None = None  # the distance beyond which more may lie
-        self._tests = 0
+        self._snapshot, self._walk, self._by_file = snapshot, walk, by_file
+        self.shown: list[tuple[Arrival, bool]] = []
+        self.distance, self.has_more, self.left_out = 0, False, 0
+        self._files, self._paths = set(whole_files), {path_of(node) for node in walk.starts}
 
-    @property
-    def has_many_tests(self) -> bool:
-        return self._tests > _MOST_SINGLE_TESTS
+    def fill(self, depth: int | None, limits: _Limits) -> None:
+        walk, weight = self._walk, 0.0
+        while not walk.is_done:
+            is_full = weight >= limits.enough if depth is None else depth == self.distance != MAX_DEPTH
+            if is_full and self._rows_of(walk.ahead):
+                self.has_more = True
+                return
+            level = self._rows_of(walk.advance())
+            weight += sum(_WEIGHT_OF_A_TEST if self._is_test(each) else 1 for each, _ in level)
+            if level and (is_full or (depth is None and self.shown and weight > limits.most)):
+                self.has_more = True
+                return
+            self._show(level)
+            self.distance += not is_full
 
-    @property
-    def whole_files(self) -> list[str]:
-        return [path for path, symbol in self._seen if not symbol]
+    def with_tests(self, chosen: Set[str], every_way: Walk) -> list[tuple[Arrival, bool]]:
+        """Return the rows, in which the files of tests are exactly those that were chosen."""
+        snapshot = self._snapshot
+        rows = [row for row in self.shown if path_of(row[0].node) in chosen or not is_test_node(snapshot, row[0].node)]
+        self.left_out += sum(each.distance == 1 for each, _ in self.shown) - sum(each.distance == 1 for each, _ in rows)
+        missing = set(chosen) - {path_of(each.node) for each, _ in rows if is_test_node(snapshot, each.node)}
+        for node, arrival in every_way.arrivals.items():
+            if path_of(node) in missing and node not in every_way.starts and is_test_node(snapshot, node):
+                missing.remove(path_of(node))
+                rows.append((arrival._replace(distance=max(1, arrival.distance)), True))
+        return sorted(rows, key=lambda row: _in_order(row[0]))
 
-    def advance(self) -> bool:
-        """Take the next distance, and return whether there was one."""
-        walks = [walk for walk in self._walks if not walk.is_done]
-        if not walks or self.whole_to is not None:
+    def _show(self, level: list[tuple[Arrival, bool]]) -> None:
+        possible = [row for row in level if row[0].confidence == Confidence.POSSIBLE and not self._is_test(row[0])]
+        if len(possible) > _MOST_POSSIBLE:
+            self.left_out += len(possible)
+            level = [row for row in level if row[0].confidence > Confidence.POSSIBLE or self._is_test(row[0])]
+        self.shown += level
+        self._paths.update(path_of(each.node) for each, _ in level)
+        self._files.update(path_of(each.node) for each, as_file in level if as_file)
+
+    def _rows_of(self, level: Iterable[Arrival]) -> list[tuple[Arrival, bool]]:
+        arrivals = sorted(filter(self._is_worth_a_row, level), key=_in_order)
+        used_in = Counter(path_of(each.node) for each in arrivals if not _is_binding(each))
+        rows, files = [], set()
+        for each in arrivals:
+            path = path_of(each.node)
+            is_crowded = each.distance > 1 and used_in[path] > _MOST_TESTS_OF_A_FILE and self._role(path) == "test"
+            as_file = is_crowded or self._by_file(self._walk, each)
+            if path not in files and (as_file or not (_is_binding(each) and (used_in[path] or path in self._paths))):
+                rows.append((each, as_file))
+                files.update([path] * as_file)
+        return rows
+
+    def _is_worth_a_row(self, arrival: Arrival) -> bool:
+        path, edge = path_of(arrival.node), arrival.edge
+        if not path or path in self._files or edge is None:
             return False
-        is_full = len(self._levels) == self._depth or (self._depth is None and self._weight >= self._limits.enough)
-        found = itertools.chain.from_iterable(walk.advance(is_probe=is_full) for walk in walks)
-        if is_full:
-            if any(self._fresh(found)):
-                self.end_at(len(self._levels))
-            return True
-        level = list(self._fresh(self._with_tests_gathered(list(found)) if self._levels else found))
-        tests = sum(is_in_tests(self._snapshot, reach) for reach in level)
-        self._tests += tests
-        self._weight += len(level) - tests + _WEIGHT_OF_A_TEST * tests
-        if level and self._depth is None and self._levels and self._weight > self._limits.most:
-            self.end_at(len(self._levels))
-        else:
-            self._levels.append(level)
-        return True
+        if self._walk.neighbours.backwards:
+            return edge.target.rpartition(".")[0] != edge.source  # a type's body names its own member
+        is_prototype = name_of_node(arrival.node) and is_declaration_file(self._snapshot, path)
+        is_local = arrival.node.startswith(f"{edge.source}.")
+        return (
+            arrival.confidence > Confidence.POSSIBLE
+            and not is_local
+            and not (is_prototype and self._is_defined(arrival))
+        )
 
-    def end_at(self, distance: int) -> None:
-        self.whole_to = distance if self.whole_to is None else min(distance, self.whole_to)
+    def _is_defined(self, prototype: Arrival) -> bool:
+        """Return whether the same use also leads to a definition, which says more than its prototype."""
+        assert prototype.edge
+        others = (each for each in self._walk.neighbours[prototype.edge.source] if each.target != prototype.node)
+        return any(each.packed_positions == prototype.edge.packed_positions and path_of(each.target) for each in others)
 
-    def numbered(self) -> Iterator[tuple[int, Reach]]:
-        for distance, level in enumerate(self._levels, 1):
-            yield from ((distance, reach) for reach in sorted(level, key=lambda r: (-r.confidence, r.path, r.line)))
+    def _is_test(self, arrival: Arrival) -> bool:
+        return is_in_tests(self._snapshot, path_of(arrival.node), name_of_node(arrival.node))
 
-    def _fresh(self, found: Iterable[Reach]) -> Iterator[Reach]:
-        seen = self._seen
-        for reach in found:
-            is_covered = reach[:2] in seen or ((reach.path, "") in seen and is_in_tests(self._snapshot, reach))
-            if reach.path not in self._starts and not is_covered:
-                seen.add(reach[:2])
-                yield reach
-
-    def _with_tests_gathered(self, level: Sequence[Reach]) -> Iterator[Reach]:
-        """Yield the level, with the file in place of its tests where a shared helper leads to many of them."""
-        files, most = self._snapshot.files, 0 if self.has_many_tests else _MOST_TESTS_OF_A_FILE
-        counts = Counter(reach.path for reach in level if reach.path in files and files[reach.path].role == "test")
-        return (reach._replace(symbol="") if counts[reach.path] > most else reach for reach in level)
+    def _role(self, path: str) -> str:
+        return file.role if (file := self._snapshot.files.get(path)) else ""
 
 
-def _lines_of_code(snapshot: Snapshot) -> int:
-    return sum(file.lines for file in snapshot.files.values() if file.language and file.role in ("code", "test"))
+def _is_binding(arrival: Arrival) -> bool:
+    return arrival.edge is not None and arrival.edge.kind in _BINDINGS
 
 
-def _limit_notice(dependents: _Listing, dependencies: _Listing) -> str:
-    cut = [
-        f"{noun} beyond {counted(listing.whole_to, 'step')}" if listing.whole_to else f"more {noun}"
-        for noun, listing in (("dependents and tests", dependents), ("dependencies", dependencies))
-        if listing.whole_to is not None
+def _in_order(arrival: Arrival) -> tuple[object, ...]:
+    edge = arrival.edge
+    return (
+        arrival.distance,
+        -arrival.confidence,
+        path_of(arrival.node),
+        edge.packed_positions if edge else b"",
+        arrival.node,
+    )
+
+
+def _with_members(snapshot: Snapshot, changes: dict[Node, int]) -> dict[Node, int]:
+    """Return the starts that are still there, and all that is defined inside them."""
+    found = {node: change for node, change in changes.items() if path_of(node) in snapshot.files}
+    for node, change in changes.items():
+        if not change & WHOLE_FILE and (symbol := symbol_at(snapshot, node)):
+            symbols = outline_of(snapshot, path_of(node)).symbols
+            inside = (each for each in symbols if each.qualified_name.startswith(f"{symbol.qualified_name}."))
+            found |= {node_of(path_of(node), each): change for each in inside}
+    return found
+
+
+def _remarks(walk: Walk) -> Iterator[str]:
+    """Yield why some dependents do not name a start."""
+    from_starts = [
+        edge for edge, _ in walk.followed if edge.target in walk.starts and not walk.starts[edge.target] & WHOLE_FILE
     ]
+    if uncalled := sorted({name_of_node(e.target) for e in from_starts if e.kind in ("member", "library member")}):
+        yield f"Nothing calls {listed(uncalled)} by name, so the uses of its type are listed."
+    if hubs := sorted(
+        {edge.source for edge in from_starts if edge.kind == "override" and walk.neighbours[edge.source]}
+    ):
+        yield f"Calls of {listed(list(map(dispatched_name, hubs)))} count, as they may run the override."
+
+
+def _limit_notice(dependents: _Listing, dependencies: _Listing, has_more_dependents: bool) -> str:
+    sides = (
+        ("dependents and tests", dependents, has_more_dependents),
+        ("dependencies", dependencies, dependencies.has_more),
+    )
+    cut = [f"{noun} beyond {counted(listing.distance, 'step')}" for noun, listing, has_more in sides if has_more]
     return f"A greater depth may show {', and '.join(cut)}." if cut else ""

@@ -10,7 +10,7 @@ from repomap.base.wire import Location
 from repomap.graph.file_graph import ImportCoverage
 from repomap.graph.targets import Target
 
-GapKind = Literal["unused", "request", "route", "process", "framework", "guess", "remote", "configuration", "runner"]
+GapKind = Literal["unused", "request", "route", "process", "unexplained", "guess", "configuration", "runner"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,7 +23,6 @@ class ImpactRow:
     distance: int
     via: str  # the path one step nearer the target
     test: bool
-    confirmed: bool  # every step is an import, or jedi confirms it
     confidence: ConfidenceName = "confirmed"  # of the least sure step
 
 
@@ -77,7 +76,7 @@ class Impact:
     tests: tuple[ImpactRow, ...]
     coverage: ImportCoverage
     notice: str
-    complete: bool = True  # no dependent lies beyond those listed
+    complete: bool = True  # nothing was cut, and there is no gap
     changes: tuple[Target, ...] = ()  # for a diff: the changed symbols, and the files that changed as a whole
     documents: tuple[ImpactRow, ...] = ()
     test_cases: tuple[str, ...] = ()  # as path::Class::test

@@ -36,14 +36,11 @@ class _Module(NamedTuple):
 class _Package:
     files: list[str]
     declared: dict[str, list[str]]  # several files where build constraints choose one
-    methods: dict[str, list[tuple[str, str]]]  # by name: the receiver's type and the file
 
-    def definers(self, names: dict[str, int], members: dict[str, int]) -> Iterator[NameUse]:
-        """Yield the files that define the names. A method counts only if its receiver's type is named too."""
+    def definers(self, names: dict[str, int]) -> Iterator[NameUse]:
+        """Yield the files that define the names. A method's file is found later, by its receiver's type."""
         for name, line in names.items():
             yield from (NameUse(line, name, file) for file in self.declared.get(name, ()))
-        for name, line in members.items():
-            yield from (NameUse(line, name, file) for owner, file in self.methods.get(name, ()) if owner in names)
 
 
 class Resolver:
@@ -55,7 +52,6 @@ class Resolver:
         self._visible: dict[str | None, dict[str, str]] = {}
 
     def links(self, path: str, facts: dict[str, Any]) -> Iterator[Link]:
-        members = facts.get("members", {})
         for line, specifier, alias in facts.get("imports", ()):
             folder = self._folder(path, specifier)
             name = "" if folder is None else self._package_name(folder)
@@ -68,7 +64,7 @@ class Resolver:
             package = self._package(folder, name, with_tests=False)
             used = facts.get("uses", {}) if alias == "." else facts.get("selected", {}).get(alias or name, ())
             names_by_file = defaultdict(list)
-            for use in package.definers(dict.fromkeys(used, line), members):
+            for use in package.definers(dict.fromkeys(used, line)):
                 names_by_file[use.target].append(use.name)
             bound = [(WHOLE if alias == "." else alias or name, WHOLE)]
             for file in names_by_file or package.files + self._unread(folder):
@@ -78,11 +74,7 @@ class Resolver:
 
     def _uses(self, path: str, facts: dict[str, Any]) -> Iterator[Link]:
         package = self._package(folder_of(path), facts.get("package", ""), with_tests=path.endswith("_test.go"))
-        own = {name.rpartition(".")[2] for name in facts.get("declares", ())}
-        members = {name: line for name, line in facts.get("members", {}).items() if name not in own}
-        uses = facts.get("uses", {})
-        own_types = dict.fromkeys(facts.get("declares", ()), 0)
-        return use_links(found for found in package.definers(own_types | uses, members) if found.line)
+        return use_links(package.definers(facts.get("uses", {})))
 
     def _folder(self, path: str, specifier: str) -> str | None:
         """Return the folder of an imported package, or None if it belongs to no module of the workspace."""
@@ -129,17 +121,13 @@ class Resolver:
     def _package(self, folder: str, name: str, *, with_tests: bool) -> _Package:
         key = (folder, name, with_tests)
         if key not in self._packages:
-            package = self._packages[key] = _Package([], {}, {})
+            package = self._packages[key] = _Package([], {})
             for file, facts in self._files(folder, with_tests=with_tests):
                 if facts.get("package") != name:
                     continue
                 package.files.append(file)
                 for declared in facts.get("declares", ()):
-                    owner, _, member = declared.rpartition(".")
-                    if owner:
-                        package.methods.setdefault(member, []).append((owner, file))
-                    else:
-                        package.declared.setdefault(member, []).append(file)
+                    package.declared.setdefault(declared, []).append(file)
         return self._packages[key]
 
     def _unread(self, folder: str) -> list[str]:

@@ -65,9 +65,6 @@ def _facts(reading: Reading) -> Facts:
             selected.setdefault(name, set()).add(member[1].decode("utf-8", "replace"))
         if name not in bound and node.type != "package_identifier":
             uses.setdefault(name, line_of(node))
-    members: dict[str, int] = {}
-    for node in captures["member"]:
-        members.setdefault(source.text(node), line_of(node))
     package = next(iter(captures["package"]), None)
     return {
         "package": source.text(package),
@@ -76,7 +73,6 @@ def _facts(reading: Reading) -> Facts:
         "declares": sorted({symbol.qualified_name for symbol in top} - {"init", "main"}),
         "uses": uses,
         "selected": {name: sorted(names) for name, names in selected.items()},
-        "members": members,
     }
 
 

@@ -8,7 +8,7 @@ import { SMALLEST_FONT_PIXELS, Viewport } from "./viewport.js";
  * @typedef {{ uri: string, range: { start: Position, end: Position } }} Location
  * @typedef {{ line: number, character: number }} Position
  * @typedef {{ symbol: string, route: string, kind: string, parent: number, path: string, line: number, folded: number,
- *   location: Location, definition: Location }} Step
+ *   confidence: string, location: Location, definition: Location }} Step
  * @typedef {{ steps: Step[], notice: string }} Trace
  * @typedef {{ step: Step, label: string, folder: string, x: number, y: number, width: number, parent?: Call,
  *   children: Call[] }} Call
@@ -76,8 +76,9 @@ function titleOf({ route, symbol }) {
 }
 
 /** @type {(step: Step) => string} */
-function kindOf({ kind }) {
-  return kind === "call" || kind === "start" ? "" : `${kind} `;
+function kindOf({ kind, confidence }) {
+  const guess = confidence === "possible" || confidence === "likely" ? `${confidence} ` : "";
+  return kind === "call" || kind === "start" ? guess : `${guess}${kind} `;
 }
 
 /** Return where the lines to a call's children begin. Those of a start hang below it, which saves a column. @type {(call: Call) => number} */

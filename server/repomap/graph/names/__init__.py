@@ -1,1 +1,0 @@
-"""What a name in one file refers to, and who refers to a definition."""

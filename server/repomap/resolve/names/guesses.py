@@ -1,0 +1,135 @@
+"""Match a member by its name, where the type of its receiver is not known or does not have it."""
+
+from collections.abc import Iterator, Sequence, Set
+from functools import cached_property
+
+from repomap.index.terms import parts
+from repomap.languages.model import CALLABLE_KINDS
+from repomap.languages.uses.facts import FUNCTION, TYPE, VALUE
+from repomap.languages.workspace import folder_of
+from repomap.resolve.edges import Confidence
+from repomap.resolve.names.candidates import Candidates, is_common
+from repomap.resolve.names.file_names import FileNames
+from repomap.resolve.names.hierarchy import Hierarchy
+from repomap.resolve.names.table import NameTable
+from repomap.resolve.names.types import Types
+from repomap.resolve.names.values import OPAQUE, SELF, Value
+from repomap.resolve.stages.outlines import Entity
+from repomap.resolve.stages.overrides import inheritance_key
+
+_MOST_GUESSES = 20  # a use that more unrelated members suit is left unresolved
+_MOST_LIKELY = 2  # of more members that suit one receiver, each is only possible
+
+Guess = tuple[Entity, Confidence]
+
+
+class Guesses:
+    """The guesses of one file. All files share `candidates`, by name and family."""
+
+    def __init__(
+        self, table: NameTable, types: Types, file: FileNames, candidates: dict[tuple[str, str], Candidates]
+    ) -> None:
+        self._table, self._types, self._file, self._candidates = table, types, file, candidates
+        self._hierarchy = Hierarchy(table, types)
+
+    def of_member(self, receiver: Value, name: str, role: int, hint: str) -> Iterator[Guess]:
+        """Yield what `receiver.name` may be. `hint` is the name under which the code knows the receiver."""
+        file, key = self._file, (name, self._file.rules.family)
+        if role == TYPE or not self._table.named(name, file.rules):
+            return
+        self._table.lookups.noted.add(inheritance_key(name))
+        if key not in self._candidates:
+            self._candidates[key] = Candidates(self._table, name, file.rules)
+        candidates = self._candidates[key]
+        guesses = (*self._by_receiver(receiver, candidates, hint), *self._extensions(receiver, candidates))
+        for entity, confidence in guesses:
+            home = self._table.file(entity.path)
+            is_hidden = ("local", entity.qualified_name) in home.marks and not home.rules.locals_escape
+            is_wrong_kind = file.rules.separate_namespaces and (entity.kind in CALLABLE_KINDS) != (role >= FUNCTION)
+            if entity.path == file.path or not (is_hidden or (home.is_test and not file.is_test)):
+                yield from () if is_wrong_kind else [(entity, confidence)]
+
+    def of_bare_name(self, name: str, role: int) -> Iterator[Guess]:
+        """Yield what a name may be that no scope has: a member of a mixin, or of an implicit receiver."""
+        if self._file.rules.implicit_receiver and self._file.rules.loose_members and role != VALUE:
+            yield from self.of_member(OPAQUE, name, role, "")
+
+    def _by_receiver(self, receiver: Value, candidates: Candidates, hint: str) -> Iterator[Guess]:
+        is_loose = self._file.rules.loose_members
+        if receiver.kind == "unknown":
+            yield from self._on_unknown(candidates, hint)
+        elif receiver.kind == "opaque":
+            yield from self._on_opaque(candidates, hint)
+        elif not receiver.entity:
+            return
+        elif is_loose and receiver.kind == "instance" and (derived := candidates.by_supertype.get(receiver.entity)):
+            yield from _guessed(derived, Confidence.LIKELY)  # a test may have narrowed the receiver's type
+        elif is_loose or receiver.entity.kind == "impl":
+            is_open = receiver.name == SELF or not receiver.entity.name
+            has_external_base = bool(self._hierarchy.external_bases(receiver.entity))
+            if is_open and not has_external_base:  # a mixin expects the member of the class that it is mixed into
+                yield from self._on_unknown(candidates, hint)
+            elif candidates.is_distinctive:
+                for entity in candidates.only:  # a library's base class is a likelier home than an unrelated class
+                    if not (has_external_base and self._hierarchy.owner(entity).kind == "class"):
+                        yield entity, Confidence.LIKELY
+
+    def _on_unknown(self, candidates: Candidates, hint: str) -> Iterator[Guess]:
+        if candidates.is_distinctive:
+            yield from _guessed(candidates.only, Confidence.LIKELY)
+        is_rare, seen = not is_common(candidates.name), candidates.seen_in(self._visible)
+        if hinted := seen.named_like(hint):
+            yield from _guessed(hinted, Confidence.LIKELY if len(hinted) <= _MOST_LIKELY else Confidence.POSSIBLE)
+            return
+        # Where types are declared, one that is not known is mostly a library's, and so is its `toString`.
+        for entity, confidence in _guessed(seen.roots if is_rare or self._file.rules.loose_members else ()):
+            yield entity, Confidence.LIKELY if is_rare and entity in candidates.only else confidence
+        if is_rare and not seen.all:
+            hinted = candidates.named_like(hint)
+            is_telling = len(hinted) == 1 and len(parts(candidates.name)) > 1
+            yield from _guessed(hinted or candidates.only, Confidence.LIKELY if is_telling else Confidence.POSSIBLE)
+
+    def _on_opaque(self, candidates: Candidates, hint: str) -> Iterator[Guess]:
+        """What came out of a library is mostly the library's, so one word, as in `logger.info`, says little."""
+        if hinted := candidates.seen_in(self._visible).named_like(hint):
+            yield from _guessed(hinted, Confidence.LIKELY)
+        elif candidates.is_distinctive:
+            yield from _guessed(candidates.only, Confidence.LIKELY)
+        elif not is_common(candidates.name):
+            yield from _guessed([each for each in candidates.only if self._place_of(each.path) in self._visible])
+
+    @cached_property
+    def _visible(self) -> Set[str]:
+        return set(map(self._place_of, self._table.visible_from(self._file.path)))
+
+    def _place_of(self, path: str) -> str:
+        return folder_of(path) if self._file.rules.package_is_folder else path
+
+    def _extensions(self, receiver: Value, candidates: Candidates) -> Iterator[Guess]:
+        """Yield the functions that are declared elsewhere than the receiver's type, and called as its members."""
+        rules = self._file.rules
+        if not (rules.open_types or rules.overloads) or rules.package_is_folder:
+            return
+        for entity in candidates.by_holder.get(receiver.name, ()) if receiver.kind == "external" else ():
+            if receiver.name and self._hierarchy.owner(entity).kind == "impl":
+                yield entity, Confidence.RESOLVED
+        fitting = [(each, sureness) for each in candidates.extensions if (sureness := self._fit(each, receiver))]
+        yield from fitting if len(fitting) <= _MOST_GUESSES else ()
+
+    def _fit(self, extension: Entity, receiver: Value) -> Confidence | None:
+        """Return how well the receiver suits the function's first parameter, or None if it does not."""
+        signatures = self._table.file(extension.path).signatures.get(extension.qualified_name, ())
+        firsts = [each[3][0] for each in signatures if each[3] and extension.holder]
+        wanted = [value for each in firsts for value in self._types.receivers(extension.path, each)]
+        if receiver.entity:
+            types = {receiver.entity, *self._hierarchy.supertypes(receiver.entity)}
+            if any(value.entity in types for value in wanted):
+                return Confidence.RESOLVED
+        if receiver.kind not in ("unknown", "opaque") and wanted and all(value.entity for value in wanted):
+            return None
+        is_same = receiver.kind == "external" and any(value.name == receiver.name for value in wanted)
+        return Confidence.LIKELY if is_same or not is_common(extension.name) else None
+
+
+def _guessed(members: Sequence[Entity], confidence: Confidence = Confidence.POSSIBLE) -> list[Guess]:
+    return [(member, confidence) for member in members] if len(members) <= _MOST_GUESSES else []
