@@ -62,12 +62,16 @@ def test_the_longest_unused_go_first_and_no_live_one_goes(kept, settings, tmp_pa
     assert left == [1_000, 0, 0, 1_000, 1_000, 1_000]
 
 
-def test_vectors_from_before_masking_are_erased_unless_their_text_is_still_indexed(connect, settings):
+@pytest.mark.parametrize("is_still_used", [True, False])
+def test_vectors_from_before_masking_are_erased_unless_their_text_is_still_indexed(connect, settings, is_still_used):
     ready(connect(TEXTS))
     stop_worker(settings)
     (seal,) = settings.cache_dir.glob("workspaces/*/chroma-*/seal")
     write_record(seal, {name: value for name, value in read_record(seal).items() if name != "masked"})
+    if not is_still_used:
+        seal.parent.rename(seal.parent.with_name("chroma-v1-of-another-model"))
     assert ready(connect([text for text in TEXTS if text != PAINT])).computed == 0
     stop_worker(settings)
-    assert not cache_holds(seal.parent, key(PAINT))
+    (home,) = settings.cache_dir.glob("workspaces/*/chroma-*")
+    assert not cache_holds(home, key(PAINT))
     assert ready(connect(TEXTS)).computed == 1

@@ -7,6 +7,7 @@ import subprocess
 import sys
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from pathlib import Path
 
 import psutil
@@ -133,6 +134,14 @@ def test_an_older_worker_is_replaced_and_its_vectors_are_kept(connect, settings,
         assert older.wait(30) == 0
     assert (progress.embedded, progress.computed, progress.notices) == (3, 0, ())
     assert best(client, LOGIN_QUESTION) == key(LOGIN)
+
+
+def test_an_older_client_is_told_to_restart(connect, settings, root):
+    ready(connect(TEXTS))
+    with closing(connect_channel(settings.cache_dir, timeout=30)) as older:
+        older.send({"method": "sync", "params": {"order": EmbeddingJob.of(settings, root).to_json(), "serial": 1}})
+        progress = older.receive()["progress"]
+    assert (progress["state"], "Restart this program" in progress["message"]) == ("degraded", True)
 
 
 def test_stop_reaches_a_worker_that_is_only_starting(connect, settings):

@@ -1,12 +1,16 @@
-"""The texts that want a vector: all that the semantic worker reads from an index."""
+"""The texts that want a vector: all that the semantic worker reads from an index, or is sent of a buffer."""
 
 import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from repomap.base.errors import CacheError
 from repomap.base.folders import sqlite_uri
+
+if TYPE_CHECKING:
+    from repomap.index.snapshot import Snapshot
 
 
 def passage_keys(index_file: Path) -> list[str]:
@@ -21,6 +25,13 @@ def passage_texts(index_file: Path, keys: Sequence[str]) -> dict[str, str]:
     with _reading(index_file) as database:
         marks = ",".join("?" * len(keys))
         return dict(database.execute(f"SELECT key, text FROM passages WHERE key IN ({marks})", keys))
+
+
+def unsaved_passages(snapshot: "Snapshot") -> dict[str, str]:
+    """Return the text of each passage in the snapshot's buffers, by key."""
+    buffers = filter(None, snapshot.buffers.values())
+    pairs = (pair for buffer in buffers for pair in zip(buffer.chunks, buffer.passages or (), strict=False))
+    return {chunk.key: text for chunk, text in pairs if text}
 
 
 def file_text(index_file: Path, path: str) -> str:

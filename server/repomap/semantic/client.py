@@ -192,7 +192,8 @@ class SemanticClient:
         return channel is not None
 
     def _send_sync(self, connection: WorkerConnection) -> None:
-        connection.channel.send({"method": "sync", "params": {"order": self._job.to_json(), "serial": self._syncs}})
+        params = {"order": self._job.to_json(), "serial": self._syncs, "version": MESSAGE_VERSION}
+        connection.channel.send({"method": "sync", "params": params})
 
     def _on_progress(self, message: Message) -> None:
         with self._changed:

@@ -10,7 +10,7 @@ from repomap.semantic.job import EmbeddingJob
 from repomap.semantic.launch import launched_worker_runs
 from repomap.semantic.progress import Progress, progress_now, stored_progress
 from repomap.semantic.records import read_record
-from repomap.semantic.wire import address_file, ask, connect
+from repomap.semantic.wire import MESSAGE_VERSION, address_file, ask, connect
 
 _REPLY_SECONDS = 2.0
 _CLOSE_SECONDS = 20.0
@@ -21,7 +21,7 @@ def peek(settings: Settings, root: Path) -> Progress | None:
     job = EmbeddingJob.of(settings, root)
     reply = None
     with suppress(TimeoutError):
-        reply = ask(settings.cache_dir, "peek", _REPLY_SECONDS, order=job.to_json())
+        reply = ask(settings.cache_dir, "peek", _REPLY_SECONDS, MESSAGE_VERSION, order=job.to_json())
     live = progress_now(job, reply["result"]) if reply and reply.get("result") else None
     if live and live.state != "starting":
         return live

@@ -11,8 +11,7 @@ from typing import Any
 
 from repomap.semantic.records import read_record
 
-# Raise it when a request or an argument is added. Only add: a worker goes on serving older clients, while a client
-# replaces an older worker.
+# Raise it when a message changes. A client replaces an older worker, and a worker refuses an older client's `sync`.
 MESSAGE_VERSION = 5
 
 CACHE_UNUSABLE = 3  # the exit status of a worker that cannot write its files
@@ -76,7 +75,7 @@ class Channel:
 
 
 def is_outdated(cache_dir: Path) -> bool:
-    """Return whether the address is that of a worker that lacks some of this version's requests."""
+    """Return whether the address is that of a worker of an older version."""
     address = read_record(address_file(cache_dir))
     return address is not None and _version(address) < MESSAGE_VERSION
 
@@ -120,9 +119,9 @@ def _is_ours(address: Message, cache_dir: Path) -> bool:
         return False
 
 
-def ask(cache_dir: Path, method: str, timeout: float, **params: Any) -> Message | None:
+def ask(cache_dir: Path, method: str, timeout: float, min_version: int = 0, **params: Any) -> Message | None:
     """Send one request on a new connection, and return the reply, or None if no worker runs. Raises TimeoutError."""
-    channel = connect(cache_dir, timeout)
+    channel = connect(cache_dir, timeout, min_version)
     if channel is None:
         return None
     try:

@@ -14,7 +14,7 @@ from filelock import FileLock, Timeout
 
 from repomap.base.processes import idle_seconds
 from repomap.semantic.job import EmbeddingJob
-from repomap.semantic.wire import CACHE_UNUSABLE, ask, is_outdated, worker_folder
+from repomap.semantic.wire import CACHE_UNUSABLE, MESSAGE_VERSION, ask, is_outdated, worker_folder
 from repomap.semantic.worker.listener import Listener
 from repomap.semantic.worker.server import WorkerServer
 
@@ -68,7 +68,10 @@ def _hand_over(cache_dir: Path, job: EmbeddingJob) -> bool:
         if is_outdated(cache_dir):
             ask(cache_dir, "stop", _REPLY_SECONDS)
             return False
-        reply = ask(cache_dir, "sync" if job.finish else "peek", _REPLY_SECONDS, order=job.to_json())
+        if job.finish:
+            reply = ask(cache_dir, "sync", _REPLY_SECONDS, order=job.to_json(), version=MESSAGE_VERSION)
+        else:
+            reply = ask(cache_dir, "peek", _REPLY_SECONDS, order=job.to_json())
         return reply is not None and "result" in reply
     return False
 

@@ -186,6 +186,13 @@ class Collection:
             ) from error
 
 
+def unmasked_collections(job: EmbeddingJob) -> Iterator[tuple[Path, str, list[str]]]:
+    """Yield the folder, model and keys of each other collection from before credentials were masked."""
+    for file in job.folder.glob(f"{_PREFIX}*/{_SEAL}"):
+        if not file.parent.name.endswith(job.model_tag) and (seal := read_record(file)) and not seal.get("masked"):
+            yield file.parent, seal["model"], seal["keys"]
+
+
 def _break_seal(home: Path) -> dict[str, Any] | None:
     """Remove the seal, and return it if the files match it."""
     seal = read_record(home / _SEAL)

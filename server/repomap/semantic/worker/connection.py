@@ -10,13 +10,15 @@ from typing import Any
 from repomap.base.errors import RepoMapError
 from repomap.base.settings import Endpoint
 from repomap.semantic.job import EmbeddingJob
-from repomap.semantic.wire import Channel, Message
+from repomap.semantic.progress import Progress
+from repomap.semantic.wire import MESSAGE_VERSION, Channel, Message
 from repomap.semantic.worker.collection import CollectionError
 from repomap.semantic.worker.updater import Updater
 from repomap.semantic.worker.updaters import Updaters
 from repomap.semantic.worker.vectors import Vectors
 
 _log = logging.getLogger(__name__)
+_OTHER_VERSION = "A newer repomap runs the worker. Restart this program, or upgrade its repomap."
 
 
 class ClientConnection:
@@ -64,8 +66,11 @@ class ClientConnection:
         if "id" in request:
             self._channel.send({"id": request["id"], **reply})
 
-    def _sync(self, order: Message, serial: int = 0) -> None:
+    def _sync(self, order: Message, serial: int = 0, version: int = 0) -> None:
         """Start a job, which messages call `order`, and send its progress from now on."""
+        if version != MESSAGE_VERSION:
+            self._channel.send({"serial": serial, "progress": asdict(Progress("degraded", message=_OTHER_VERSION))})
+            return
         with self._updaters.changed:
             updater = self._updaters.sync(EmbeddingJob.from_json(order), client=self)
             self._serial = serial

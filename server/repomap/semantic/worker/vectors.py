@@ -1,6 +1,7 @@
 """One workspace's vectors: where each comes from (kept, the team store, the model), and questions about them."""
 
 import itertools
+import shutil
 import threading
 import time
 from collections import OrderedDict, deque
@@ -17,7 +18,7 @@ from repomap.semantic.kept import KeptVectors
 from repomap.semantic.models.embedder import Embedder, ModelError, Vector
 from repomap.semantic.models.model import Model
 from repomap.semantic.scheduler import Scheduler
-from repomap.semantic.worker.collection import Collection, CollectionError, load_chroma
+from repomap.semantic.worker.collection import Collection, CollectionError, load_chroma, unmasked_collections
 from repomap.semantic.worker.sentences import Sentences
 from repomap.semantic.worker.team import TeamError, TeamStore, pages_of
 
@@ -162,6 +163,9 @@ class Vectors:
         if self._collection and not self._collection.is_intact():
             self._drop_collection()
         if self._collection is None:
+            for home, model, keys in unmasked_collections(self._job):
+                self._kept.erase(model, list(set(keys).difference(wanted)))
+                shutil.rmtree(home, ignore_errors=True)
             self._collection = Collection(self._job, identity, len(wanted), self._scheduler.threads)
             if self._collection.was_damaged:
                 self._notice("collection", "The collection was damaged or not closed, and was rebuilt.")
