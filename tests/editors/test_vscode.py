@@ -48,7 +48,9 @@ PARROT = {
           provideLanguageModelChatInformation: () => [{ ...model, maxInputTokens: 9000, maxOutputTokens: 900 }],
           provideTokenCount: async () => 1,
           async provideLanguageModelChatResponse(_, messages, __, progress) {
-            const hasCode = messages.at(-1).content[0].value.includes("def limit_retries");
+            const prompt = messages.at(-1).content[0].value;
+            if (prompt.includes("no sentence")) return progress.report(new LanguageModelTextPart("[1] feeds a bird"));
+            const hasCode = prompt.includes("def limit_retries");
             progress.report(new LanguageModelTextPart(hasCode ? "Polly counts them [1]." : "cracker attempts"));
           },
         });
@@ -421,6 +423,21 @@ def test_the_editors_own_model_writes_hints_and_explanations(code):
     code.ask("a digest of the salt")
     code.input.press("Alt+Enter")
     expect(code.picker).to_contain_text("Hints: cracker attempts")
+
+
+def test_the_editors_own_model_describes_the_code_only_after_asking(code, home):
+    file = home / "store" / ".repomap-descriptions.tsv"
+    code.open("views.py")
+    code.run("Repo Map: Choose Chat Model")
+    code.row("Parrot").click()
+    code.run("Repo Map: Describe the Code for Search…")
+    dialog = code.page.locator(".monaco-dialog-box")
+    expect(dialog).to_contain_text("go to the editor's language model")
+    assert not file.exists()
+    dialog.get_by_role("button", name="Describe").click()
+    expect(code.notifications).to_contain_text("model-written sentence")
+    assert "\tfeeds a bird\n" in file.read_text()
+    file.unlink()
 
 
 def test_agents_are_offered_a_server_for_each_folder(code, backend, home):

@@ -49,9 +49,11 @@ async def test_a_few_small_tools_give_compact_answers(root):
             "entries",
             "trace",
             "source",
+            "undescribed",
+            "describe",
         ]
-        assert all(tool.annotations.read_only_hint for tool in tools)
-        assert estimate_tokens(json.dumps([[tool.description, tool.input_schema] for tool in tools])) < 1050
+        assert [tool.name for tool in tools if not tool.annotations.read_only_hint] == ["describe"]
+        assert estimate_tokens(json.dumps([[tool.description, tool.input_schema] for tool in tools])) < 1200
 
         assert "6 class Session" in await call(client, "outline", focus=["shop/auth"])
         assert (await call(client, "where", query="check_password")).startswith(

@@ -135,6 +135,11 @@ command("Context", { nargs = "?", complete = tiers, desc = "Copy the context for
   repomap.copy_context({ tier = call.fargs[1] })
 end)
 
+local describing = { nargs = "?", complete = "file", bang = true, desc = "Have your chat model describe the code" }
+command("Describe", describing, function(_, call)
+  require("repomap.describe").describe(target(call.fargs[1]), call.bang)
+end)
+
 command("Status", { desc = "Show the state of the index" }, function(repomap)
   repomap.status()
 end)

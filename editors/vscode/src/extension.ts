@@ -1,6 +1,7 @@
 import * as vscode from "vscode";
 import { registerMcpServers } from "./agents";
 import { chooseChatModel } from "./chatModel";
+import { describe } from "./describe";
 import { DiagramPanel } from "./diagram/panel";
 import { SERVER_SETTINGS } from "./executable";
 import { Explainer } from "./explain";
@@ -55,6 +56,7 @@ function registerCommands(server: Server, context: vscode.ExtensionContext): vsc
     showPath: () => showPath(server),
     copyContext: (file) => copyContext(server, file),
     writeMap: () => writeMap(server),
+    describe: () => describe(server),
     showStatus: () => showStatus(server),
     reindex: () => reindex(server),
     install: () => server.install(),

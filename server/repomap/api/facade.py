@@ -14,13 +14,14 @@ from repomap.api.monitor import StatusMonitor
 from repomap.api.search import Filter, Search, SearchOptions, checked_question
 from repomap.api.session import PathArgument, Session, checked_path
 from repomap.api.status import Activity, Status
-from repomap.base.checks import checked_choice, checked_count, checked_flag, checked_text
+from repomap.base.checks import checked_choice, checked_count, checked_flag, checked_text, checked_texts
 from repomap.base.errors import InvalidRequestError, RepoMapError
-from repomap.base.limits import MAX_DEPTH, MAX_HITS
+from repomap.base.limits import DEFAULT_DESCRIBED, MAX_DEPTH, MAX_DESCRIBED, MAX_DESCRIPTIONS_BYTES, MAX_HITS
 from repomap.base.settings import Settings
 from repomap.context.results import ChatModel, ContextSlice, Explanation, Map, Outline, Tier
 from repomap.context.source import Source, source_of
 from repomap.context.structure import Structure
+from repomap.descriptions.results import Descriptions, SendingPlan, Undescribed
 from repomap.graph.diagram import Diagram
 from repomap.graph.entries import ENTRY_KINDS, Entries, list_entries
 from repomap.graph.history import History
@@ -372,6 +373,51 @@ class RepoMap:
         name = checked_path("target", target)
         return self._session.answer(
             lambda snapshot: source_of(snapshot, name, self._session.relative), lambda found: [found.path]
+        )
+
+    # Descriptions
+
+    def describe(
+        self,
+        *,
+        rows: str | None = None,
+        check: bool = False,
+        prune: bool = False,
+        dry_run: bool = False,
+        limit: int | None = None,
+        path: Filter = None,
+        on_plan: Callable[[SendingPlan], object] = lambda plan: None,
+        on_written: Callable[[int, int], object] = lambda done, total: None,
+        chat: ChatModel | None = None,
+    ) -> Descriptions:
+        """Have the chat model describe the next `limit` definitions and folders, and write the descriptions' file.
+
+        `on_plan` is told what will be sent before any of it is, and may raise; `dry_run` stops there. No model is asked
+        to import `rows` of PATH:LINE, a tab and a sentence, to `check` the file, or to `prune` what is gone.
+        """
+        from repomap.api import describing
+
+        modes = rows is not None, checked_flag("check", check), checked_flag("prune", prune)
+        if sum(modes) + checked_flag("dryRun", dry_run) > 1:
+            raise InvalidRequestError("Give at most one of `rows`, `check`, `prune` and `dryRun`.")
+        if any(modes) and (limit is not None or path):
+            raise InvalidRequestError("`limit` and `path` only choose what the chat model describes.")
+        if rows is not None:
+            return describing.import_rows(self._session, checked_text("rows", rows, MAX_DESCRIPTIONS_BYTES))
+        if check or prune:
+            return (describing.check if check else describing.prune)(self._session)
+        most = DEFAULT_DESCRIBED if limit is None else checked_count("limit", limit, MAX_DESCRIBED)
+        model, paths = chat or self.settings.chat, checked_texts("path", path)
+        return describing.write(
+            self._session, model, most, paths, dry_run=dry_run, on_plan=on_plan, on_written=on_written
+        )
+
+    def undescribed(self, *, limit: int = 20, path: Filter = None) -> Undescribed:
+        """Return the code of the next definitions and folders that lack a current description, for your own writer."""
+        from repomap.api import describing
+
+        return describing.wanted(
+            self._session, checked_count("limit", limit, MAX_DESCRIBED), checked_texts("path", path)
         )
 
     def _index_changed(self) -> None:

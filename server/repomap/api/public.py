@@ -10,6 +10,7 @@ from repomap.base.wire import Location
 from repomap.context.results import ChatError, Citation, ContextSlice, Explanation, Map, Outline
 from repomap.context.source import Source
 from repomap.context.structure import Structure
+from repomap.descriptions.results import BadRow, Description, Descriptions, SendingPlan, Undescribed, Wanted
 from repomap.graph.diagram import Diagram
 from repomap.graph.entries import Entries
 from repomap.graph.history import History
@@ -23,6 +24,7 @@ from repomap.search.results import Answer, Coverage, Governing, Hit, SymbolHit
 __all__ = [
     "Activity",
     "Answer",
+    "BadRow",
     "CacheError",
     "Chain",
     "ChatError",
@@ -30,6 +32,8 @@ __all__ = [
     "ContextSlice",
     "Coverage",
     "Cursor",
+    "Description",
+    "Descriptions",
     "Diagram",
     "Endpoint",
     "Entries",
@@ -46,13 +50,16 @@ __all__ = [
     "References",
     "RepoMap",
     "RepoMapError",
+    "SendingPlan",
     "Settings",
     "Source",
     "Status",
     "Structure",
     "SymbolHit",
     "Trace",
+    "Undescribed",
     "UnknownTargetError",
     "Usage",
+    "Wanted",
     "WorkspaceError",
 ]

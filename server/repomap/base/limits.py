@@ -12,3 +12,5 @@ MAX_ARGUMENT_CHARS = 10_000
 MAX_HINTS = 100
 MAX_HITS = 200
 MAX_DEPTH = 32
+MAX_DESCRIBED = 50_000  # definitions and folders in one run of `describe`
+DEFAULT_DESCRIBED = 500

@@ -12,6 +12,7 @@ from repomap.base.version import __version__
 from repomap.cli import (
     cache_commands,
     context_commands,
+    describe_command,
     graph_commands,
     index_commands,
     search_commands,
@@ -35,7 +36,7 @@ def build_parser() -> argparse.ArgumentParser:
     parser.add_argument("-C", dest="root", metavar="DIR", default=".", help="the workspace (default: this folder)")
     commands = Commands(parser)
     questions = (search_commands, symbol_commands, wiring_commands, graph_commands, context_commands)
-    for module in (*questions, index_commands, cache_commands):
+    for module in (*questions, describe_command, index_commands, cache_commands):
         module.register(commands)
     return parser
 

@@ -64,12 +64,17 @@ def excerpts_of(snapshot: Snapshot, hits: Sequence[Hit]) -> list[Excerpt]:
     return excerpts
 
 
+def framed(title: str, text: str) -> str:
+    """Return a workspace's text between tags that nothing in it can close."""
+    inside = _MARKUP.sub("&lt;", f"{one_line(title.rstrip())}\n{text}")
+    return f"<excerpt>\n{inside}\n</excerpt>"
+
+
 def messages_for(question: str, excerpts: Sequence[Excerpt]) -> list[dict[str, str]]:
     blocks = []
     for number, excerpt in enumerate(excerpts, 1):
-        title = one_line(f"[{number}] {excerpt.hit.path} {excerpt.hit.symbol}".rstrip())
-        text = "\n".join([title, *(one_line(line.expandtabs(4)[:_LINE_CHARS]) for line in excerpt.lines)])
-        blocks.append(f"<excerpt>\n{_MARKUP.sub('&lt;', text)}\n</excerpt>")
+        text = "\n".join(one_line(line.expandtabs(4)[:_LINE_CHARS]) for line in excerpt.lines)
+        blocks.append(framed(f"[{number}] {excerpt.hit.path} {excerpt.hit.symbol}", text))
     request = f"Question: {clipped(mask_prose(question), _QUESTION_CHARS)}"
     turns = [("system", _INSTRUCTIONS), *_EXAMPLE, ("user", "\n\n".join([*blocks, request]))]
     return [{"role": role, "content": content} for role, content in turns]

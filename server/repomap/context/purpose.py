@@ -1,4 +1,4 @@
-"""What a file or a folder is for, in the words of its own documentation."""
+"""What a file or a folder is for, in the words of its description or its own documentation."""
 
 import contextlib
 import json
@@ -6,7 +6,9 @@ import re
 import tomllib
 from collections.abc import Iterator
 
-from repomap.context.wording import first_sentence
+from repomap.context.wording import clipped, first_sentence
+from repomap.descriptions.nearest import folder_descriptions
+from repomap.descriptions.rows import TOP_FOLDER
 from repomap.index.snapshot import Snapshot
 from repomap.index.terms import fold
 from repomap.languages.rules import rules_of
@@ -19,6 +21,7 @@ _FRONT_FILES = re.compile(r"(__init__|doc|package-info|package|mod|lib|init|inde
 _MANIFESTS = ("package.json", "composer.json", "pyproject.toml", "Cargo.toml")
 _SOURCE_FOLDERS = ("src", "lib")
 _DECORATION = re.compile(r"^> |(?::\w+)+:`[~!.]*|\[(?=`)|(?<=`)\](?:\([^()]*\))?|`")
+_INERT = str.maketrans("<>[]`", "‹›()'")  # a purpose goes into Markdown, where it must make no tag, link or image
 _NO_PURPOSE = re.compile(
     r"(todo|fixme|please|see|note|hack|warning|this (document|page|guide))\b|[^ ]*( [^ ]*)?$|https?:|.*:$|[-*>] |\d+\.",
     re.IGNORECASE,
@@ -29,7 +32,13 @@ def purpose_of(snapshot: Snapshot, path: str) -> str:
     """Return one sentence on what a file or folder is for, or "". The top folder is ""."""
     texts = _of_file(snapshot, path) if path in snapshot.files else _of_folder(snapshot, path)
     sentences = (first_sentence(_DECORATION.sub("", text), _CHARS) for text in texts)
-    return next((sentence for sentence in sentences if not _NO_PURPOSE.match(sentence)), "")
+    documented = next((sentence for sentence in sentences if not _NO_PURPOSE.match(sentence)), "")
+    described = (
+        None if path in snapshot.files else folder_descriptions(snapshot).get(f"{path}/" if path else TOP_FOLDER)
+    )
+    if described is None or (described.is_stale and documented):
+        return documented
+    return f"Model-written: {clipped(described.row.sentence.translate(_INERT), _CHARS)}"
 
 
 def _of_file(snapshot: Snapshot, path: str) -> Iterator[str]:

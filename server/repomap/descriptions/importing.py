@@ -4,13 +4,14 @@ import csv
 import re
 from collections.abc import Callable
 
+from repomap.base.decoding import with_plain_line_endings
 from repomap.base.errors import InvalidRequestError, UnknownTargetError
 from repomap.base.limits import MAX_ARGUMENT_CHARS
 from repomap.descriptions.results import BadRow
 from repomap.descriptions.rows import Row, checked_sentence, fits_a_column
 from repomap.descriptions.subjects import Subject, folder_subjects, subject_at, subject_of
 from repomap.files.roles import DESCRIPTIONS_FILE
-from repomap.files.text import normalize, split_lines
+from repomap.files.text import split_lines
 from repomap.index.lookup import indexed_file
 from repomap.index.snapshot import Snapshot
 
@@ -21,7 +22,7 @@ _QUOTED = re.compile(r'"(?:[^"]|"")*"')
 def read_rows(snapshot: Snapshot, text: str, relative: Callable[[str], str]) -> tuple[list[Row], list[BadRow]]:
     """Return the good rows and the bad ones. `relative` turns a typed path into the workspace's."""
     rows, bad_rows = [], []
-    for number, line in enumerate(split_lines(normalize(text)), 1):
+    for number, line in enumerate(split_lines(with_plain_line_endings(text)), 1):
         is_comment = line.startswith("# ")
         if line.strip() and not is_comment:
             try:

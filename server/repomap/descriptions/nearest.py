@@ -4,7 +4,7 @@ import math
 from collections.abc import Container, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from repomap.descriptions.placing import Placer
+from repomap.descriptions.placing import Placed, Placer
 from repomap.descriptions.rows import NewerFormatError, Row, parse
 from repomap.files.roles import DESCRIPTIONS_FILE
 from repomap.index.snapshot import Snapshot
@@ -29,6 +29,11 @@ def rows_of(snapshot: Snapshot) -> Sequence[Row]:
 
 def placer_of(snapshot: Snapshot) -> Placer:
     return snapshot.memo(_placer)
+
+
+def folder_descriptions(snapshot: Snapshot) -> Mapping[str, Placed]:
+    """Return one description for each folder that has any, a current one if it can."""
+    return snapshot.memo(_folder_descriptions)
 
 
 def sentences_of(snapshot: Snapshot) -> list[str]:
@@ -74,6 +79,11 @@ def _rows(snapshot: Snapshot, path: str) -> list[Row]:
         return sorted(set(parse(snapshot.text(path)).rows))
     except NewerFormatError:  # questions go on without it, and `describe` names the cause
         return []
+
+
+def _folder_descriptions(snapshot: Snapshot) -> dict[str, Placed]:
+    placed = [each for row in rows_of(snapshot) if row.path.endswith("/") and (each := placer_of(snapshot).place(row))]
+    return {each.subject.path: each for each in sorted(placed, key=lambda each: each.is_stale)[::-1]}
 
 
 def _placer(snapshot: Snapshot) -> Placer:

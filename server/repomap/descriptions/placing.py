@@ -1,7 +1,7 @@
 """Find what each row is about now, after its code was edited, renamed or moved."""
 
 import posixpath
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -15,6 +15,7 @@ from repomap.languages.model import Symbol
 _MOST_NAMESAKES = 50  # each is read and hashed
 
 _Place = tuple[str, Symbol | None]  # a path, and a definition in it
+_Table = dict[str, list[Symbol]]
 
 
 class Placed(NamedTuple):
@@ -71,7 +72,7 @@ class Placer:
     def _in_place(self, row: Row) -> list[_Place]:
         if not row.name:
             return [(row.path, None)] * (row.path in self._paths_like(row))
-        return [place for place in self._definitions_in(row.path) if name_of(place[1]) == row.name]
+        return self._definitions(row, _by_name, row.name)
 
     def _namesakes(self, row: Row) -> list[_Place]:
         """Return what has the same name elsewhere: where it may have moved."""
@@ -85,11 +86,12 @@ class Placer:
     def _neighbours(self, row: Row) -> list[_Place]:
         """Return what stands in the same file or folder: what it may have been renamed to."""
         if row.name:
-            return self._definitions_in(row.path)
+            return self._definitions(row, _by_hash, row.code_hash)
         return [(path, None) for path in self._paths_like(row) if _parent(path) == _parent(row.path)]
 
-    def _definitions_in(self, path: str) -> list[_Place]:
-        return [(path, symbol) for symbol in self._snapshot.symbols(path)] if path in self._snapshot.files else []
+    def _definitions(self, row: Row, table: Callable[[Snapshot, str], _Table], key: str) -> list[_Place]:
+        symbols = self._snapshot.of_file(table, row.path).get(key, ()) if row.path in self._snapshot.files else ()
+        return [(row.path, symbol) for symbol in symbols]
 
     def _paths_like(self, row: Row) -> Iterable[str]:
         return folder_subjects(self._snapshot) if row.path.endswith("/") else self._snapshot.files
@@ -101,6 +103,21 @@ class Placer:
         for path, symbol in places:
             is_folder = path.endswith("/")
             yield folder_subjects(self._snapshot)[path] if is_folder else subject_of(self._snapshot, path, symbol)
+
+
+def _by_name(snapshot: Snapshot, path: str) -> _Table:
+    return _grouped(snapshot.symbols(path), name_of)
+
+
+def _by_hash(snapshot: Snapshot, path: str) -> _Table:
+    return _grouped(snapshot.symbols(path), lambda symbol: subject_of(snapshot, path, symbol).code_hash)
+
+
+def _grouped(symbols: Iterable[Symbol], key: Callable[[Symbol], str]) -> _Table:
+    table: _Table = {}
+    for symbol in symbols:
+        table.setdefault(key(symbol), []).append(symbol)
+    return table
 
 
 def _base(path: str) -> str:

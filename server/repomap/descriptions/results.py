@@ -42,6 +42,7 @@ class Descriptions:
     damaged_rows: tuple[BadRow, ...]  # in the file
     bad_rows: tuple[BadRow, ...] = ()  # among those that were handed in
     written: int = 0
+    unanswered: int = 0  # excerpts for which the chat model wrote no sentence
     pruned: int = 0
     plan: SendingPlan | None = None
     failure: str = ""  # why the chat model did not get to the end
@@ -50,14 +51,15 @@ class Descriptions:
 
 @dataclass(frozen=True, slots=True)
 class Wanted:
-    """Something that lacks a current description, with what a writer needs to see of it."""
+    """An excerpt that wants one sentence. A long definition has several."""
 
-    place: str  # as a row names it: PATH:LINE, or a folder
+    subject: str  # the place of its definition's first excerpt
+    place: str  # as a row names it: PATH:LINE, a file or a folder
     symbol: str
-    text: str  # numbered lines of code; for a folder, the names in it
+    text: str  # code; for a folder, the names in it
 
 
 @dataclass(frozen=True, slots=True)
 class Undescribed:
-    subjects: tuple[Wanted, ...]  # the most useful first
-    left: int
+    excerpts: tuple[Wanted, ...]  # the most useful first
+    left: int  # subjects past the limit

@@ -19,6 +19,7 @@ _VERSION = re.compile(r"^# repomap descriptions, format (\d{1,9})", re.MULTILINE
 _ROW = re.compile(r"([^\t]+)\t([^\t]*)\t([0-9a-f]{8})(?:\+([0-9]{1,7}))?\t(.*)")
 _CONFLICT_MARK = re.compile(r"(<{7,}|\|{7,}|={7,}|>{7,})(?: |$)")
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ufeff\U000e0000-\U000e007f]")
+_COLOUR_CODE = re.compile("\x1b\\[[0-9;]*m")
 _LETTER = re.compile(r"[^\W\d_]")
 
 
@@ -74,7 +75,7 @@ def render(rows: Iterable[Row], other_lines: Iterable[str]) -> str:
 
 def printable(text: str) -> str:
     """Return the text on one line, without control characters or marks that reorder or hide text."""
-    return " ".join(_UNPRINTABLE.sub(" ", text).split())
+    return " ".join(_UNPRINTABLE.sub(" ", _COLOUR_CODE.sub("", text)).split())
 
 
 def fits_a_column(text: str) -> bool:

@@ -26,7 +26,7 @@ def text_of(data: bytes, name: str) -> str:
     if len(data) > MAX_DESCRIPTIONS_BYTES:
         raise RepoMapError(f"{name} is over {_LIMIT}, which is the limit.")
     text = decode(data).text
-    if is_binary(data, text):
+    if is_binary(data, text) and text.count("\0") > text.count("\n"):  # a stray NUL spoils no row
         raise RepoMapError(f"{name} is not text.")
     return text
 

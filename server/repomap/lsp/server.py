@@ -24,7 +24,7 @@ from repomap.base.errors import InvalidRequestError
 from repomap.base.settings import Settings
 from repomap.base.version import __version__
 from repomap.base.wire import Encoding, to_wire
-from repomap.lsp import context_requests, graph_requests, page_requests, search_requests
+from repomap.lsp import context_requests, describe_requests, graph_requests, page_requests, search_requests
 from repomap.lsp.client_model import ClientModel
 from repomap.lsp.dispatch import Dispatcher, RequestHandler
 from repomap.lsp.folders import Folders
@@ -97,7 +97,7 @@ class Server(LanguageServer):
             return functools.partial(self._ask, handler, merge)
 
         single = {"repomap/similar": search_requests.similar} | graph_requests.REQUESTS | context_requests.REQUESTS
-        single |= page_requests.REQUESTS
+        single |= page_requests.REQUESTS | describe_requests.REQUESTS
         return {method: route(handler) for method, handler in single.items()} | {
             "repomap/where": route(search_requests.where, search_requests.merge_answers),
             "repomap/status": self._status,

@@ -28,6 +28,7 @@ from repomap.mcp.answers import (
     trace_text,
     where_text,
 )
+from repomap.mcp.descriptions import described_text, undescribed_text
 from repomap.mcp.roots import client_roots, with_local_roots
 from repomap.mcp.tool_server import ToolServer
 from repomap.mcp.workspace import WorkspaceChooser
@@ -135,5 +136,15 @@ def _server_for(chooser: WorkspaceChooser) -> ToolServer:
     def source(repo: Repo, target: str) -> str:
         """The text of a symbol, a file or file:first-last."""
         return source_text(repo.source(target))
+
+    @tool
+    def undescribed(repo: Repo, limit: int = 20, path: str = "") -> str:
+        """Code that lacks a description for search. Use it when asked to describe the project."""
+        return undescribed_text(repo.undescribed(limit=checked_count("limit", limit, MAX_HITS), path=path or None))
+
+    @server.writing_tool
+    def describe(repo: Repo, rows: str) -> str:
+        """Write lines of `path:line<TAB>sentence` to .repomap-descriptions.tsv."""
+        return described_text(repo.describe(rows=rows))
 
     return server

@@ -20,13 +20,19 @@ MAX_ANSWER_CHARS = 32_000
 
 class ToolServer(MCPServer):
     def read_only_tool(self, answer: Callable[P, str]) -> None:
+        self._offer(answer, ToolAnnotations(read_only_hint=True, open_world_hint=False))
+
+    def writing_tool(self, answer: Callable[P, str]) -> None:
+        """Offer a tool that may replace what it wrote before, and that changes nothing when it is repeated."""
+        self._offer(answer, ToolAnnotations(read_only_hint=False, idempotent_hint=True, open_world_hint=False))
+
+    def _offer(self, answer: Callable[P, str], hints: ToolAnnotations) -> None:
         """Offer `answer` as a tool, which runs on a thread."""
 
         @functools.wraps(answer)
         async def run(*args: P.args, **kwargs: P.kwargs) -> str:
             return _within_limit(await run_cancellable(functools.partial(answer, *args, **kwargs)))
 
-        hints = ToolAnnotations(read_only_hint=True, open_world_hint=False)
         self.add_tool(run, annotations=hints, structured_output=False)
 
     async def list_tools(self) -> list[Tool]:
