@@ -13,12 +13,13 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from repomap import RepoMap, Settings
-from repomap.index.outline import SymbolKey, outline_of
+from repomap.index.outline import outline_of
 from repomap.index.snapshot import Snapshot
 from repomap.resolve.current import graph_of
 from repomap.resolve.edges import KINDS, Confidence
 from repomap.resolve.nodes import node_of
 
+SymbolKey = tuple[str, str]  # a path and a qualified name
 Site = tuple[str, int, str]  # a path, a line and the name that is called
 Call = tuple[Site, SymbolKey]
 
