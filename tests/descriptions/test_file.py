@@ -189,3 +189,8 @@ def test_a_folders_description_is_its_purpose_and_makes_no_markup(described):
     assert purpose in [box.purpose for box in described.structure().boxes]
     described.describe(rows="./\tlets guests *book* rooms")
     assert "\nModel-written: lets guests \\*book\\* rooms\n" in described.map().markdown
+
+
+def test_the_file_is_never_a_hit(described):
+    for question in ("stops two people from taking the same room", '"charges guests"', "check_expiry", FILE):
+        assert FILE not in [hit.path for hit in described.where(question).hits]

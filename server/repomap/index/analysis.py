@@ -8,7 +8,7 @@ from typing import NamedTuple
 from repomap import languages
 from repomap.base.limits import MAX_LINE_CHARS
 from repomap.files.reading import Content, digest_of
-from repomap.files.roles import Role, role_of
+from repomap.files.roles import DESCRIPTIONS_FILE, Role, role_of
 from repomap.files.text import split_lines
 from repomap.index import chunking
 from repomap.index.anchors import anchor_of
@@ -82,7 +82,7 @@ def analyse(path: str, content: Content, *, parse: bool = True, with_late_rows: 
     lines = cut_to_width(whole_lines)
     spans = chunking.along_definitions(lines, parsed.symbols) if parsed.symbols else chunking.windows(lines)
     chunks = []
-    for span in spans:
+    for span in spans if path != DESCRIPTIONS_FILE else ():  # its sentences lead to the code, and are no hits
         body = lines[span.start_line - 1 : span.end_line]
         symbol = parsed.symbols[span.symbol] if span.symbol >= 0 else None
         chunk_role = "test" if role == "code" and is_test_code(role, symbol) else role
