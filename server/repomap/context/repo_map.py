@@ -93,7 +93,7 @@ class _Writer:
 
     def entry_points(self) -> Iterator[str]:
         rows = []
-        for kind in ("main", "route", "command", "job", "task", "workflow"):
+        for kind in ("main", "route", "page", "rpc", "command", "job", "task", "workflow"):
             groups = _grouped_starts(self._snapshot, kind)
             for place, starts in groups.items():
                 routes = [start.route for start in starts if start.route]

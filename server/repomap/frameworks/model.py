@@ -112,7 +112,7 @@ def unnamed_symbol(name: str, line: int, end_line: int) -> Symbol:
     return Symbol(name, name, "function", "", line, end_line, line, line, 0, -1, "", "")
 
 
-EntryKind = Literal["route", "command", "job", "task", "workflow", "main"]
+EntryKind = Literal["route", "page", "rpc", "command", "job", "task", "workflow", "main"]
 
 
 class EntryPoint(NamedTuple):
