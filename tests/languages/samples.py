@@ -268,6 +268,19 @@ _SAMPLES = {
         3-3 function greet: const greet = () =>
         """,
     ),
+    "astro": (
+        """
+        ---
+        const title: string = "<script>";
+        ---
+        <p>function no() {}</p>
+        <script>function toggle() {}</script>
+        """,
+        """
+        2-2 constant title: const title: string = "<script>"
+        5-5 function toggle: function toggle()
+        """,
+    ),
     "go": (
         """
         package shop

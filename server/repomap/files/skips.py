@@ -45,7 +45,7 @@ _SIGN_OF_A_COPY = re.compile(
     re.IGNORECASE,
 )
 _OWN_SOURCE = re.compile(
-    r"(?!__init__\.|.*\.d\.ts$).*\.(py|go|rs|java|kt|scala|cs|swift|rb|php|ex|ts|[jt]sx|vue|svelte)"
+    r"(?!__init__\.|.*\.d\.ts$).*\.(py|go|rs|java|kt|scala|cs|swift|rb|php|ex|ts|[jt]sx|vue|svelte|astro)"
     r"|models?|views|components|controllers|handlers?|services?|repository|domain|migrations|pages|\[\w+\]"
 )
 _SCRIPT = re.compile(r".*\.[cm]?js")

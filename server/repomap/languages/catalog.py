@@ -7,7 +7,7 @@ from importlib import import_module
 from types import ModuleType
 from typing import NamedTuple
 
-PARSER_VERSION = 12  # raise it whenever the same text would give another ParsedFile, or other uses
+PARSER_VERSION = 13  # raise it whenever the same text would give another ParsedFile, or other uses
 
 
 class Entry(NamedTuple):
@@ -41,6 +41,7 @@ CATALOG = {
     "bash": Entry("bash", "sh bash zsh ksh", ".bashrc .bash_profile .profile .zshrc pkgbuild", "sh bash dash zsh ksh"),
     "vue": Entry("javascript", "vue"),
     "svelte": Entry("javascript", "svelte"),
+    "astro": Entry("javascript", "astro"),
     "html": Entry("javascript", ""),  # only a page that loads a module; see detection.py
     "sql": Entry("schemas", "sql ddl pgsql psql"),
     "prisma": Entry("schemas", "prisma"),

@@ -1,1 +1,1 @@
-"""JavaScript and TypeScript, also inside Vue and Svelte files."""
+"""JavaScript and TypeScript, also inside Vue, Svelte and Astro files."""

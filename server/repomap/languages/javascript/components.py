@@ -1,4 +1,4 @@
-"""The code in a Vue or Svelte component, or in a page. Everything else is blanked, and no byte moves."""
+"""The code in a Vue, Svelte or Astro component, or in a page. Everything else is blanked, and no byte moves."""
 
 import re
 
@@ -9,6 +9,7 @@ _SCRIPT = re.compile(
     rb"""|<script\b(?:"[^"]{0,500}"|'[^']{0,500}'|[^<>"']){0,500}+>(.*?)(?:</script|\Z)""",
     re.DOTALL | re.IGNORECASE,
 )
+_FRONT_MATTER = re.compile(rb"\s*+---(.*?)(?:^---|\Z)", re.DOTALL | re.MULTILINE)
 _COMPONENT_TAG = re.compile(rb"<([A-Z][\w.]*+)(?=[\s/>])")
 _VUE_EXPRESSION = re.compile(rb"""\s(?:[:@]|v-(?!slot))[\w.:-]*+="([^"]++)"|\{\{((?:[^{}]|\{[^{}]*+\})++)\}\}""")
 _SVELTE_EXPRESSION = re.compile(
@@ -25,6 +26,15 @@ def scripts_only(data: bytes) -> bytes:
         if script[1]:
             masked[script.start(1) : script.end(1)] = script[1]
     return bytes(masked)
+
+
+def with_front_matter(data: bytes) -> bytes:
+    """Return the code between an Astro component's `---` lines, and the scripts below it."""
+    found = _FRONT_MATTER.match(data)
+    if found is None:
+        return scripts_only(data)
+    start, end = found.span(1)
+    return blank(data[:start]) + found[1] + scripts_only(data[end:])
 
 
 def with_vue_template(data: bytes) -> bytes:

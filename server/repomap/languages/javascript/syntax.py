@@ -5,7 +5,12 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from repomap.languages.grammar import Grammar, MatchedDefinition
-from repomap.languages.javascript.components import scripts_only, with_svelte_template, with_vue_template
+from repomap.languages.javascript.components import (
+    scripts_only,
+    with_front_matter,
+    with_svelte_template,
+    with_vue_template,
+)
 from repomap.languages.javascript.flow import as_typescript, is_flow
 from repomap.languages.javascript.imports import import_facts
 from repomap.languages.source import Source, blank
@@ -93,5 +98,6 @@ GRAMMARS = {
     "tsx": _grammar("tree_sitter_typescript:language_tsx", "typescript", _without_newer_syntax),
     "vue": replace(_COMPONENT, mask_for_uses=with_vue_template),
     "svelte": replace(_COMPONENT, mask_for_uses=with_svelte_template),
+    "astro": replace(_COMPONENT, mask=with_front_matter),
     "html": _COMPONENT,
 }
