@@ -13,7 +13,8 @@ from repomap.semantic import worker_pid
 from repomap.semantic.models import source
 from repomap.semantic.models.compiled import CompiledEmbedder
 from repomap.semantic.models.embedder import ModelError
-from repomap.semantic.models.manifest import Manifest, model_folder, read_manifest
+from repomap.semantic.models.folders import model_folder
+from repomap.semantic.models.manifest import Manifest, read_manifest
 from repomap.semantic.models.original import encode, load_original
 from repomap.semantic.scheduler import Scheduler
 from semantic.passage_index import LOGIN, LOGIN_QUESTION, RETRY, TEXTS, answers, best, key, ready, settle

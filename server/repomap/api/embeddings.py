@@ -5,7 +5,7 @@ import time
 
 from repomap.api.session import Session
 from repomap.base.cancellation import POLL_SECONDS, check_cancelled
-from repomap.semantic import Progress, SemanticClient, peek
+from repomap.semantic import EMBEDDING_DESCRIPTIONS, Progress, SemanticClient, peek
 
 _WORKER_START_SECONDS = 15.0
 
@@ -90,4 +90,5 @@ def embedded_count(vectors: Progress | None, embeddable: int) -> int:
 
 def _is_only_checking(vectors: Progress) -> bool:
     """Return whether the worker is starting, or comparing its collection with the index and missing nothing yet."""
-    return vectors.state == "starting" or (vectors.state == "embedding" and vectors.embedded >= vectors.total)
+    misses_nothing = vectors.embedded >= vectors.total and vectors.message != EMBEDDING_DESCRIPTIONS
+    return vectors.state == "starting" or (vectors.state == "embedding" and misses_nothing)

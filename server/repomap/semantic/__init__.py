@@ -5,6 +5,14 @@ Importing this is cheap. The `worker` and `models` packages run in other process
 
 from repomap.semantic.client import SemanticClient
 from repomap.semantic.control import peek, release_workspace, stop_worker, worker_pid
-from repomap.semantic.progress import Progress
+from repomap.semantic.progress import EMBEDDING_DESCRIPTIONS, Progress
 
-__all__ = ["Progress", "SemanticClient", "peek", "release_workspace", "stop_worker", "worker_pid"]
+__all__ = [
+    "EMBEDDING_DESCRIPTIONS",
+    "Progress",
+    "SemanticClient",
+    "peek",
+    "release_workspace",
+    "stop_worker",
+    "worker_pid",
+]

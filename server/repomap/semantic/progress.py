@@ -14,6 +14,8 @@ from repomap.semantic.records import read_record, write_record
 
 State = Literal["starting", "embedding", "ready", "degraded"]
 
+EMBEDDING_DESCRIPTIONS = "Embedding descriptions"  # the message once every passage has its vector
+
 _RECORD_VERSION = 1
 _KEY_PREFIX = 12
 

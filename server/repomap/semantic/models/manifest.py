@@ -1,19 +1,15 @@
 """What preparing a model leaves in the cache: a folder with a manifest, and the compiled files if there are any."""
 
-import hashlib
-import re
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from repomap.semantic.models.embedder import identity_of
+from repomap.semantic.models.folders import FORMAT, MANIFEST_FILE
 from repomap.semantic.models.source import stamp
 from repomap.semantic.records import checksums, read_record, write_record
 
-# Raise it when a change to compiling changes the vectors or the files.
-FORMAT = 2
 GRAPH_FILE = "model.onnx"
 TOKENIZER_FILE = "tokenizer.json"
-_MANIFEST_FILE = "manifest"
 
 
 @dataclass(frozen=True)
@@ -34,22 +30,16 @@ class Manifest:
         return local_identity(self.digest, compiled=bool(self.files))
 
     def write(self, folder: Path) -> None:
-        write_record(folder / _MANIFEST_FILE, asdict(self))
+        write_record(folder / MANIFEST_FILE, asdict(self))
 
 
 def local_identity(digest: str, compiled: bool) -> str:
     return identity_of(digest, f"int8-v{FORMAT}" if compiled else "float32")
 
 
-def model_folder(cache_dir: Path, name: str) -> Path:
-    digest = hashlib.blake2b(ascii(name).encode(), digest_size=4).hexdigest()
-    readable = re.sub(r"[^A-Za-z0-9_-]+", "_", Path(name).name)[:48]
-    return cache_dir / "models" / f"{readable}-{digest}-v{FORMAT}"
-
-
 def read_manifest(folder: Path) -> Manifest | None:
     """Return the manifest, or None if it or a compiled file is missing or damaged."""
-    record = read_record(folder / _MANIFEST_FILE)
+    record = read_record(folder / MANIFEST_FILE)
     return Manifest(**record) if record and checksums(folder, record["files"]) == record["files"] else None
 
 

@@ -16,10 +16,11 @@ from repomap.semantic.kept import KeptVectors
 from repomap.semantic.models.compiled import BatchedEmbedder, CompiledEmbedder
 from repomap.semantic.models.embedder import Embedder, ModelError
 from repomap.semantic.models.endpoint import EndpointEmbedder
+from repomap.semantic.models.folders import model_folder, table_folder
 from repomap.semantic.models.kept_texts import KeptTexts
-from repomap.semantic.models.manifest import Manifest, is_current, model_folder, read_manifest
+from repomap.semantic.models.manifest import Manifest, is_current, read_manifest
 from repomap.semantic.models.original import OriginalEmbedder
-from repomap.semantic.models.table_files import open_table, table_folder
+from repomap.semantic.models.table_files import open_table
 from repomap.semantic.models.watchdog import kill_if_stalled
 from repomap.semantic.scheduler import Scheduler
 
@@ -121,7 +122,7 @@ class Model:
         original = None if manifest.files else OriginalEmbedder(manifest, self._scheduler)
         if not self._by_table or (original and original.backend == "cuda"):
             return self._keeping(original or CompiledEmbedder(folder, manifest, self._scheduler)).model
-        table = table_folder(self._cache_dir, folder)
+        table = table_folder(self._cache_dir, name)
         return open_table(
             table,
             folder,

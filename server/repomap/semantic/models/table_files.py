@@ -1,6 +1,5 @@
 """What a model's table of words leaves in the cache: the matrix, the graph that takes batches, and their checksums."""
 
-import os
 import shutil
 from collections.abc import Callable
 from pathlib import Path
@@ -9,6 +8,7 @@ import numpy as np
 from filelock import FileLock
 
 from repomap.semantic.models.embedder import identity_of
+from repomap.semantic.models.folders import MANIFEST_FILE
 from repomap.semantic.models.kept_texts import KeptTexts
 from repomap.semantic.models.manifest import GRAPH_FILE, Manifest
 from repomap.semantic.models.table_embedder import TableEmbedder
@@ -16,13 +16,6 @@ from repomap.semantic.models.word_table import RECIPE, WORDS_FILE, WordTable
 from repomap.semantic.records import checksums, read_record, unwritable, write_record
 
 _MATRIX_FILE = "matrix.npy"
-_RECORD_FILE = "manifest"
-
-
-def table_folder(cache_dir: Path, model_folder: Path) -> Path:
-    """Return the table's folder: beside the compiled model's, unless that one is read-only."""
-    beside = model_folder.with_name(f"{model_folder.name}.table")
-    return beside if os.access(beside.parent, os.W_OK) else cache_dir / "vectors" / beside.name
 
 
 def open_table(
@@ -35,12 +28,12 @@ def open_table(
         folder.parent.mkdir(exist_ok=True)
         with FileLock(f"{folder}.lock"):  # several cache folders may link to one folder of models
             record = {"recipe": recipe, **checksums(folder, names)}
-            if read_record(folder / _RECORD_FILE) == record:
+            if read_record(folder / MANIFEST_FILE) == record:
                 words = load()
             else:
                 on_fit()
                 words = _make(folder, model_folder / GRAPH_FILE if manifest.files else None, load)
-                write_record(folder / _RECORD_FILE, record := {"recipe": recipe, **checksums(folder, names)})
+                write_record(folder / MANIFEST_FILE, record := {"recipe": recipe, **checksums(folder, names)})
             rows = np.load(folder / _MATRIX_FILE)
     except OSError as error:
         raise unwritable(folder, error.strerror or error) from error

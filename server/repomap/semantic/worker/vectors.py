@@ -17,6 +17,7 @@ from repomap.semantic.job import EmbeddingJob
 from repomap.semantic.kept import KeptVectors
 from repomap.semantic.models.embedder import Embedder, ModelError, Vector
 from repomap.semantic.models.model import Model
+from repomap.semantic.progress import EMBEDDING_DESCRIPTIONS
 from repomap.semantic.scheduler import Scheduler
 from repomap.semantic.worker.collection import Collection, CollectionError, load_chroma, unmasked_collections
 from repomap.semantic.worker.sentences import Sentences
@@ -145,7 +146,7 @@ class Vectors:
         texts = self.model.texts
         assert texts
         for _ in self._sentences.update(texts):
-            self.activity, grows = "Embedding descriptions", True
+            self.activity, grows = EMBEDDING_DESCRIPTIONS, True
             yield
         if grows:
             texts.trim()
