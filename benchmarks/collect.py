@@ -1,14 +1,16 @@
 """Measure the candidates of labelled questions and of bug reports, for fit.py.
 
-The index at each report's commit is kept, at up to 150 MB each, so that a changed feature is measured again in minutes.
+Reports that are close in time are posed at one earlier commit. Its index is kept, at up to 150 MB, so that a changed
+feature is measured again in minutes.
 """
 
 import argparse
 import functools
+import itertools
 import random
 import shutil
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing
 from pathlib import Path
 
@@ -16,7 +18,11 @@ import examples
 import questions
 import reports
 from repomap import Settings
+from repomap.descriptions.importing import read_rows
+from repomap.descriptions.nearest import rows_of
+from repomap.descriptions.rows import render
 from repomap.files.git import Git
+from repomap.files.roles import DESCRIPTIONS_FILE
 from repomap.history import store
 from repomap.index.snapshot import Snapshot
 from repomap.index.stored import Stored
@@ -26,6 +32,8 @@ from repomap.search.measures import Measures
 from repomap.search.question import read_question
 from repomap.search.scope import Scope
 from vectors import ExactVectors
+
+_REPORTS_PER_INDEX = 8
 
 
 def kept_index(root: Path, file: Path, work: Path) -> Path:
@@ -42,15 +50,34 @@ def snapshot_of(file: Path) -> Snapshot:
     return Snapshot(Stored(file), {})
 
 
-def of_questions(corpus: questions.Corpus, work: Path, vectors: ExactVectors) -> Iterator[examples.Example]:
+def described_index(corpus: questions.Corpus, rows: Path, work: Path) -> Path:
+    """Return the index of a copy of the corpus into which `rows` are imported as descriptions."""
+    file, copy = work / "indexes" / f"{corpus.root.name}.described.sqlite", work / "described" / corpus.root.name
+    if not file.exists():
+        shutil.copytree(corpus.root, copy, dirs_exist_ok=True)
+        described, _ = read_rows(snapshot_of(plain_index(corpus, work)), rows.read_text(encoding="utf-8"), str)
+        (copy / DESCRIPTIONS_FILE).write_text(render(described, ()), encoding="utf-8")
+        kept_index(copy, file, work)
+    return file
+
+
+def plain_index(corpus: questions.Corpus, work: Path) -> Path:
     file = work / "indexes" / f"{corpus.root.name}.sqlite"
-    vectors.load(file if file.exists() else kept_index(corpus.root, file, work))
+    return file if file.exists() else kept_index(corpus.root, file, work)
+
+
+def of_questions(
+    corpus: questions.Corpus, source: str, file: Path, vectors: ExactVectors | None
+) -> Iterator[examples.Example]:
+    if vectors:
+        vectors.load(file)
     snapshot = snapshot_of(file)
+    prefix = examples.DESCRIBED if rows_of(snapshot) else ""
     chance = random.Random(0)
     for question in corpus.questions:
         ranges = question.targets if question.suite == "lines" else ()
-        modes = {"meaning": (), "words": ()}
-        if question.hints:  # a small model's are mostly wrong, and must not lead the ranking astray
+        modes = {"meaning": (), "words": ()} if vectors else {"words": ()}
+        if question.hints and vectors:  # a small model's are mostly wrong, and must not lead the ranking astray
             right, wrong = question.hints[0].split(), chance.choice(corpus.questions).hints[0].split()
             modes |= {"hints": question.hints, "poor hints": (*chance.sample(right, chance.randrange(3)), *wrong[:5])}
         for mode, hints in modes.items():
@@ -61,34 +88,47 @@ def of_questions(corpus: questions.Corpus, work: Path, vectors: ExactVectors) ->
                 [target.path for target in question.targets],
                 ranges,
                 project=corpus.root.name,
+                source=source,
                 suite=question.suite,
                 category=question.category,
-                mode=mode,
+                mode=prefix + mode,
                 text=question.text,
                 is_held_out=corpus.is_held_out,
             )
 
 
-def of_report(
-    report: reports.Report, clones: Path, work: Path, vectors: ExactVectors | None
+def posed_reports(file: Path, clones: Path, work: Path) -> list[list[reports.Report]]:
+    """Return the file's reports, in groups that are posed at one commit."""
+    posed = work / "posed" / file.name
+    if not posed.exists():
+        posed.parent.mkdir(parents=True, exist_ok=True)
+        cloned = [report for report in reports.load(file) if reports.clone_of(report.github, clones).exists()]
+        posed.write_text("".join(map(reports.as_row, reports.sharing_commits(cloned, clones, _REPORTS_PER_INDEX))))
+    return [list(group) for _, group in itertools.groupby(reports.load(posed), lambda report: report.commit)]
+
+
+def of_reports(
+    group: Sequence[reports.Report], clones: Path, work: Path, vectors: ExactVectors | None
 ) -> Iterator[examples.Example]:
-    file, commits = work / "indexes" / f"{report.id}.sqlite", work / "indexes" / f"{report.id}.history"
+    first = group[0]
+    file, commits = work / "indexes" / f"{first.commit}.sqlite", work / "indexes" / f"{first.commit}.history"
     if not file.exists():
-        kept_index(reports.check_out(report, clones, work), file, work)
+        kept_index(reports.check_out(first, clones, work), file, work)
     if not commits.exists():
-        latest = work / f"{report.folder}.history"
-        store.update(latest, Git(clones / report.folder / "repo"), report.commit)
+        latest = work / f"{first.folder}.history"
+        store.update(latest, Git(reports.clone_of(first.github, clones)), first.commit)
         shutil.copyfile(latest, commits)
-    history = functools.partial(store.files_of_similar_commits, commits, report.commit)
-    snapshot, question = snapshot_of(file), read_question(report.text)
+    history = functools.partial(store.files_of_similar_commits, commits, first.commit)
+    snapshot = snapshot_of(file)
     if vectors:
         vectors.load(file)
-    for meaning in dict.fromkeys((None, vectors)):
+    for report, meaning in itertools.product(group, dict.fromkeys((None, vectors))):
         yield examples.example_of(
-            Measures(gather(snapshot, question, Scope(), reports.HITS, meaning, history)),
+            Measures(gather(snapshot, read_question(report.text), Scope(), reports.HITS, meaning, history)),
             report.files,
             report.functions,
             project=report.folder,
+            source=report.suite,
             suite=report.suite,
             category="one file changed" if len(report.files) == 1 else "several files changed",
             mode="meaning" if meaning else "words",
@@ -104,16 +144,20 @@ def main() -> None:
     parser.add_argument("--set", type=Path, action="append", default=[], help="holds corpora.tsv and questions/")
     parser.add_argument("--clones", type=Path, help="holds a git clone of each report's project at OWNER+NAME/repo")
     parser.add_argument("--reports", type=Path, action="append", default=[], help="a .jsonl file of reports")
-    parser.add_argument("--embed", nargs="*", default=[], metavar="OWNER/NAME", help="ask these by meaning too")
+    parser.add_argument("--words-only", action="store_true", help="embed nothing: quicker, but not enough for --write")
     arguments = parser.parse_args()
     work = arguments.work.resolve()
-    vectors = ExactVectors(work / "cache")
+    vectors = None if arguments.words_only else ExactVectors(work / "cache")
     for folder in arguments.set:
         for corpus in questions.read_set(folder, arguments.corpora):
-            examples.save(work / "examples" / f"{corpus.root.name}.pickle", list(of_questions(corpus, work, vectors)))
-    for report in (report for file in arguments.reports for report in reports.load(file)):
-        found = of_report(report, arguments.clones, work, vectors if report.github in arguments.embed else None)
-        examples.save(work / "examples" / f"{report.id}.pickle", list(found))
+            rows = folder / "descriptions" / f"{corpus.root.name}.tsv"
+            for file in (plain_index(corpus, work), *([described_index(corpus, rows, work)] if rows.exists() else [])):
+                found = of_questions(corpus, folder.resolve().name, file, vectors)
+                examples.save(work / "examples" / f"{file.stem}.pickle", list(found))
+    for file in arguments.reports:
+        for group in posed_reports(file, arguments.clones, work):
+            found = of_reports(group, arguments.clones, work, vectors)
+            examples.save(work / "examples" / f"{group[0].commit}.pickle", list(found))
 
 
 if __name__ == "__main__":

@@ -9,17 +9,21 @@ import numpy as np
 from numpy.typing import NDArray
 
 from questions import Span
+from repomap.languages.model import CALLABLE_KINDS
 from repomap.search import absence, ranking
 from repomap.search.features import FEATURES
 from repomap.search.measures import Measures
+
+DESCRIBED = "descriptions and "  # starts the mode of an example whose workspace has descriptions
 
 
 @dataclass
 class Example:
     project: str
+    source: str  # the name of its set of questions, or of its file of reports
     suite: str  # files, lines, or the name of a file of reports
     category: str
-    mode: str  # meaning, words or hints
+    mode: str  # ends with meaning, words or hints
     text: str
     is_held_out: bool
     situation: dict[str, float]
@@ -28,7 +32,17 @@ class Example:
     files: NDArray[np.int32]  # of each candidate, as a number; candidates are in order of place
     right_files: list[int]  # -1 for one that has no candidate
     right_lines: NDArray[np.bool_]  # a row for each range that is right, and a column for each candidate
-    doubts: dict[str, float]  # empty if "not found" is decided by a rule
+    functions: NDArray[np.int32]  # of each candidate, as a number that only the pieces of one function share
+    doubts: dict[str, float]  # empty for a paste
+    is_ruled: bool  # a rule decides whether it is found
+
+    @property
+    def label(self) -> str:
+        return f"{self.source}{', held out' * self.is_held_out}, by {self.mode}"
+
+    @property
+    def is_described(self) -> bool:
+        return self.mode.startswith(DESCRIBED)
 
     @property
     def is_report(self) -> bool:
@@ -40,7 +54,9 @@ def example_of(measures: Measures, paths: Iterable[str], ranges: Sequence[Span],
     numbers = {path: number for number, path in enumerate(measures.paths)}
     spans = [Span(chunk.path, chunk.start_line, chunk.end_line) for chunk in measures.chunks]
     columns = {name: feature(measures) for name, feature in FEATURES.items()}
-    is_judged = spans and not (measures.question.paste or measures.evidence.missing or absence.is_named(measures))
+    rows: dict[object, int] = {}
+    owners = [(each.path, each.symbol) if each.kind in CALLABLE_KINDS else each for each in measures.chunks]
+    has_doubts = spans and not measures.question.paste
     return Example(
         situation=ranking.situation_of(measures),
         features={name: np.array(column, np.float16) for name, column in columns.items() if any(column)},
@@ -48,7 +64,9 @@ def example_of(measures: Measures, paths: Iterable[str], ranges: Sequence[Span],
         files=np.array([numbers[span.path] for span in spans], np.int32),
         right_files=[numbers.get(path, -1) for path in sorted(set(paths))],
         right_lines=np.array([[span.overlaps(right) for span in spans] for right in ranges], bool),
-        doubts=absence.doubts(measures, has_cosines=bool(measures.meaning)) if is_judged else {},
+        doubts=absence.doubts(measures, has_cosines=bool(measures.meaning)) if has_doubts else {},
+        is_ruled=not has_doubts or bool(measures.evidence.missing) or absence.is_named(measures),
+        functions=np.array([rows.setdefault(owner, len(rows)) for owner in owners], np.int32),
         **labels,
     )
 

@@ -1,46 +1,63 @@
-"""Fit the weights of the ranking and of "not found" to what collect.py measured, and print how well they carry over.
+"""Fit the weights of the ranking, "not found" and "sure" to what collect.py measured, and print how they carry over.
 
 Each figure comes from weights that were fitted without the example's project.
 """
 
 import argparse
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
-
-import numpy as np
-from scipy.optimize import minimize
-from scipy.special import expit
+from statistics import mean
 
 import examples
 import judging
 import softmax
+import verdicts
 from examples import Example
 from repomap.search import weights as tables
 from repomap.search.features import FEATURES
 from repomap.search.ranking import BY_WORDS, REPEAT
+from verdicts import Case
 
 FOLDS = 4
-MODES = ("meaning", "words", "hints")
-REPEATS = (0, -0.5, -1, -1.5, -2, -3, -4, -6, -8, -12)
+REPEATS = (0, -0.5, -1, -1.5, -2, -3, -4, -6, -8)
 MAIN_FIGURES = ("NDCG@10", "MRR@10", "top 30", "file Acc@5", "function Acc@10")
-FALSE_ALARMS = 0.017  # the share of answerable questions that may get "not found"
-DOUBT_DECAY = 0.5
 
 Scored = list[tuple[Example, softmax.Floats]]
+Figures = dict[str, tuple[float, int]]
 
 
-def fold_of(all_examples: Sequence[Example]) -> dict[str, int]:
-    """Return a fold for each project, so that each suite is spread over the folds."""
-    projects = sorted({(example.suite, example.project) for example in all_examples})
-    return {project: position % FOLDS for position, (_, project) in enumerate(projects)}
+def splits(all_examples: Sequence[Example]) -> Iterator[tuple[Callable[[Example], bool], Callable[[Example], bool]]]:
+    """Yield, for each fold of the projects, which examples may be fitted and which are then judged.
 
-
-def left_out_scores(fitted: Sequence[Example], features: Sequence[str]) -> Scored:
-    folds, scored = fold_of(fitted), []
+    Few applications have descriptions, so those that are held out do set the weights that only descriptions use.
+    """
+    projects = sorted({(not each.is_described, each.source, each.project) for each in all_examples})
+    folds: dict[str, int] = {}
+    for *_, project in projects:
+        folds.setdefault(project, len(folds) % FOLDS)
     for fold in range(FOLDS):
-        weights = softmax.fit([example for example in fitted if folds[example.project] != fold], features)
-        left_out = [example for example in fitted if folds[example.project] == fold]
-        scored += [(example, judging.scores_of(example, features, weights)) for example in left_out]
+        yield (
+            lambda each, fold=fold: folds[each.project] != fold and may_be_fitted(each),
+            lambda each, fold=fold: folds[each.project] == fold,
+        )
+
+
+def may_be_fitted(example: Example) -> bool:
+    return example.is_described or not example.is_held_out
+
+
+def fit_ranking(fitted: Sequence[Example], features: Sequence[str]) -> softmax.Floats:
+    plain, described = ([each for each in fitted if each.is_described == side] for side in (False, True))
+    weights = softmax.fit(plain, features)
+    return softmax.fit(described, features, weights, free="descriptions") if described else weights
+
+
+def left_out_scores(loaded: Sequence[Example], sampled: Sequence[Example], features: Sequence[str]) -> Scored:
+    scored = []
+    for is_fitted, is_judged in splits(loaded):
+        weights = fit_ranking(list(filter(is_fitted, sampled)), features)
+        scored += [(example, judging.scores_of(example, features, weights)) for example in filter(is_judged, loaded)]
     return scored
 
 
@@ -56,59 +73,44 @@ def fit_repeat(scored: Scored) -> dict[str, float]:
         )
 
     by_situation: dict[str, Scored] = {name: [] for name in scored[0][0].situation}
-    for example, scores in scored:
-        by_situation[max(example.situation, key=example.situation.get).removesuffix(BY_WORDS)] += [(example, scores)]
+    for each, scores in scored:
+        if each.right_files and not each.is_held_out:
+            by_situation[max(each.situation, key=each.situation.get).removesuffix(BY_WORDS)].append((each, scores))
     best = {name: max(REPEATS, key=lambda repeat: merit(some, repeat)) for name, some in by_situation.items()}
     return {name: best[name.removesuffix(BY_WORDS)] for name in best}
 
 
-def figures_of(scored: Scored, repeat: dict[str, float]) -> dict[str, tuple[float, int]]:
+def repeat_of(example: Example, repeat: dict[str, float]) -> float:
+    return sum(repeat[name] * share for name, share in example.situation.items())
+
+
+def ranking_figures(scored: Scored, repeat: dict[str, float]) -> Figures:
     return judging.figures(
-        (example, judging.order_of(example, scores, sum(repeat[name] * at for name, at in example.situation.items())))
-        for example, scores in scored
+        (each, judging.order_of(each, scores, repeat_of(each, repeat))) for each, scores in scored if each.right_files
     )
 
 
-def fit_absence(asked: Sequence[Example]) -> dict[str, float]:
-    """Return a logistic regression's weights, with the constant moved to where false alarms are rare enough."""
-    judged = [example for example in asked if example.doubts and not example.is_report]
-    doubts = np.array([list(example.doubts.values()) for example in judged])
-    is_absent = np.array([not example.right_files for example in judged])
-
-    def objective(weights: np.ndarray) -> tuple[float, np.ndarray]:
-        odds = doubts @ weights
-        loss = np.logaddexp(0, np.where(is_absent, -odds, odds)).sum() + DOUBT_DECAY * weights[1:] @ weights[1:]
-        return loss, doubts.T @ (expit(odds) - is_absent) + 2 * DOUBT_DECAY * np.array([0, *weights[1:]])
-
-    weights = minimize(objective, np.zeros(doubts.shape[1]), jac=True, method="L-BFGS-B").x
-    is_answerable = np.array([example.suite == "lines" for example in judged]) & ~is_absent
-    weights[0] -= np.quantile((doubts @ weights)[is_answerable], 1 - FALSE_ALARMS)
-    return dict(zip(judged[0].doubts, weights.tolist(), strict=True))
+def left_out_verdicts(cases: Sequence[Case], fit: Callable[[Sequence[Case]], tables.Table]) -> list[tuple[Case, bool]]:
+    said = []
+    for is_fitted, is_judged in splits([case.example for case in cases]):
+        table = fit([case for case in cases if is_fitted(case.example)])
+        said += [(case, verdicts.verdict(case, table)) for case in cases if is_judged(case.example)]
+    return said
 
 
-def absence_figures(fitted: Sequence[Example], held_out: Sequence[Example]) -> dict[str, tuple[float, int]]:
-    folds, said = fold_of(fitted), {}
-    for mode in MODES:
-        asked = [example for example in fitted if example.mode.endswith(mode)]
-        for fold in range(FOLDS + 1):
-            weights = fit_absence([example for example in asked if folds[example.project] != fold])
-            for example in [e for e in asked if folds[e.project] == fold] if fold < FOLDS else held_out:
-                if example.mode == mode and example.suite in ("lines", "files"):
-                    name = (
-                        f"{example.suite}, by {mode}: not found, when {'present' if example.right_files else 'absent'}"
-                    )
-                    doubt = sum(weights[feature] * value for feature, value in example.doubts.items())
-                    said.setdefault(name + ", held out" * example.is_held_out, []).append(doubt > 0)
-    return {name: (float(np.mean(values)), len(values)) for name, values in sorted(said.items())}
+def verdict_figures(absence: Sequence[Case], sureness: Sequence[Case]) -> Figures:
+    values = defaultdict(list)
+    for case, is_absent in left_out_verdicts(absence, verdicts.fit_absence):
+        values[f"{case.example.label}: not found, when {'absent' if case.holds else 'present'}"].append(is_absent)
+    for case, is_sure in left_out_verdicts(sureness, verdicts.fit_sureness):
+        values[f"{case.example.label}: sure, when present"] += [is_sure] * bool(case.example.right_files)
+        values[f"{case.example.label}: right in the first three, when sure"] += [case.holds] * bool(is_sure)
+    return {name: (mean(map(float, of)), len(of)) for name, of in sorted(values.items()) if of}
 
 
-def with_report_weights_kept(table: tables.Table) -> tables.Table:
-    """Return the table with the package's weights for reports, of which questions alone can teach nothing."""
-    kept = tables.read_table("ranking")
-    return {
-        name: row | {column: kept.get(name, {}).get(column, 0.0) for column in row if column.startswith("report")}
-        for name, row in table.items()
-    }
+def shipped_scores(example: Example) -> softmax.Floats:
+    weights = tables.weights_for("ranking", example.situation)
+    return sum((weights.get(name, 0) * column for name, column in example.features.items()), example.precedence)
 
 
 def write(name: str, table: tables.Table) -> None:
@@ -117,7 +119,7 @@ def write(name: str, table: tables.Table) -> None:
     (tables.FOLDER / f"{name}.tsv").write_text("".join("\t".join(row) + "\n" for row in rows), encoding="utf-8")
 
 
-def show(title: str, figures: dict[str, tuple[float, int]]) -> None:
+def show(title: str, figures: Figures) -> None:
     print(f"\n{title}", *(f"{name}\t{value:.3f}\tn={count}" for name, (value, count) in figures.items()), sep="\n")
 
 
@@ -128,25 +130,23 @@ def main() -> None:
     parser.add_argument("--write", action="store_true", help="replace the weights in the package")
     arguments = parser.parse_args()
     features = [name for name in FEATURES if not name.startswith(tuple(arguments.without))]
-    loaded = examples.load(arguments.work / "examples")
-    fitted, held_out = ([each for each in loaded if each.is_held_out == side] for side in (False, True))
-    answerable = [example for example in fitted if example.right_files]
+    loaded = [example for example in examples.load(arguments.work / "examples") if len(example.files)]
+    sampled = [softmax.sampled(example, shipped_scores(example)) for example in loaded if example.right_files]
 
-    scored = left_out_scores(answerable, features)
+    scored = left_out_scores(loaded, sampled, features)
     repeat = fit_repeat(scored)
-    show("Projects left out in turn", figures_of(scored, repeat))
-    weights = softmax.fit(answerable, features)
-    unseen = [(each, judging.scores_of(each, features, weights)) for each in held_out if each.right_files]
-    show("Applications held out of every fit", figures_of(unseen, repeat))
-    show("Not found", absence_figures(fitted, held_out))
+    show("Ranking", ranking_figures(scored, repeat))
+    absence = verdicts.absence_cases(loaded)
+    sureness = [verdicts.sureness_case(example, scores, repeat_of(example, repeat)) for example, scores in scored]
+    show("Not found, and sure", verdict_figures(absence, sureness))
     if arguments.write:
+        if not any(example.is_report for example in loaded):
+            parser.error("--write needs reports too; mine.py makes some.")
+        weights = fit_ranking([each for each in loaded if each.right_files and may_be_fitted(each)], features)
         rows = {name: dict(zip(repeat, row, strict=True)) for name, row in zip(features, weights.tolist(), strict=True)}
-        rows[REPEAT] = repeat
-        if not any(example.is_report for example in fitted):
-            rows = with_report_weights_kept(rows)
-        write("ranking", rows)
-        columns = {f"by {mode}": fit_absence([e for e in fitted if e.mode.endswith(mode)]) for mode in MODES}
-        write("absence", {name: {column: of[name] for column, of in columns.items()} for name in columns["by words"]})
+        write("ranking", rows | {REPEAT: repeat})
+        write("absence", verdicts.fit_absence([case for case in absence if may_be_fitted(case.example)]))
+        write("sureness", verdicts.fit_sureness([case for case in sureness if may_be_fitted(case.example)]))
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""The figures that a table of weights earns on examples. Each chunk counts as a hit of its own."""
+"""The figures that a table of weights earns on examples."""
 
 import math
 from collections import Counter, defaultdict
@@ -18,15 +18,30 @@ def scores_of(example: Example, features: Sequence[str], weights: Floats) -> Flo
     return matrix_of(example, features) @ (weights @ np.array(list(example.situation.values()))) + example.precedence
 
 
-def order_of(example: Example, scores: Floats, repeat: float) -> list[int]:
-    """Return the positions of the first hits."""
+def hits_of(example: Example, scores: Floats, repeat: float) -> dict[int, float]:
+    """Return the positions of the first hits in order, each with its score after the cost of a repeat."""
     seen: Counter[int] = Counter()
     spread = []
-    for position in np.argsort(-scores, kind="stable")[: 4 * HITS].tolist():
-        file = example.files[position]
-        spread.append((-scores[position] - repeat * repeat_share(seen[file]), position))
+    best = np.argsort(-scores, kind="stable")[: 4 * HITS]
+    for position, file, score in zip(best.tolist(), example.files[best].tolist(), scores[best].tolist(), strict=True):
+        spread.append((-score - repeat * repeat_share(seen[file]), position))
         seen[file] += 1
-    return [position for _, position in sorted(spread)[:HITS]]
+    return {position: -cost for cost, position in sorted(spread)}
+
+
+def order_of(example: Example, scores: Floats, repeat: float) -> list[int]:
+    """Return the positions of the first hits, with one for each function."""
+    first: dict[int, int] = {}
+    for position in hits_of(example, scores, repeat):
+        first.setdefault(example.functions[position], position)
+    return list(first.values())[:HITS]
+
+
+def is_right(example: Example, positions: list[int]) -> bool:
+    """Return whether one of these hits is right: by its lines if the question is about lines, else by its file."""
+    if example.suite == "lines":
+        return bool(example.right_files) and bool(example.right_lines[:, positions].any())
+    return not set(example.right_files).isdisjoint(example.files[positions].tolist())
 
 
 def judged(example: Example, order: list[int]) -> dict[str, float]:
@@ -54,5 +69,5 @@ def figures(ordered: Iterable[tuple[Example, list[int]]]) -> dict[str, tuple[flo
     values = defaultdict(list)
     for example, order in ordered:
         for name, value in judged(example, order).items():
-            values[f"{example.suite}, by {example.mode}: {name}"].append(float(value))
+            values[f"{example.label}: {name}"].append(float(value))
     return {name: (mean(of), len(of)) for name, of in sorted(values.items())}

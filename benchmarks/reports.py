@@ -114,7 +114,7 @@ def sharing_commits(all_reports: Sequence[Report], clones: Path, most: int) -> I
     for github in dict.fromkeys(report.github for report in all_reports):
         clone = clone_of(github, clones)
         own = [report for report in all_reports if report.github == github]
-        own.sort(key=lambda report: int(git(clone, "show", "-s", "--format=%ct", report.commit)))
+        own.sort(key=lambda report: int(git(clone, "log", "-1", "--format=%ct", report.commit)))
         size = math.ceil(len(own) / math.ceil(len(own) / most))
         for group in (own[start : start + size] for start in range(0, len(own), size)):
             base = git(clone, "merge-base", "--octopus", *(report.commit for report in group))

@@ -1,5 +1,6 @@
 """Fit the ranking's weights: a softmax over each example's chunks, and another over its files."""
 
+import dataclasses
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import minimize
 
-from examples import Example
+from examples import DESCRIBED, Example
 from repomap.search.ranking import BY_WORDS
 
 Floats = NDArray[np.float32]
@@ -17,9 +18,12 @@ _LABEL_NOISE = 0.005  # so that a wrong label, or a rule that overrides the feat
 _DECAY = 0.00003
 _TIE = 0.0001  # a situation departs from the common weights only as far as its own examples show
 _TWIN_TIE = 0.0006  # and from the same situation with or without vectors even less
-IMPORTANCE = {"files": 3, "lines": 1, "meaning": 1, "words": 0.5, "hints": 0.15, "poor hints": 0.15}
+IMPORTANCE = {"files": 3, "mined": 0.3, "meaning": 1, "words": 0.5, "hints": 0.15, "poor hints": 0.15}
 _EITHER_SIGN = ("shape", "role")  # any other feature is evidence, which cannot count against a chunk
 _STEPS = 120
+_KEPT = 40
+_KEPT_OF_A_FILE = 4
+_SAMPLING = 10
 
 
 @dataclass
@@ -63,8 +67,33 @@ def matrix_of(example: Example, features: Sequence[str]) -> Floats:
     return matrix
 
 
-def fit(examples: Sequence[Example], features: Sequence[str]) -> Floats:
-    """Return a row of weights for each feature, with a column for each situation. A file scores as its best chunk."""
+def sampled(example: Example, scores: Floats) -> Example:
+    """Return the example with its best and its right candidates, and a few that stand for all the others.
+
+    A fit on these takes a quarter of the time. `scores` are those of any fair ranking.
+    """
+    order = np.argsort(-scores, kind="stable")
+    is_right = example.right_lines.any(axis=0) if len(example.right_lines) else np.zeros(len(scores), bool)
+    of_files = [order[example.files[order] == file][:_KEPT_OF_A_FILE] for file in example.right_files]
+    kept = np.unique(np.concatenate([order[:_KEPT], np.flatnonzero(is_right), *of_files]))
+    others = order[~np.isin(order, kept)][_SAMPLING // 2 :: _SAMPLING]
+    rows = np.sort(np.concatenate([kept, others]))
+    files, numbers = np.unique(example.files[rows], return_inverse=True)
+    return dataclasses.replace(
+        example,
+        features={name: column[rows] for name, column in example.features.items()},
+        precedence=example.precedence[rows] + np.isin(rows, others) * np.float32(np.log(_SAMPLING)),
+        files=numbers,
+        right_files=[int(np.searchsorted(files, file)) if file >= 0 else -1 for file in example.right_files],
+        right_lines=example.right_lines[:, rows] if len(example.right_lines) else example.right_lines,
+    )
+
+
+def fit(examples: Sequence[Example], features: Sequence[str], kept: Floats | None = None, free: str = "") -> Floats:
+    """Return a row of weights for each feature, with a column for each situation. A file scores as its best chunk.
+
+    Given `kept` weights, only those of the features that start with `free` are fitted.
+    """
     examples = [example for example in examples if max(example.right_files, default=-1) >= 0]
     sizes = [len(example.files) for example in examples]
     matrix = np.concatenate([matrix_of(example, features) for example in examples])
@@ -76,7 +105,6 @@ def fit(examples: Sequence[Example], features: Sequence[str]) -> Floats:
     shape = (len(features), situations.shape[1])
     names = list(examples[0].situation)
     twins = [names.index(name.removesuffix(BY_WORDS) if BY_WORDS in name else name + BY_WORDS) for name in names]
-    bounds = [(None if name.startswith(_EITHER_SIGN) else 0, None) for name in features for _ in range(shape[1])]
 
     def objective(flat: NDArray[np.float64]) -> tuple[float, NDArray[np.float64]]:
         weights = flat.reshape(shape)
@@ -92,8 +120,12 @@ def fit(examples: Sequence[Example], features: Sequence[str]) -> Floats:
         gradient = matrix.T @ (slope[:, None] * situations) + 2 * pull
         return chunk_loss + file_loss + penalty, gradient.ravel()
 
-    start = np.zeros(shape).ravel()
-    result = minimize(objective, start, jac=True, method="L-BFGS-B", bounds=bounds, options={"maxiter": _STEPS})
+    first = (np.zeros(shape) if kept is None else kept).ravel()
+    bounds = [
+        (None if name.startswith(_EITHER_SIGN) else 0, None) if name.startswith(free) else (weight, weight)
+        for name, weight in zip(np.repeat(features, shape[1]), first, strict=True)
+    ]
+    result = minimize(objective, first, jac=True, method="L-BFGS-B", bounds=bounds, options={"maxiter": _STEPS})
     return result.x.reshape(shape).astype(np.float32)
 
 
@@ -103,7 +135,7 @@ def _choices(examples: Sequence[Example]) -> tuple[Choices, Choices]:
     chunks, files, first_chunk, first_file = [], [], 0, 0
     for example in examples:
         importance = min(1.0, (40 / per_project[example.project, example.mode]) ** 0.5) / 1000
-        importance *= 1 if example.is_report else IMPORTANCE[example.suite] * IMPORTANCE[example.mode]
+        importance *= IMPORTANCE.get(example.suite, 1) * IMPORTANCE[example.mode.removeprefix(DESCRIBED)]
         count = int(example.files[-1]) + 1
         if example.suite == "lines":  # any of its ranges answers it
             rows = [example.right_lines.any(axis=0)]
@@ -113,4 +145,4 @@ def _choices(examples: Sequence[Example]) -> tuple[Choices, Choices]:
             files += [(first_file, np.arange(count) == number, importance / len(right)) for number in right]
         chunks += [(first_chunk, row, importance / len(rows)) for row in rows if row.any()]
         first_chunk, first_file = first_chunk + len(example.files), first_file + count
-    return Choices.of(chunks), Choices.of(files)
+    return Choices.of(chunks), Choices.of(files or [(0, np.ones(1, bool), 0.0)])

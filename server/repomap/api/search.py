@@ -35,6 +35,7 @@ _INDEXING_TIMEOUT_SECONDS = 3.0  # then a server answers from what it has indexe
 _HITS_WITH_USERS = 3
 _NEARLY_ALL = 0.98  # of the vectors: saving a file must not change what counts as absent
 _QUIET_SECONDS = 0.5  # lets the first answer, or a burst of saves, go first
+_NOT_SURE = "Not sure that these hits answer it."
 _LATE_USERS = "The users of the hits are still being worked out."
 _LATE_ROWS = "Translations are still being read."
 
@@ -160,8 +161,10 @@ class Search:
             absence = _nothing_in_scope(snapshot, options) if scope.paths == frozenset() else findings.absence
             pending = [_LATE_ROWS] * snapshot.stored.lacks_late_rows + [_LATE_USERS] * (wants_users and not has_users)
             late = " ".join(pending) if activity.state != "indexing" else ""
-            notice = " ".join(filter(None, (findings.remark, _notice(absence, activity, coverage, words_only), late)))
-            return Answer(not findings.absence, hits, coverage, activity.state, notice)
+            doubt = "" if findings.sure or absence else _NOT_SURE
+            notices = (doubt, findings.remark, _notice(absence, activity, coverage, words_only), late)
+            notice = " ".join(filter(None, notices))
+            return Answer(not findings.absence, hits, coverage, activity.state, notice, sure=not (absence or doubt))
 
         return self._session.answer(compute, _cited_by_answer, _INDEXING_TIMEOUT_SECONDS)
 

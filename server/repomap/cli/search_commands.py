@@ -76,8 +76,8 @@ def search_options(invocation: Invocation) -> dict[str, Any]:
 
 def print_answer(invocation: Invocation, answer: "Answer") -> None:
     terminal = invocation.terminal
-    if not answer.found:
-        terminal.note(f"{answer.notice}{' The nearest leads:' if answer.hits else ''}")
+    if not answer.sure:
+        terminal.note(answer.before_leads)
     for hit in answer.hits:
         if terminal.is_interactive:
             _print_hit(invocation, hit)
@@ -85,7 +85,7 @@ def print_answer(invocation: Invocation, answer: "Answer") -> None:
             place = f"{invocation.shown(hit.path)}:{hit.location.line}:{hit.location.column + 1}:"
             source = hit.location.line_text.strip()[:_SOURCE_CHARS]
             terminal.line(f"{place} {hit.symbol}{': ' if hit.symbol else ''}{hit.why} | {source}")
-    if answer.found and answer.notice:
+    if answer.sure and answer.notice:
         terminal.note(answer.notice)
 
 
@@ -129,6 +129,8 @@ def question_options(invocation: Invocation) -> dict[str, Any]:
 def _report(invocation: Invocation, answer: "Answer") -> int:
     if not invocation.print_json(answer):
         print_answer(invocation, answer)
+        if answer.wants_hints and not getattr(invocation.arguments, "deep", True):
+            invocation.terminal.note("--deep asks your chat model for the words that the code may use.")
         if answer.state == "embedding":
             invocation.terminal.note("The vectors are being computed in the background; --wait waits for them.")
     return FINE if answer.found else NOT_FOUND

@@ -3,7 +3,7 @@
 import json
 import math
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from repomap.index.analysis import Chunk
@@ -43,6 +43,8 @@ class WordIndex:
         self._frequencies = stored.memo(_new_frequencies)
         self._postings = stored.memo(_new_postings)
         self.sizes, self.path_of_code_chunk = stored.memo(_layout)
+        if unsaved := [buffer for path, buffer in snapshot.buffers.items() if buffer and path not in self.sizes]:
+            self.sizes = self.sizes | {buffer.file.path: _size_of(buffer.chunks) for buffer in unsaved}
         self.chunks, _, all_terms = stored.totals
         self.mean_chunk_terms = max(1.0, all_terms / max(1, self.chunks))
         self.highest_rarity = math.log(2 * self.chunks + 2)  # of a term that no chunk holds
@@ -76,6 +78,12 @@ class WordIndex:
         while (found := self._postings.get(term)) is None:
             self.load([term], with_postings=True)
         return found
+
+    def code_files(self, term: str) -> Mapping[str, int]:
+        """Return the number of chunks that hold `term` in each file of implementation, unsaved ones too."""
+        saved = self.postings(term).files
+        unsaved = Counter(each.path for each in self._unsaved if each.role == "code" and f" {term} " in each.body_terms)
+        return saved | unsaved if unsaved else saved
 
     def best_chunks(
         self, terms: Sequence[str], limit: int, *, in_code: bool, paths: Collection[str] | None
@@ -120,6 +128,10 @@ def _layout(stored: Stored) -> _Layout:
         if first < FIRST_OTHER_CHUNK:  # a file's chunks have consecutive ids
             layout.path_of_code_chunk.update(dict.fromkeys(range(first, first + chunks), path))
     return layout
+
+
+def _size_of(chunks: Sequence[Chunk]) -> FileSize:
+    return FileSize(len(chunks), sum(len(chunk.body_terms.split()) for chunk in chunks))
 
 
 def _new_frequencies(_: Stored) -> dict[str, int | None]:

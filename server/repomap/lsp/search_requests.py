@@ -45,7 +45,7 @@ def workspace_symbols(repo: RepoMap, params: Params) -> list[Json]:
     if not (isinstance(query, str) and _reads_as_sentence(query)):
         return [_symbol(hit) for hit in repo.symbols(query, limit=SYMBOLS, documents=False, **options)]
     answer = repo.where(query, **options)
-    lead = "" if answer.found else "(not found; nearest lead) "
+    lead = "" if answer.sure else "(not sure; lead) " if answer.found else "(not found; nearest lead) "
     # Pickers such as Helix's filter the reply by what was typed, so each name has to hold the question.
     return [
         {

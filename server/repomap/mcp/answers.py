@@ -24,8 +24,9 @@ _CHANGED_WITH = "Often in the same commits"
 
 
 def where_text(answer: Answer) -> str:
-    opening = [] if answer.found else [f"{answer.notice}{' The nearest leads:' if answer.hits else ''}"]
-    closing = [answer.notice] if answer.found and answer.notice else []
+    opening = [] if answer.sure else [answer.before_leads]
+    closing = [answer.notice] if answer.sure and answer.notice else []
+    closing += ["Ask again with `hints`: words or names that the code may use."] * answer.wants_hints
     return "\n".join([*opening, *map(hit_text, answer.hits), *closing])
 
 

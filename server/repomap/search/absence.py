@@ -21,7 +21,7 @@ def absence(measures: Measures, model: str) -> str:
     """Return why a short question has no answer here, or "". `model` names the model once all vectors are there."""
     if is_named(measures):
         return ""
-    has_cosines = bool(measures.meaning) and model.rpartition("/")[2] == FITTED_MODEL
+    has_cosines = has_fitted_cosines(measures, model)
     # Hints can only overturn "not found".
     modes = ["meaning" if has_cosines else "words"] + ["hints"] * bool(measures.question.hints)
     weights, values = read_table("absence"), doubts(measures, has_cosines=has_cosines)
@@ -30,6 +30,10 @@ def absence(measures: Measures, model: str) -> str:
     if unknown := _unknown_names(measures):
         return f"Not found in the index: {'no code' if _is_about_code(measures) else 'nothing'} mentions {unknown[0]}."
     return "Not found in the index: nothing is close in words or meaning."
+
+
+def has_fitted_cosines(measures: Measures, model: str) -> bool:
+    return bool(measures.meaning) and model.rpartition("/")[2] == FITTED_MODEL
 
 
 def is_named(measures: Measures) -> bool:
@@ -50,7 +54,9 @@ def doubts(measures: Measures, *, has_cosines: bool) -> dict[str, float]:
     known = sum(vocabulary.bags.words.values()) / (sum(map(words.rarity, question.words)) or 1.0)
     nearest = measures.evidence.neighbour_cosines if has_cosines else [_TYPICAL_COSINE]
     _, held_by_closest = max(zip(measures.meaning, measures.scores["words"].held, strict=False), default=(0, 0.0))
-    foreign = [term for term in question.words if not words.postings(term).chunks]
+    foreign = [term for term in question.words if not words.code_files(term)]
+    sentences = measures.evidence.sentence_cosines * has_cosines
+    described = measures.evidence.clues.get("sentence by words", ())
     terms = len(question.words) or 1
     return {
         "constant": 1.0,
@@ -58,6 +64,10 @@ def doubts(measures: Measures, *, has_cosines: bool) -> dict[str, float]:
         "lead of the best cosine": (nearest[0] - nearest[len(nearest) // 2]) / _COSINE_UNIT,
         "held by one chunk": most_held("words") * known,
         "held by the closest chunk": held_by_closest * known * has_cosines,
+        "has sentences": float(bool(sentences)),
+        "best sentence's cosine": (sentences[0] - _TYPICAL_COSINE) / _COSINE_UNIT if sentences else 0.0,
+        "lead of the best sentence": (sentences[0] - sentences[-1]) / _COSINE_UNIT if sentences else 0.0,
+        "held by one sentence": max((clue.strength for clue in described), default=0.0),
         "unknown name": float(bool(_unknown_names(measures))),
         "everyday words": glossary.everyday_share(question.words),
         "jargon that the code lacks": len(foreign) * (1 - glossary.everyday_share(foreign)) / terms,
@@ -81,7 +91,7 @@ def _unknown_names(measures: Measures) -> list[str]:
     question, words, in_code = measures.question, measures.evidence.words, _is_about_code(measures)
 
     def is_known(term: str) -> bool:
-        return bool(words.postings(term).chunks if in_code else words.frequency(term))
+        return bool(words.code_files(term) if in_code else words.frequency(term))
 
     names = [name for name in question.names if not (name.istitle() and question.text.startswith(name))]
     return [name for name in names if not all(is_known(stem(part)) for part in parts(name))]

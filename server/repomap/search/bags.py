@@ -47,7 +47,7 @@ def vocabulary_of(question: Question, words: WordIndex) -> Vocabulary:
     def bridging(bridges: Mapping[str, glossary.Bridge]) -> Bag:
         new = [term for term, bridge in bridges.items() if term not in question.words and telling_words(bridge.word)]
         words.load(new[:_MOST_BRIDGES], with_postings=True)
-        held = [term for term in new[:_MOST_BRIDGES] if words.postings(term).chunks]
+        held = [term for term in new[:_MOST_BRIDGES] if words.code_files(term)]
         return bag(held, {term: bridges[term].weight for term in held})
 
     repeats = {term: n * (_REPEAT_SATURATION + 1) / (n + _REPEAT_SATURATION) for term, n in question.counts.items()}
@@ -75,5 +75,5 @@ def vocabulary_of(question: Question, words: WordIndex) -> Vocabulary:
 
 def foreign_share(weights: Mapping[str, float], words: WordIndex) -> float:
     """Return the share of the weight that lies in terms which no implementation holds."""
-    foreign = sum(weight for term, weight in weights.items() if not words.postings(term).chunks)
+    foreign = sum(weight for term, weight in weights.items() if not words.code_files(term))
     return foreign / (sum(weights.values()) or 1.0)

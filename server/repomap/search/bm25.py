@@ -62,7 +62,7 @@ def file_scores(bag: Bag, words: WordIndex) -> dict[str, float]:
     scores: dict[str, float] = defaultdict(float)
     sizes, per_chunk = words.sizes, 0.7 * _SATURATION / words.mean_file_chunks
     for term, weight in bag.items():
-        for path, count in words.postings(term).files.items():
+        for path, count in words.code_files(term).items():
             scores[path] += weight * count / (count + 0.3 * _SATURATION + per_chunk * sizes[path].chunks)
     best = max(scores.values(), default=1.0)
     return {path: score / best for path, score in scores.items()}

@@ -6,12 +6,13 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
+from repomap.descriptions.nearest import Nearby
 from repomap.index.analysis import Chunk
 from repomap.index.snapshot import Snapshot
 from repomap.index.word_index import WordIndex
 from repomap.languages.model import Symbol
 from repomap.search.bags import Bag
-from repomap.search.places import Place
+from repomap.search.places import CitedLine
 from repomap.search.scope import Scope
 
 _CODE_CANDIDATES = 70
@@ -27,7 +28,8 @@ class Candidate:
     defined: Symbol | None = None  # a definition in it that the question names
     literal: str = ""  # text of the question that it holds exactly
     literal_line: int = 0
-    place: Place | None = None  # a line in it that a trace or a message points at
+    place: CitedLine | None = None  # a line in it that a trace or a message points at
+    description: Nearby | None = None  # a model-written sentence about it that matches well
     is_close: bool = False  # in meaning
     score: float = 0.0
 

@@ -7,16 +7,19 @@ from concurrent.futures import Future
 from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol
 
+from repomap.descriptions.nearest import rows_of, word_scores
+from repomap.index.passages import unsaved_passages
 from repomap.index.snapshot import Snapshot
 from repomap.index.word_index import WordIndex
 from repomap.search import bm25
 from repomap.search.bags import Bag, Vocabulary, vocabulary_of
 from repomap.search.candidates import Candidate, Candidates
+from repomap.search.described import SENTENCES, add_described, closeness
 from repomap.search.exact import TYPE_KINDS, add_exact_matches
 from repomap.search.locales import may_be_cited
 from repomap.search.mentions import definitions_mentioned
-from repomap.search.messages import Source, sources_in
-from repomap.search.places import Place, places_of
+from repomap.search.messages import MessageSource, sources_in
+from repomap.search.places import CitedLine, places_of
 from repomap.search.question import Question, spellings, telling_words
 from repomap.search.scope import Scope
 from repomap.search.verbatim import FEWEST_WORDS, verbatim_sources
@@ -44,7 +47,11 @@ class Meaning(Protocol):
         self, text: str, limit: int, *, among: Sequence[str] | None = None, as_passage: bool = False
     ) -> Future[list[tuple[str, float]]]: ...
 
-    def similarities(self, text: str, keys: Sequence[str]) -> Future[dict[str, float]]: ...
+    def similarities(
+        self, text: str, keys: Sequence[str], unsaved: Mapping[str, str] | None = None, *, as_passage: bool = False
+    ) -> Future[dict[str, float]]: ...
+
+    def nearest_sentences(self, text: str, limit: int) -> Future[dict[str, float]]: ...
 
 
 class Clue(NamedTuple):
@@ -65,10 +72,11 @@ class Evidence:
     file_scores: dict[str, dict[str, float]]  # by the name of a bag
     candidates: list[Candidate] = field(default_factory=list)
     clues: dict[str, list[Clue]] = field(default_factory=lambda: defaultdict(list))
-    frames: list[Place] = field(default_factory=list)
-    messages: list[Source] = field(default_factory=list)
+    frames: list[CitedLine] = field(default_factory=list)
+    messages: list[MessageSource] = field(default_factory=list)
     missing: list[str] = field(default_factory=list)  # what the question spells out, but nothing holds
     neighbour_cosines: list[float] = field(default_factory=list)  # best first; empty without vectors
+    sentence_cosines: list[float] = field(default_factory=list)  # the same for the descriptions
 
 
 def gather(
@@ -84,13 +92,14 @@ def gather(
     text = question.text
     # The worker embeds the question while its words are looked up here.
     nearest = meaning.nearest(text, max(NEIGHBOURS, limit), among=among) if meaning and question.words else None
+    sentences = meaning.nearest_sentences(text, SENTENCES) if meaning and nearest and rows_of(snapshot) else None
     vocabulary = vocabulary_of(question, words)
     bags = vocabulary.bags
     file_scores = {name: bm25.file_scores(getattr(bags, name), words) for name in ("words", "title", "hints")}
     evidence = Evidence(snapshot, question, words, vocabulary, file_scores)
 
     candidates = Candidates(snapshot, words, scope)
-    prefers_code = not (question.asked_role or question.welcome_roles)
+    prefers_code = not (question.asked_role or question.welcome_roles or question.speaks_of_tests)
     candidates.add_best(bags.title or bags.words | bags.compounds, limit, prefers_code=prefers_code)
     candidates.add_unsaved(term for bag in bags for term in bag)
     if bags.glossary or bags.synonyms:
@@ -106,13 +115,18 @@ def gather(
         _add_pasted(evidence, candidates, history)
     else:
         evidence.missing = add_exact_matches(question, candidates, limit)
+    if rows_of(snapshot):
+        _add_descriptions(evidence, candidates, cosines_of(sentences))
 
     keys = sorted({candidate.chunk.key for candidate in candidates.values()} - {""})
-    of_others = meaning.similarities(text, keys) if meaning and nearest else None
+    of_others = meaning.similarities(text, keys, unsaved_passages(snapshot)) if meaning and nearest else None
     if cosines := cosines_of(nearest):
         evidence.neighbour_cosines = list(cosines.values())
         candidates.add_stored(snapshot.stored.chunks_with_keys(list(cosines)))
         cosines = cosines_of(of_others) | cosines
+        for chunk in snapshot.unsaved_chunks():
+            if chunk.path in scope and cosines.get(chunk.key, -1) >= evidence.neighbour_cosines[-1]:
+                candidates.add(chunk)
     evidence.candidates = [candidates[place] for place in sorted(candidates)]
     if not question.paste:
         evidence.candidates = _without_translations(evidence, scope)
@@ -146,7 +160,7 @@ def _without_translations(evidence: Evidence, scope: Scope) -> list[Candidate]:
     return [each for each in evidence.candidates if each.chunk.path not in unwanted or is_asked_for(each)]
 
 
-def _messages(snapshot: Snapshot, words: WordIndex, question: Question) -> list[Source]:
+def _messages(snapshot: Snapshot, words: WordIndex, question: Question) -> list[MessageSource]:
     paste = question.paste
     sources = sources_in(snapshot, paste.lines, 2) if paste else sources_in(snapshot, [question.text], 1)
     explained = {source.line for source in sources if source.words >= FEWEST_WORDS}
@@ -177,7 +191,14 @@ def _add_pasted(evidence: Evidence, candidates: Candidates, history: FilesChange
     candidates.add_heaviest(everything, _REPORT_CANDIDATES, room)
 
 
-def _add_places(evidence: Evidence, candidates: Candidates, name: str, places: Sequence[Place]) -> None:
+def _add_descriptions(evidence: Evidence, candidates: Candidates, cosines: Mapping[str, float]) -> None:
+    evidence.sentence_cosines = list(cosines.values())
+    by_words = word_scores(evidence.snapshot, evidence.vocabulary.bags.title or evidence.question.words)
+    for name, scores in {"sentence by words": by_words, "sentence by meaning": closeness(cosines)}.items():
+        evidence.clues[name] = [Clue(n.path, n.line, n.line, n.score) for n in add_described(candidates, scores)]
+
+
+def _add_places(evidence: Evidence, candidates: Candidates, name: str, places: Sequence[CitedLine]) -> None:
     evidence.clues[name] = [Clue(place.path, place.line, place.line, place.strength) for place in places]
     for place in places[:_PLACES_BY_CLUE]:
         candidates.add_at(place.path, place.line)

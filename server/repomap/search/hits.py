@@ -110,6 +110,8 @@ def _why(candidate: Candidate, symbol: Symbol | None, words: Sequence[str], brid
         reason = f"defines {candidate.defined.name}"
     elif candidate.literal:
         reason = f'contains "{candidate.literal}"'
+    elif described := candidate.description:
+        return _clipped(f"model-written{', stale' * described.is_stale}: {described.sentence}")
     else:
         reasons = [
             words and f"matches {', '.join(words)}",
@@ -118,5 +120,8 @@ def _why(candidate: Candidate, symbol: Symbol | None, words: Sequence[str], brid
         ]
         reason = "; ".join(each for each in reasons if isinstance(each, str)) or "near other matches"
     about = symbol and _SENTENCE_END.split(symbol.doc, maxsplit=1)[0]
-    why = " ".join((f"{reason} · {about}" if about else reason).split())
+    return _clipped(" ".join((f"{reason} · {about}" if about else reason).split()))
+
+
+def _clipped(why: str) -> str:
     return why if len(why) <= _WHY_COLUMNS else why[: _WHY_COLUMNS - 1] + "…"

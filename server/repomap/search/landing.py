@@ -30,7 +30,9 @@ def landing(snapshot: Snapshot, candidate: Candidate, symbol: Symbol | None, wei
 
     name_line = symbol.name_line if symbol and chunk.start_line <= symbol.name_line <= chunk.end_line else 0
     line = name_line
-    if not name_line or chunk.end_line - chunk.start_line >= _SHORT_CHUNK_LINES:
+    if candidate.description and candidate.description.line != name_line:  # it is about one part of a long function
+        line = candidate.description.line
+    elif not name_line or chunk.end_line - chunk.start_line >= _SHORT_CHUNK_LINES:
         own_lines = lines[chunk.start_line - 1 : chunk.end_line]
         line = chunk.start_line + _best_line(own_lines, weights, name_line - chunk.start_line)
     if symbol and (line <= symbol.name_line + 1 or _is_in_docstring(lines, symbol, line)):

@@ -11,7 +11,7 @@ from repomap.index.snapshot import Snapshot
 from repomap.languages.messages import GAP, Message
 from repomap.languages.translations import is_catalogue
 from repomap.search.paste import without_noise
-from repomap.search.places import Place
+from repomap.search.places import CitedLine
 
 CLAUSE_END = re.compile(r"[:\]|] |[\"`“”]| - ")  # a logger's name or a wrapping error may come first
 
@@ -29,10 +29,10 @@ _FULL_WORDS = 10
 _LEAST_SHARE = {1: 1.0, 2: 1.0, 3: 0.6, 4: 0.4}
 
 
-class Source(NamedTuple):
+class MessageSource(NamedTuple):
     """A message that the text holds."""
 
-    places: tuple[Place, ...]  # where it is written, and for a translation where its key is used
+    places: tuple[CitedLine, ...]  # where it is written, and for a translation where its key is used
     words: int  # that are fixed, rather than filled in
     share: float  # of its lines of the text that it accounts for, with its values
     is_translation: bool
@@ -88,7 +88,7 @@ class _Text:
         return bisect.bisect_right(self._starts, offset) - 1
 
 
-def sources_in(snapshot: Snapshot, lines: Sequence[str], fewest_words: int) -> list[Source]:
+def sources_in(snapshot: Snapshot, lines: Sequence[str], fewest_words: int) -> list[MessageSource]:
     """Return the workspace's messages that the lines hold, the longest first, less those inside a longer one."""
     text = _Text(lines)
     by_spans: dict[tuple[tuple[int, int], ...], list[_Match]] = {}
@@ -98,7 +98,7 @@ def sources_in(snapshot: Snapshot, lines: Sequence[str], fewest_words: int) -> l
         if words >= fewest_words and (spans := text.spans_of([f" {' '.join(run)} " for run in runs])):
             by_spans.setdefault(spans, []).append(_Match(path, message, spans, words))
 
-    sources: list[Source] = []
+    sources: list[MessageSource] = []
     taken: set[int] = set()
     for spans, matches in sorted(by_spans.items(), key=lambda entry: (-entry[1][0].words, entry[0])):
         covered = {offset for span in spans for offset in range(*span)}
@@ -111,22 +111,22 @@ def sources_in(snapshot: Snapshot, lines: Sequence[str], fewest_words: int) -> l
                 taken |= covered
                 line = text.lines[text.row(spans[0][0])]
                 places = tuple(_places(snapshot, matches, with_uses=len(sources) < _MOST_FOLLOWED))
-                sources.append(Source(places, words, share, is_translation, line))
+                sources.append(MessageSource(places, words, share, is_translation, line))
     return sources
 
 
-def _places(snapshot: Snapshot, matches: Sequence[_Match], *, with_uses: bool) -> Iterator[Place]:
+def _places(snapshot: Snapshot, matches: Sequence[_Match], *, with_uses: bool) -> Iterator[CitedLine]:
     written = [match for match in matches if not match.message.key]
     written.sort(key=lambda match: snapshot.files[match.path].role != "code")
     translated = list({match.message.key: match for match in reversed(matches) if match.message.key}.values())[::-1]
     strength = min(matches[0].words, _FULL_WORDS) / _FULL_WORDS / (len(written) or len(translated)) ** 0.5
     for match in written[:_MOST_SOURCES]:
-        yield Place(match.path, match.message.line, "writes this message", strength)
+        yield CitedLine(match.path, match.message.line, "writes this message", strength)
     for match in translated[: 0 if written else _MOST_SOURCES]:
         key = match.message.key
-        yield Place(match.path, match.message.line, f'translates "{key}"', strength)
+        yield CitedLine(match.path, match.message.line, f'translates "{key}"', strength)
         for path, line in _uses(snapshot, key) if with_uses else ():
-            yield Place(path, line, f'uses the key "{key}"', strength)
+            yield CitedLine(path, line, f'uses the key "{key}"', strength)
 
 
 def _uses(snapshot: Snapshot, key: str) -> list[tuple[str, int]]:

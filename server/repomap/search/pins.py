@@ -7,8 +7,8 @@ from repomap.index.snapshot import Snapshot
 from repomap.resolve.current import routes_serving
 from repomap.search.candidates import Candidate
 from repomap.search.evidence import Evidence
-from repomap.search.messages import Source
-from repomap.search.places import Place
+from repomap.search.messages import MessageSource
+from repomap.search.places import CitedLine
 from repomap.search.routes import matching_routes
 from repomap.search.scope import Scope
 
@@ -32,13 +32,13 @@ def with_pins(snapshot: Snapshot, evidence: Evidence, scope: Scope, ranked: Sequ
         # A string that resembles the request, such as the line that registers its route, did not print it.
         late = [source for source in printed if handlers and (not paste or routes_serving(snapshot, source.line))]
         pinned += [place for source in printed if source not in late for place in source.places]
-        pinned += [Place(path, symbol.name_line, f"serves {symbol.route}") for path, symbol in handlers]
+        pinned += [CitedLine(path, symbol.name_line, f"serves {symbol.route}") for path, symbol in handlers]
         pinned += [place for source in late for place in source.places]
     landed = (dataclasses.replace(each, place=_place_in(each, places)) for each in ranked) if places else ranked
     return [*_pinned(snapshot, [place for place in pinned if place.path in scope]), *landed]
 
 
-def _is_quoted(source: Source, evidence: Evidence) -> bool:
+def _is_quoted(source: MessageSource, evidence: Evidence) -> bool:
     """Return whether the text quotes the message. A short question in the code's words equals some label by chance."""
     question = evidence.question
     if question.paste:
@@ -52,18 +52,18 @@ def _is_quoted(source: Source, evidence: Evidence) -> bool:
     return source.share > 0.7 or source.words > 5
 
 
-def _by_message(frame: Place, messages: Sequence[Place]) -> Place:
+def _by_message(frame: CitedLine, messages: Sequence[CitedLine]) -> CitedLine:
     """Return the frame on the line of its error's message, if only its function is known."""
     inside = (each for each in messages if each.path == frame.path and frame.line <= each.line <= frame.search_until)
     return frame._replace(line=next(inside, frame).line)
 
 
-def _place_in(candidate: Candidate, places: Sequence[Place]) -> Place | None:
+def _place_in(candidate: Candidate, places: Sequence[CitedLine]) -> CitedLine | None:
     chunk = candidate.chunk
     return next((p for p in places if p.path == chunk.path and chunk.start_line <= p.line <= chunk.end_line), None)
 
 
-def _pinned(snapshot: Snapshot, places: Sequence[Place]) -> Iterator[Candidate]:
+def _pinned(snapshot: Snapshot, places: Sequence[CitedLine]) -> Iterator[Candidate]:
     for position, place in enumerate(places):
         if chunk := snapshot.chunk_near(place.path, place.line):
             yield Candidate(chunk, place=place, score=_PINNED_SCORE - position)

@@ -16,7 +16,7 @@ _MOST_ALIKE = 3
 _SIMILAR_SOURCE = 70  # of 100
 
 
-class Place(NamedTuple):
+class CitedLine(NamedTuple):
     path: str
     line: int
     why: str
@@ -24,9 +24,9 @@ class Place(NamedTuple):
     search_until: int = 0  # the last line of the function, if only that is known
 
 
-def places_of(snapshot: Snapshot, frames: Sequence[Frame]) -> list[Place]:
+def places_of(snapshot: Snapshot, frames: Sequence[Frame]) -> list[CitedLine]:
     """Return the place of each frame in the workspace, in order. Strength falls from the innermost outwards."""
-    places: dict[tuple[str, int], Place] = {}
+    places: dict[tuple[str, int], CitedLine] = {}
     distinct = list(dict.fromkeys(frame._replace(rows=()) for frame in frames))
     for inner, frame in itertools.pairwise([None, *distinct]):
         assert frame is not None
@@ -41,7 +41,7 @@ def places_of(snapshot: Snapshot, frames: Sequence[Frame]) -> list[Place]:
                 why = f"frame {len(places) + 1} of the workspace" if places else "innermost frame in the workspace"
             if frame.line and line != frame.line:
                 why += f"; the text says line {frame.line}"
-            places.setdefault((path, line), Place(path, line, why, 1 / (len(places) + 1), until))
+            places.setdefault((path, line), CitedLine(path, line, why, 1 / (len(places) + 1), until))
     return list(places.values())
 
 

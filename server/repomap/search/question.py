@@ -13,6 +13,7 @@ from repomap.search.paste import Paste, read_paste
 _MOST_TERMS = 64  # above the words of any question; a longer text is a paste
 _MOST_PASTED_TERMS = 500
 _MOST_EXACT = 8
+_SHORT_TERMS = 7
 _EMBEDDED_CHARS = 1_000
 _FILLER = frozenset(
     """a about after all also an and any are as at be been before being between both but by can could did do does doing
@@ -69,6 +70,21 @@ class Question:
     def is_spelt_out(self) -> bool:
         """Whether it gives an identifier or a quotation, for which no other word will do."""
         return bool(self.identifiers or self.quoted or self.subject in self.names)
+
+    @property
+    def is_report(self) -> bool:
+        """Whether it was pasted, and is more than one long question."""
+        paste = self.paste
+        return paste is not None and bool(paste.frames or paste.lines[1:] or not paste.body.endswith("?"))
+
+    @property
+    def length(self) -> float:
+        """0 for a report or a short question, up to 1 for a question that describes the code at length."""
+        return 0.0 if self.is_report else min(1.0, max(0.0, len(self.words) / _SHORT_TERMS - 1))
+
+    @property
+    def speaks_of_tests(self) -> bool:
+        return "test" in self.words and not self.is_report
 
     @property
     def asks_for_change(self) -> bool:

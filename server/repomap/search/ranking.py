@@ -7,6 +7,7 @@ from repomap.search import glossary
 from repomap.search.candidates import Candidate
 from repomap.search.features import FEATURES
 from repomap.search.measures import Measures
+from repomap.search.question import Question
 from repomap.search.weights import weights_for
 
 BY_WORDS = " by words"  # ends the name of each column for a search without vectors
@@ -18,9 +19,10 @@ _ASKED_ROLE = 15.0
 
 def situation_of(measures: Measures) -> dict[str, float]:
     """Return each column's share in the weights for this question. They add up to 1."""
-    report = float(measures.question.paste is not None)
-    everyday = 0.0 if report else _everydayness(measures)
-    kinds = {"technical": 1 - report - everyday, "everyday": everyday, "report": report}
+    report, long = float(measures.question.is_report), measures.question.length
+    short = 0.0 if report else 1 - long
+    everyday = short and short * _everydayness(measures)
+    kinds = {"technical": short - everyday, "everyday": everyday, "long": long, "report": report}
     modes = {"": bool(measures.meaning), BY_WORDS: not measures.meaning}
     return {kind + mode: share * holds for kind, share in kinds.items() for mode, holds in modes.items()}
 
@@ -32,12 +34,12 @@ def _everydayness(measures: Measures) -> float:
 
 
 def precedence(measures: Measures) -> list[float]:
-    role = measures.question.asked_role
-    return [
-        sum([_PRECEDENCE.get(name, 0) * value for name, value in each.exact.items()])
-        + _ASKED_ROLE * (each.chunk.role == role)
-        for each in measures.candidates
-    ]
+    return [precedence_of(candidate, measures.question) for candidate in measures.candidates]
+
+
+def precedence_of(candidate: Candidate, question: Question) -> float:
+    named = sum([_PRECEDENCE.get(name, 0) * value for name, value in candidate.exact.items()]) if candidate.exact else 0
+    return named + _ASKED_ROLE * (candidate.chunk.role == question.asked_role)
 
 
 def rank(measures: Measures) -> list[Candidate]:

@@ -41,6 +41,17 @@ class Answer:
     state: State = "ready"
     notice: str = ""  # what the reader should know: not found, or an index that is still partial
     hints: tuple[str, ...] = field(default=(), kw_only=True)  # those that were used, a chat model's too
+    sure: bool = field(default=False, kw_only=True)  # one of the first three hits is very likely right; implies `found`
+
+    @property
+    def before_leads(self) -> str:
+        """What to print above the hits of an answer that is not sure."""
+        return f"{self.notice}{' The nearest leads:' if self.hits else ''}"
+
+    @property
+    def wants_hints(self) -> bool:
+        """Whether asking again with hints is the step that may help."""
+        return bool(self.hits) and not (self.sure or self.hints)
 
 
 @dataclass(frozen=True, slots=True)

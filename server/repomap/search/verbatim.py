@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 from repomap.index.snapshot import Snapshot
 from repomap.index.terms import WORD, terms_of
 from repomap.index.word_index import WordIndex
-from repomap.search.messages import CLAUSE_END, Source
-from repomap.search.places import Place
+from repomap.search.messages import CLAUSE_END, MessageSource
+from repomap.search.places import CitedLine
 
 FEWEST_WORDS = 5
 
@@ -18,20 +18,21 @@ _MOST_PLACES = 3  # more, and it is a turn of phrase
 _QUESTION = re.compile(r"\s*(?:where|how|what|why|which|who|when)\b", re.IGNORECASE)
 
 
-def verbatim_sources(snapshot: Snapshot, words: WordIndex, lines: Sequence[str]) -> list[Source]:
+def verbatim_sources(snapshot: Snapshot, words: WordIndex, lines: Sequence[str]) -> list[MessageSource]:
     """Return the first few clauses of `lines` that the implementation holds word for word."""
     sources = []
     for line, clause in itertools.islice(_clauses(lines), _MOST_CLAUSES):
         terms = terms_of(" ".join(clause)).split()
         chunks = words.code_with_phrase(terms, _MOST_PLACES + 1)
+        strength = len(clause) / _MOST_WORDS
         places = [
-            Place(chunk.path, chunk.start_line + _line_with(terms, text), "shows this text", len(clause) / _MOST_WORDS)
+            CitedLine(chunk.path, chunk.start_line + _line_with(terms, text), "shows this text", strength)
             for chunk in sorted(chunks)
             if chunk.path not in snapshot.buffers
             for text in [snapshot.lines(chunk.path)[chunk.start_line - 1 : chunk.end_line]]
         ]
         if places and len(chunks) <= _MOST_PLACES:
-            sources.append(Source(tuple(places), len(clause), 1.0, False, line))
+            sources.append(MessageSource(tuple(places), len(clause), 1.0, False, line))
     return sources
 
 

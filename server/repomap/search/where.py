@@ -12,6 +12,7 @@ from repomap.search.question import Question, read_question
 from repomap.search.ranking import rank
 from repomap.search.results import Hit
 from repomap.search.scope import Scope
+from repomap.search.sureness import is_sure
 
 
 @dataclass(frozen=True)
@@ -20,6 +21,7 @@ class Findings:
     used_meaning: bool
     absence: str = ""  # why the hits are only leads
     remark: str = ""  # what else the reader should know about them
+    sure: bool = True  # one of the first hits is very likely right
 
 
 def search(
@@ -53,7 +55,7 @@ def search(
     if evidence.missing:
         nowhere = f'"{evidence.missing[0]}" occurs nowhere.'
         if is_task and hits:
-            return Findings(hits, used_meaning, remark=nowhere)
+            return Findings(hits, used_meaning, remark=nowhere, sure=False)
         unread = " Skipped files were not searched; `repomap status` names them." * bool(snapshot.skipped)
         return Findings(hits, used_meaning, f"Not found in the index: {nowhere}{unread}")
     bags, paste = evidence.vocabulary.bags, question.paste
@@ -61,4 +63,5 @@ def search(
     remark = "No file that the text names is in the index." if is_foreign else ""
     if not hits or (is_task and not (bags.words or bags.hints or used_meaning)):
         return Findings(hits, used_meaning, f"Not found in the index: nothing matches. {remark}".strip())
-    return Findings(hits, used_meaning, "" if is_task or paste else absence(measures, model), remark)
+    absent = "" if is_task or paste else absence(measures, model)
+    return Findings(hits, used_meaning, absent, remark, is_sure(measures, ranked, model))
