@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any, TypeVar, TypeVarTuple
 
+from repomap.frameworks.markup.model import Exposed, Group
 from repomap.frameworks.model import FileFixtures, Project
 from repomap.frameworks.templates import template_stem
 from repomap.index.analysis import File
@@ -14,6 +15,7 @@ from repomap.languages.model import Link, Symbol
 from repomap.languages.neutral.nodes import Node
 from repomap.languages.parsing import neutral_tree
 from repomap.resolve.lookups import ALL_PATHS, EXISTENCE, FIXTURES, LINKS, OUTLINE, TEXT, Lookups, group_key
+from repomap.resolve.stages.exposures import EXPOSURES
 from repomap.resolve.stages.facts import FACTS
 from repomap.resolve.stages.imports import IMPORTS
 from repomap.resolve.stages.versions import tails_of, versions_of
@@ -74,8 +76,20 @@ class SnapshotProject:
         self.lookups.noted.add(group_key("template", stem))
         return self._templates_by_stem.get(stem, ()) if stem else ()
 
+    def exposed(self, group: Group, name: str) -> Sequence[Exposed]:
+        self.lookups.noted.add(group_key(f"exposed {group}", name))
+        return self._exposed.get((group, name), ())
+
     def derived(self, compute: Callable[[Project, *Key], T], *key: *Key) -> T:
         return self.lookups.shared(compute, self, *key)
+
+    @cached_property
+    def _exposed(self) -> dict[tuple[Group, str], list[Exposed]]:
+        by_name = defaultdict(list)
+        for exposed in self._steps.values(EXPOSURES).values():
+            for each in exposed:
+                by_name[each.group, each.name].append(each)
+        return by_name
 
     @cached_property
     def _by_tail(self) -> dict[str, list[str]]:
