@@ -119,3 +119,18 @@ def test_descriptions_go_through_the_model_and_follow_their_file(open_repo, sett
     model = load(by_table=False).embedder
     question = model.embed_now("how are customers told that their payment method expires", False)
     assert found[warns] == pytest.approx(float(model.embed_now(warns, True) @ question), abs=0.01)
+
+
+def test_similar_ranks_an_unsaved_definition_as_it_does_a_saved_one(open_repo, settings):
+    def ranked():
+        return [hit.symbol for hit in repo.similar("login.py", 1).hits]
+
+    twin = "def verify_credentials(account, secret):\n    return argon.verify(secret, account.hash)\n"
+    same_words = "def hash_table(secret, verify):\n    return Buckets(rows, columns, secret, verify).resize()\n"
+    repo = open_repo({"login.py": LOGIN, "paint.py": PAINT, "retry.py": RETRY, "a.py": same_words, "b.py": twin})
+    repo.index()
+    saved = ranked()
+    repo.set_buffer("b.py", twin + "\n")
+    assert ranked() == saved
+    repo.set_buffer("b.py", twin.replace("argon", "scrypt"))
+    assert ranked()[0] == saved[0] == "verify_credentials"

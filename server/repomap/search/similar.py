@@ -4,6 +4,7 @@ from collections import Counter
 
 from repomap.base.errors import UnknownTargetError
 from repomap.index.passage_text import passage_text
+from repomap.index.passages import unsaved_passages
 from repomap.index.snapshot import Snapshot
 from repomap.index.terms import WORD, parts, stem
 from repomap.index.word_index import WordIndex
@@ -19,7 +20,7 @@ from repomap.search.where import Findings
 
 _MOST_WORDS_WEIGHED = 80
 _TELLING_WORDS = 16
-_WORDS_WEIGHT = 1.5
+_WORDS_WEIGHT = 3.0
 _OTHER_ROLE_PENALTY = 0.5
 
 
@@ -52,6 +53,8 @@ def search_like(
     ]
 
     ranked = list(cosines.values())
+    if meaning and ranked and (unsaved := unsaved_passages(snapshot)):
+        cosines = cosines_of(meaning.similarities(text, [], unsaved, as_passage=True)) | cosines
     for candidate in found if ranked else ():
         is_copy = source.key and candidate.chunk.key == source.key
         candidate.cosine = ranked[0] if is_copy else cosines.get(candidate.chunk.key, ranked[-1])
