@@ -84,6 +84,8 @@ def main() -> None:
         second = cold_start("Second: empty cache", workspace, folder / "second", config)
         shutil.copytree(folder / "second" / "models", folder / "third" / "models")
         cold_start("Second, with the model already compiled", workspace, folder / "third", config)
+        config.write_text("")
+        cold_start("Without a store: empty cache", workspace, folder / "alone", config)
     print(f"\nWith an empty cache: {first[0] / second[0]:.1f} times sooner, {first[1] / second[1]:.1f} times less CPU.")
 
 
