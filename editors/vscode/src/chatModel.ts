@@ -29,7 +29,7 @@ export async function chooseChatModel(): Promise<void> {
   ];
   const placeHolder =
     models.length > 0
-      ? "It gets your question, and for Explain excerpts of the code"
+      ? "It gets your question, and for Explain and Describe excerpts of the code"
       : "No extension offers a language model";
   const item = await vscode.window.showQuickPick(items, { title: "Chat Model", placeHolder });
   if (item) await vscode.workspace.getConfiguration().update(SETTING, item.key, vscode.ConfigurationTarget.Global);
@@ -45,6 +45,6 @@ export async function chat(
   if (!model) throw new Error(`${chosen()} is not on offer. Run “Repo Map: Choose Chat Model”`);
   const { Assistant, User } = vscode.LanguageModelChatMessage;
   const turns = messages.map(({ role, content }) => (role === "assistant" ? Assistant(content) : User(content)));
-  const justification = "You chose this model to write hints and explanations.";
+  const justification = "You chose this model to write hints, explanations and descriptions.";
   for await (const text of (await model.sendRequest(turns, { justification }, token)).text) await send(text);
 }

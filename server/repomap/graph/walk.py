@@ -1,12 +1,16 @@
 """The one traversal of the graph. It goes by distance, and the kind of each edge says what it passes on."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from functools import cache, partial
 from typing import NamedTuple
 
 from repomap.base.cancellation import check_cancelled
 from repomap.resolve.edges import BEHAVIOUR, DECLARATION, GUESSING, KINDS, Confidence, Edge, Kind
 from repomap.resolve.graph import SymbolGraph
 from repomap.resolve.nodes import Node, path_of
+
+
+_RUNNING = {name for name, kind in KINDS.items() if kind.affects & kind.spreads & BEHAVIOUR and not kind.unless_used}
 
 
 class Arrival(NamedTuple):
@@ -23,6 +27,15 @@ class Neighbours(dict[Node, Sequence[Edge]]):
 
     def __init__(self, graph: SymbolGraph, *, backwards: bool = True) -> None:
         self.backwards, self._read = backwards, graph.into if backwards else graph.out_of
+        self._has_user: dict[tuple[Node, int], bool] = {}
+
+    def has_user(self, node: Node, least: int = Confidence.POSSIBLE) -> bool:
+        """Return whether something runs a node, by edges that are at least so sure."""
+        if (node, least) not in self._has_user:
+            self._has_user[node, least] = False
+            sources = [edge.source for edge in self[node] if edge.kind in _RUNNING and edge.confidence >= least]
+            self._has_user[node, least] = any(map(path_of, sources)) or any(self.has_user(s, least) for s in sources)
+        return self._has_user[node, least]
 
     def load(self, nodes: Collection[Node]) -> None:
         if missing := [node for node in nodes if node not in self]:
@@ -42,14 +55,14 @@ class Walk:
         least: Confidence = Confidence.POSSIBLE,
     ) -> None:
         """Start from nodes, each with what has changed about it. An edge less sure than `least` leads one step."""
-        self.neighbours, self.starts, self._kinds, self._least = neighbours, starts, kinds, least
+        self.neighbours, self.starts, self._least = neighbours, starts, least
         self.arrivals: dict[Node, Arrival] = {}  # the first at each node
         self.followed: list[tuple[Edge, bool]] = []  # each with whether the walk went on from its far end
         self.distance = 0
         self._changes: dict[Node, int] = {}
         self._listed: set[Node] = set()
         self._ahead: dict[Node, tuple[Arrival, int]] = {}
-        self._surest_users: dict[Node, int] = {}
+        self._effects = cache(partial(_effects_of, kinds))
         self.add(starts)
 
     def add(self, starts: Mapping[Node, int]) -> None:
@@ -79,18 +92,12 @@ class Walk:
     def change_at(self, node: Node) -> int:
         return self._changes.get(node, 0)
 
-    def surest_user(self, node: Node) -> int:
-        """Return the confidence of the surest edge by which something runs a node, or 0 if nothing is known to."""
-        if node not in self._surest_users:
-            self._surest_users[node] = 0
-            self._surest_users[node] = max(map(self._sureness, self.neighbours[node]), default=0)
-        return self._surest_users[node]
-
-    def _sureness(self, edge: Edge) -> int:
-        kind = KINDS[edge.kind]
-        if not kind.affects & kind.spreads & BEHAVIOUR or kind.unless_used:
-            return 0
-        return edge.confidence if path_of(edge.source) else min(edge.confidence, self.surest_user(edge.source))
+    def aside(self) -> "Walk":
+        """Return a walk with no starts. If this one is done, it need not go where this one has been."""
+        other = Walk(self.neighbours, {})
+        if self.is_done:
+            other._changes, other._listed = dict(self._changes), set(self._listed)
+        return other
 
     def _settle(self) -> list[Arrival]:
         """Take what lies ahead, with all that edges without a length add to it, and gather the next distance."""
@@ -113,34 +120,51 @@ class Walk:
         return found
 
     def _follow(self, here: Arrival, change: int, same_level: dict[Node, tuple[Arrival, int]]) -> None:
-        far_end, via = 1 if self.neighbours.backwards else 2, path_of(here.node) or here.via
+        via, effects, least = path_of(here.node) or here.via, self._effects(change), self._least
+        is_backwards, changes, listed = self.neighbours.backwards, self._changes, self._listed
         for edge in self.neighbours[here.node]:
-            kind = self._kinds.get(edge.kind)
-            if kind is None or not (affected := change & kind.affects):
+            _, source, target, name, confidence, _ = edge
+            if name not in effects:
                 continue
-            if kind.unless_used and not change & GUESSING and self.surest_user(here.node) >= kind.unless_used:
+            kind, onward = effects[name]
+            if kind.unless_used and (
+                (kind.is_last_resort and self.distance and least > Confidence.POSSIBLE)
+                or (not change & GUESSING and self.neighbours.has_user(here.node, kind.unless_used))
+            ):
                 continue
-            if kind.is_last_resort and self.distance and self._least > Confidence.POSSIBLE:
-                continue
-            onward = affected & kind.spreads
-            if edge.confidence < self._least:
+            if confidence < least:
                 if self.distance or not kind.length:
                     continue
                 onward = 0
-            elif onward:
-                onward = BEHAVIOUR | (onward if kind.keeps_declaration else onward & ~DECLARATION)
-            self.followed.append((edge, bool(onward)))
-            node: Node = edge[far_end]  # type: ignore[assignment]
-            if node in self._listed and not onward & ~self._changes.get(node, 0):
+            self.followed.append((edge, onward > 0))
+            node = source if is_backwards else target
+            if node in listed and not onward & ~changes.get(node, 0):
                 continue
-            confidence = min(here.confidence, edge.confidence)
+            level, confidence = self._ahead if kind.length else same_level, min(here.confidence, confidence)
+            if (rival := level.get(node)) and rival[0].confidence > confidence:
+                level[node] = rival[0], onward | rival[1]
+                continue
             if kind.length:
-                level, arrival = self._ahead, Arrival(node, self.distance + 1, confidence, via, edge)
+                arrival = Arrival(node, self.distance + 1, confidence, via, edge)
             else:
-                level, arrival = same_level, Arrival(node, self.distance, confidence, here.via or via, here.edge, True)
-            if rival := level.get(node):
-                arrival, onward = min(arrival, rival[0], key=_preference), onward | rival[1]
+                arrival = Arrival(node, self.distance, confidence, here.via or via, here.edge, True)
+            if rival:
+                arrival, onward = (
+                    arrival if _preference(arrival) < _preference(rival[0]) else rival[0],
+                    onward | rival[1],
+                )
             level[node] = arrival, onward
+
+
+def _effects_of(kinds: Mapping[str, Kind], change: int) -> dict[str, tuple[Kind, int]]:
+    """Return the kinds of edge that a change concerns, each with what has then changed at its far end."""
+    effects = {}
+    for name, kind in kinds.items():
+        if affected := change & kind.affects:
+            onward = affected & kind.spreads
+            kept = onward if kind.keeps_declaration else onward & ~DECLARATION
+            effects[name] = kind, BEHAVIOUR | kept if onward else 0
+    return effects
 
 
 def _preference(arrival: Arrival) -> tuple[object, ...]:

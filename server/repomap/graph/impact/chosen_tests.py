@@ -58,7 +58,7 @@ def choose_tests(snapshot: Snapshot, walk: Walk, starts: Sequence[Start]) -> Cho
 
 def guess_tests(snapshot: Snapshot, users: Neighbours, kinds: Mapping[str, Kind], start: Start) -> list[Arrival]:
     """Return the nearest tests that use anything which holds or registers a start."""
-    is_used = any(map(Walk(users, {}).surest_user, start.nodes))  # then the lines that import it add nothing
+    is_used = any(map(users.has_user, start.nodes))  # then the lines that import it add nothing
     kinds = {
         name: kind for name, kind in kinds.items() if name not in _NO_GUESS and not (is_used and name == "binding")
     }
@@ -80,7 +80,7 @@ class _Flow:
     """The edges that some walks have followed, as ways by which a test gets to a node."""
 
     def __init__(self, snapshot: Snapshot, walk: Walk) -> None:
-        self._snapshot, self._users = snapshot, walk.neighbours
+        self._snapshot, self._walk, self._users = snapshot, walk, walk.neighbours
         self._holds_tests = {path for path, each in graph_of(snapshot).summaries.items() if each.holds_tests}
         self._below: defaultdict[Node, list[Node]] = defaultdict(list)
         self._conditional: list[Edge] = []
@@ -121,7 +121,8 @@ class _Flow:
 
     def passed_down_with_conditions(self, bits: Mapping[str, int]) -> dict[Node, int]:
         conditions: defaultdict[Node, list[tuple[Edge, Node]]] = defaultdict(list)
-        walk, seen = Walk(self._users, {}), set[Edge]()
+        walk, seen = self._walk.aside(), set[Edge]()
+        depth = None if self._walk.is_done else self._walk.distance
         while fresh := [edge for edge in dict.fromkeys(self._conditional) if edge not in seen]:
             seen.update(fresh)
             needs = self._needs(fresh)
@@ -133,7 +134,7 @@ class _Flow:
                     self._below[edge.source].append(edge.target)
             walk.followed, self._conditional = [], []
             walk.add(dict.fromkeys(filter(None, needs.values()), BEHAVIOUR))
-            walk.finish()
+            walk.finish(depth)
             self._add(walk.followed)
         run_by, files = {}, self._snapshot.files
         for node in {*self._below, *conditions, *self._users}:

@@ -35,7 +35,7 @@ def of_starts(snapshot: Snapshot, walk: Walk, starts: Sequence[Start]) -> list[G
     used = {edge.target for edge, _ in walk.followed if KINDS[edge.kind].length and edge.source not in walk.starts}
     for start in (each for each in starts if each.target.location and each.target.path in snapshot.files):
         path, node = start.target.path, next(iter(start.nodes))
-        is_used = not used.isdisjoint(start.nodes) or any(map(walk.surest_user, start.nodes))
+        is_used = not used.isdisjoint(start.nodes) or any(map(walk.neighbours.has_user, start.nodes))
         if walk.starts[node] & WHOLE_FILE:
             unused += [file_node(path)] * (not is_used and snapshot.files[path].role == "code")
         elif (symbol := symbol_at(snapshot, node)) and not is_in_tests(snapshot, path, symbol.qualified_name):
