@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from repomap.frameworks.markup.controls import control_lines
 from repomap.frameworks.model import Defined, EntryPoint, Route, unnamed_symbol
 from repomap.frameworks.queries import queries_in
 from repomap.index.outline import is_declaration_file, is_test, outline_of
@@ -98,7 +99,9 @@ def whole_file(snapshot: Snapshot, path: str) -> Defined:
 
 
 def definition_around(snapshot: Snapshot, path: str, line: int) -> Defined:
-    """Return the inline handler, job or definition that holds a line, or else its whole file."""
+    """Return the template's control, inline handler, job or definition that holds a line, or else its whole file."""
+    if control := control_lines(path, snapshot.text(path), line):
+        return Defined(path, unnamed_symbol(path, *control))
     handlers = [route.handler for route in route_table(snapshot).routes if route.handler and route.handler.path == path]
     handlers += (each.handler for each in reversed(_entries_by_path(snapshot).get(path, ())))
     unnamed = (each for each in handlers if is_unnamed(each.symbol) and _holds(each.symbol, line))

@@ -8,6 +8,7 @@ from tree_sitter import Node as Syntax
 from repomap.languages.grammar import Grammar
 from repomap.languages.neutral import nodes
 from repomap.languages.neutral.nodes import NOTHING, Node
+from repomap.languages.neutral.refined_nodes import KeyedLoop, OnFlag, Subscript
 from repomap.languages.source import Source, child_of_type, last_line_of, line_of
 from repomap.languages.trees import Deadline, parse_tree
 
@@ -22,6 +23,7 @@ _STRING_MARKS = frozenset({"string_start", "string_end", "interpolation_start", 
 _PAIR_SIGNS = frozenset({"=", "=>", ":"})
 _DEFAULT_OPERATORS = frozenset({"or", "||", "??", "?:"})
 _DOTTED = re.compile(r"[A-Za-z_$][\w$]*(?:(?:\.|::|\\)\w+)*")
+_FLAG = re.compile(r"\(?\s*(!\s*|not\s+)?(\$?\w+)\s*\)?")
 _SEPARATOR = re.compile(r"\.|::|\\")
 _TYPE_WORDS = frozenset({"mut", "dyn", "impl", "extends", "implements", "final"})
 
@@ -101,7 +103,30 @@ class _Lowering:
         return nodes.Block(parts) if len(parts) > 1 else parts[0] if parts else NOTHING
 
     def conditional(self, syntax: Syntax) -> Node:
-        return nodes.Conditional(self.block(syntax))
+        condition, body = _field(syntax, "condition"), _field(syntax, "consequence", "body")
+        flag = _FLAG.fullmatch(self._head(condition)) if condition else None
+        if not flag or not body or _field(syntax, "initializer"):
+            return nodes.Conditional(self.block(syntax))
+        first = self.node(body)
+        others = self._statements(each for each in _parts(syntax) if each not in (condition, body))
+        is_negated = bool(flag[1]) != syntax.type.startswith("unless")
+        return OnFlag(nodes.Block([first, others]), flag[2], *((others, first) if is_negated else (first, others)))
+
+    def regex(self, syntax: Syntax) -> Node:
+        pattern = nodes.Text(self._text(_field(syntax, "pattern") or _first(syntax)))
+        return nodes.Call(nodes.Name("RegExp"), nodes.Collection([pattern]), line_of(syntax))
+
+    def element(self, syntax: Syntax) -> Node:
+        """Return JSX as a call of its tag, with the attributes as keywords and the children as arguments."""
+        tag = _field(syntax, "open_tag") or syntax
+        name, given = _field(tag, "name"), nodes.Collection()
+        for each in [*tag.children_by_field_name("attribute"), *(_parts(syntax)[1:-1] if tag != syntax else ())]:
+            if each.type == "jsx_attribute":
+                key, *value = _parts(each)
+                given.pairs.append((self._text(key), self.node(value[0]) if value else nodes.Name("true")))
+            elif (child := self.node(each)) is not NOTHING:
+                given.items.append(child)
+        return nodes.Call(dotted(self._text(name) or "Fragment"), given, line_of(syntax))
 
     def nothing(self, syntax: Syntax) -> Node:
         return NOTHING
@@ -150,7 +175,9 @@ class _Lowering:
     def subscript(self, syntax: Syntax) -> Node:
         owner, *keys = [*map(self.node, _parts(syntax)), NOTHING]
         key = keys[0] if keys else NOTHING
-        return nodes.Member(owner, key.value) if isinstance(key, nodes.Text) else nodes.Block([owner, NOTHING])
+        if isinstance(key, nodes.Text):
+            return nodes.Member(owner, key.value)
+        return Subscript([owner, NOTHING], owner, key)
 
     def call(self, syntax: Syntax) -> Node:
         owner, name = _field(syntax, "object", "scope", "receiver"), _field(syntax, "name", "method")
@@ -291,8 +318,9 @@ class _Lowering:
         left, right = _field(header, "left"), _field(header, "right")
         if left is None or right is None:
             return self.block(syntax)
-        target = _parts(left)[-1] if left.type == "expression_list" else left
-        return nodes.Loop(self.node(target), self.node(right), self.node(_field(syntax, "body")))
+        *keys, target = map(self.node, _parts(left) if left.type == "expression_list" else [left])
+        items, body = self.node(right), self.node(_field(syntax, "body"))
+        return KeyedLoop(target, items, body, keys[0]) if keys else nodes.Loop(target, items, body)
 
     def return_(self, syntax: Syntax) -> Node:
         value = _first(syntax)
@@ -306,7 +334,9 @@ class _Lowering:
 _TYPES: dict[Callable[[_Lowering, Syntax], Node], str] = {
     _Lowering.nothing: "import_statement import_from_statement import_declaration use_declaration using_directive "
     "namespace_use_declaration import package_declaration package_clause type_declaration type_alias_declaration "
-    "type_arguments type_annotation jsx_element jsx_self_closing_element",
+    "type_arguments type_annotation",
+    _Lowering.element: "jsx_element jsx_self_closing_element",
+    _Lowering.regex: "regex",
     _Lowering.first: "as_expression satisfies_expression generic_function generic_name generic_type user_type",
     _Lowering.name: "identifier type_identifier constant name qualified_name variable_name alias this self "
     "property_identifier relative_scope scoped_type_identifier qualified_type instance_variable crate super true false",
