@@ -1,4 +1,4 @@
-"""Entry points in code: `main`, commands, background tasks and scheduled jobs."""
+"""Entry points in code: `main`, commands, background tasks, scheduled jobs and the handlers of contracts."""
 
 import bisect
 import itertools
@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from repomap.frameworks.contracts import contract_handlers
 from repomap.frameworks.dotted_names import definition_named
 from repomap.frameworks.model import Defined, EntryKind, EntryPoint, Project, unnamed_symbol
 from repomap.languages.model import CALLABLE_KINDS, TYPE_KINDS
@@ -100,6 +101,7 @@ def program_entries(project: Project, path: str) -> Iterator[EntryPoint]:
         if is_static or (symbol.kind, symbol.name) == ("function", "main"):
             yield EntryPoint("main", path, Defined(path, symbol))
     yield from _entries_in(project, path)
+    yield from contract_handlers(project, path)
     text = project.text(path) if name_of(path) in _PYTHON_MANIFESTS and file.role in ("config", "code") else ""
     for table in _SCRIPT_TABLE.finditer(text):
         for script in _SCRIPT_LINE.finditer(text, *table.span()):

@@ -23,6 +23,7 @@ _HELPER_PATH = re.compile(
 # How much of its parent's interest a step keeps, by kind. What crosses to another system gains.
 _INTEREST = {
     "request": 2.0,
+    "rpc": 2.0,
     "query": 1.3,
     "override": 0.95,
     "job": 1.0,
@@ -88,7 +89,7 @@ class CallTree:
                 interest[at] = min(1.0, interest[parent] * self._share(call))
                 if call.kind != "middleware" and not self._is_ui_kit(call):
                     heapq.heappush(ahead, (-interest[at], at))
-        exits = (at for at, node in enumerate(self.nodes) if node.call.kind in ("request", "query"))
+        exits = (at for at, node in enumerate(self.nodes) if node.call.kind in ("request", "rpc", "query"))
         leading_out = {each for at in exits for each in self._with_ancestors(at)}
         for at, (call, parent, depth) in enumerate(self.nodes):
             is_inside_helper = depth > 1 and self._is_helper(self.nodes[parent].call) and at not in leading_out

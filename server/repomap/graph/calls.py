@@ -194,6 +194,11 @@ def _called(snapshot: Snapshot, edge: Edge, position: Position) -> Iterator[Call
         if step != "use" or to.symbol.kind in CALLABLE_KINDS | TYPE_KINDS:
             kind = "call" if step == "use" and to.symbol.kind in CALLABLE_KINDS else step
             yield Call(to, kind, *site, None, edge.confidence)
+        elif to.symbol.kind in ("variable", "constant"):  # it may hold an operation, which is sent where it is used
+            held = (each for each in _owned_by(snapshot, to.path) if each.source == edge.target and each.kind == "rpc")
+            for each in held:
+                if handler := _defined(snapshot, each.target):
+                    yield Call(handler, "rpc", *site, None, min(edge.confidence, each.confidence))
     elif path_of(edge.target) in snapshot.files:
         yield Call(whole_file(snapshot, path_of(edge.target)), step, *site, None, edge.confidence)
 

@@ -109,6 +109,10 @@ KINDS = {
     "job": Kind(step="job"),
     "needs": Kind(step="needs"),
     "written": Kind(is_reference=True),  # a template or a string spells a member's or a helper's name
+    # Contracts between a client and its server
+    "rpc": Kind(is_reference=True, step="rpc", carries_tests=False),  # a client's tests do not run the server
+    "test rpc": Kind(is_reference=True, step="rpc"),
+    "contract": Kind(is_reference=True),  # from either side to the method in a schema
     # What was not resolved
     "unknown": Kind(0),
     "unknown in test": Kind(),

@@ -28,8 +28,8 @@ def definition_node(path: str, qualified_name: str, kind: str) -> Node:
 def node_of(path: str, symbol: Symbol | None) -> Node:
     if symbol is None:
         return file_node(path)
-    if is_unnamed(symbol):
-        return f"{path}//{symbol.qualified_name}{_SUFFIX}{symbol.start_line}"
+    if is_unnamed(symbol):  # one that serves a contract has a label, so that its clients do not depend on its line
+        return f"{path}//{symbol.qualified_name}{_SUFFIX}{symbol.route or symbol.start_line}"
     return definition_node(path, symbol.qualified_name, symbol.kind)
 
 

@@ -4,9 +4,11 @@ Patterns serve better than grammars here: SQL has a dialect for each database, a
 """
 
 import re
+from collections.abc import Callable
 from typing import NamedTuple
 
 from repomap.languages.model import SymbolKind
+from repomap.languages.schemas.http_rules import routes_of
 
 TOP = "top"
 
@@ -20,6 +22,7 @@ class Rule(NamedTuple):
     scope: str = ""  # what its members stand in: at the depth of brackets where the pattern ends
     owner: str = ""  # goes before the group of that name
     end: str = ""  # in place of the format's
+    routes: Callable[[str], str] | None = None  # reads them from the declaration's text
 
 
 class Format(NamedTuple):
@@ -91,7 +94,7 @@ FORMATS = {
             Rule("enum", rf"\benum\s++{_NAME}\s*+\{{", f"{TOP} message", "enum"),
             Rule("interface", rf"\bservice\s++{_NAME}\s*+\{{", scope="service"),
             Rule(None, r"\b(?:oneof|extend)\s++[\w.]++(?P<name>)\s*+\{", f"{TOP} message", "message"),
-            Rule("method", rf"\brpc\s++{_NAME}", "service"),
+            Rule("method", rf"\brpc\s++{_NAME}", "service", routes=routes_of),
             Rule(
                 "property",
                 rf"(?<=[;{{}}])\s*+(?P<start>)(?!option\b)[\w.][\w.<>, \t]{{0,200}}?[\s>]\s*+{_NAME}\s*+=\s*+\d",

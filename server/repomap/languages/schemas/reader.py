@@ -107,7 +107,7 @@ class _Reader:
             name_column=name_column,
             parent=parent,
             doc=comment and comment_paragraph(comment),
-            route="",
+            route=rule.routes(self._text[start:end]) if rule.routes else "",
         )
 
     def _lead_line(self, line: int) -> int:

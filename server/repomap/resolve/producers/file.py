@@ -11,6 +11,7 @@ from repomap.languages.workspace import folder_of
 from repomap.resolve.edges import Confidence, Edge
 from repomap.resolve.names.resolver import UseResolver
 from repomap.resolve.nodes import Node
+from repomap.resolve.producers.contracts import add_contracts
 from repomap.resolve.producers.definitions import add_definitions
 from repomap.resolve.producers.imports import add_imports
 from repomap.resolve.producers.owner import Owner
@@ -43,6 +44,7 @@ def edges_of(
     named = add_uses(owner, mentions.uses)
     add_definitions(owner, named)
     wires, unserved = add_wires(owner, mentions.strings)
+    wires += add_contracts(owner, named)
     add_written_names(owner, mentions)
     add_starts(owner)
 
