@@ -124,8 +124,8 @@ def _python(project: Project, code: Code) -> Found:
             )
             span = Span(match.start(1), code.closing(match.end() - 1) + 1)
             mutation = match[2].removesuffix(".Field").rpartition(".")[2] if root == "Mutation" else ""
-            resolver = next(own, None) or _method_of(project, code, mutation, ("mutate", "perform_mutation"))
-            yield root, field, resolver or lines_serving(code, span, f"{root}.{field}")
+            found = next(own, None) or _method_of(project, code, mutation, ("mutate", "perform_mutation"))
+            yield root, field, found or lines_serving(code, span, f"{root}.{field}")
 
 
 def _ruby(project: Project, code: Code) -> Found:

@@ -90,7 +90,8 @@ def _services_with(project: Project, name: str) -> list[str]:
 
 def _on_known_client(project: Project, code: Code, clients: list[_Client], call: re.Match[str]) -> Method | None:
     fitting = [(each, method) for each in clients if (method := _method(project, code, each.service, call[1]))]
-    if not (fitting or project.derived(_services_with, call[1])) or code.masked[call.start()] == " ":
+    services = project.derived(_services_with, call[1])
+    if not (fitting or services) or code.masked[call.start()] == " ":
         return None
     receiver = _receiver(code, call)
     own = [
