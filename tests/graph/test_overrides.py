@@ -115,8 +115,9 @@ def test_overrides_do_not_make_their_name_ambiguous(open_repo):
         "registry.py": "import plugins\nALL = []",
         "show.py": "from registry import ALL\n\ndef show():\n    for each in ALL:\n        each.format_body()",
     }
-    assert reached(open_repo(files).impact("Json.format_body")) == {"show": 1}
-    assert reached(open_repo({"mail.py": f"class Mail:\n{body}"}).impact("Json.format_body")) == {}
+    for more, confidence in (({}, "likely"), ({"mail.py": f"class Mail:\n{body}"}, "possible")):
+        rows = open_repo(files | more).impact("Json.format_body").dependents
+        assert [(row.symbol, row.confidence) for row in rows] == [("show", confidence)]
 
 
 def test_many_doubtful_calls_in_tests_do_not_hide_the_one_in_the_code(open_repo):

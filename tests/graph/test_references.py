@@ -255,3 +255,39 @@ def test_a_cursor_on_a_definition_means_that_one(open_repo):
     repo = open_repo({"a.kt": "class Box(val size: Int)", "b.py": "def outer():\n    def inner(): ...\n    inner()"})
     assert repo.references(Cursor("a.kt", 1, 7)).target.symbol == "Box"
     assert [usage.line for usage in repo.references(Cursor("b.py", 2, 9), seconds=0).references] == [3]
+
+
+def marked(repo, target):
+    return [(use.line, use.confidence) for use in repo.references(target, seconds=0).references if use.symbol]
+
+
+def test_a_record_from_a_query_on_a_model_is_likely_of_that_model(open_repo):
+    model = "from django.db import models\n" + "class {}(models.Model):\n    def save(self): ...\n" * 2
+    code = """
+        import shop
+        def work():
+            shop.Order.objects.filter(paid=True).first().save()
+            for each in shop.Order.objects.all():
+                each.save()
+            shop.Line.objects.get(pk=1).save()
+            shop.Order.objects.get(pk=1).lines.first().save()
+            shop.Order.objects.all().save()
+        """
+    repo = open_repo({"shop.py": model.format("Order", "Line"), "work.py": code})
+    assert marked(repo, "Order.save") == [(3, "likely"), (5, "likely")]
+    assert [place.line for place in repo.references("Order.save", seconds=0).unexplained] == [7, 8]
+
+
+def test_a_call_on_a_librarys_type_may_run_an_override(open_repo):
+    parser = "import argparse\nclass Strict(argparse.ArgumentParser):\n    def parse_args(self): ...\n"
+    code = "import argparse, other\ndef run(a: argparse.ArgumentParser, b: other.Parser):\n"
+    code += "    a.parse_args()\n    b.parse_args()"
+    assert marked(open_repo({"strict.py": parser, "main.py": code}), "Strict.parse_args") == [(3, "possible")]
+
+
+def test_a_wrapper_of_the_same_name_does_not_hide_the_method_that_it_calls(open_repo):
+    wrapper = (
+        "class All:\n    def format_body(self):\n        for each in self.plugins:\n            each.format_body()"
+    )
+    repo = open_repo({"plugin.py": "class Plugin:\n    def format_body(self): ...", "all.py": wrapper})
+    assert marked(repo, "Plugin.format_body") == [(4, "possible")]

@@ -9,7 +9,6 @@ from repomap.resolve.edges import BEHAVIOUR, DECLARATION, GUESSING, KINDS, Confi
 from repomap.resolve.graph import SymbolGraph
 from repomap.resolve.nodes import Node, path_of
 
-
 _RUNNING = {name for name, kind in KINDS.items() if kind.affects & kind.spreads & BEHAVIOUR and not kind.unless_used}
 
 

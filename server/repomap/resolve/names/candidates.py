@@ -13,6 +13,7 @@ from repomap.resolve.stages.outlines import Entity
 from repomap.resolve.stages.overrides import OVERRIDES, Inheritance
 
 _SHORTEST_ABBREVIATION = 4
+_FEW = 3
 
 _words = lru_cache(10_000)(parts)
 
@@ -75,16 +76,25 @@ class Candidates(Members):
     @cached_property
     def only(self) -> Sequence[Entity]:
         """The one member that has the name, not counting overrides and tests' doubles."""
-        files = self._table.project.snapshot.files
-        shipped = [each for each in self.all if files[each.path].role != "test"] or self.all
-        is_alone = len({each.qualified_name for each in shipped}) == 1
-        roots = shipped if is_alone else Members(self._table, shipped).roots
+        is_alone = len({each.qualified_name for each in self._shipped.all}) == 1
+        roots = self._shipped.all if is_alone else self._shipped.roots
         is_one = len({each[:2] for each in roots}) == 1 or (is_alone and self._rules.shared_namespace)
         return roots if is_one else ()
 
     @cached_property
     def is_distinctive(self) -> bool:
         return len(parts(self.name)) > 1 and not is_common(self.name) and bool(self.only)
+
+    @cached_property
+    def few(self) -> Sequence[Entity]:
+        """The members that share a telling name, if they are so few that a call of it is probably of one of them."""
+        is_telling = self._rules.loose_members and len(parts(self.name)) > 1 and not is_common(self.name)
+        return self._shipped.roots if is_telling and len(self._shipped.roots) <= _FEW else ()
+
+    @cached_property
+    def _shipped(self) -> Members:
+        files = self._table.project.snapshot.files
+        return Members(self._table, [each for each in self.all if files[each.path].role != "test"] or self.all)
 
     @cached_property
     def extensions(self) -> list[Entity]:

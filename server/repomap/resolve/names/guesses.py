@@ -1,11 +1,13 @@
 """Match a member by its name, where the type of its receiver is not known or does not have it."""
 
+import re
 from collections.abc import Iterator, Sequence, Set
 from functools import cached_property
 
 from repomap.index.terms import parts
+from repomap.languages import standard_names
 from repomap.languages.model import CALLABLE_KINDS
-from repomap.languages.uses.facts import FUNCTION, TYPE, VALUE
+from repomap.languages.uses.facts import FUNCTION, TYPE, VALUE, Expression
 from repomap.languages.workspace import folder_of
 from repomap.resolve.edges import Confidence
 from repomap.resolve.names.candidates import Candidates, is_common
@@ -19,6 +21,8 @@ from repomap.resolve.stages.overrides import inheritance_key
 
 _MOST_GUESSES = 20  # a use that more unrelated members suit is left unresolved
 _MOST_LIKELY = 2  # of more members that suit one receiver, each is only possible
+
+_ONE_RECORD = re.compile(r"(?:create|earliest|find(?:by|first|one|unique)?|first|get|last|latest|one)(?:or\w+)?")
 
 Guess = tuple[Entity, Confidence]
 
@@ -54,6 +58,16 @@ class Guesses:
         if self._file.rules.implicit_receiver and self._file.rules.loose_members and role != VALUE:
             yield from self.of_member(OPAQUE, name, role, "")
 
+    def of_record(self, owner: Expression, name: str) -> list[Guess]:
+        """Return the member of a model that a query on that model has returned, as in `Order.objects.get().save()`."""
+        for part in _parts_of_query(owner) if self._table.named(name, self._file.rules) else ():
+            for value in self._types.values(self._file.path, part):
+                if value.kind == "definition" and value.entity and self._hierarchy.external_bases(value.entity):
+                    types = (each.entity for each in (value, *self._types.lineage(value.entity)) if each.entity)
+                    members = next(filter(None, (self._types.own_members(each, name) for each in types)), [])
+                    return [(each, Confidence.LIKELY) for each in members if each.kind != "field"]
+        return []
+
     def _by_receiver(self, receiver: Value, candidates: Candidates, hint: str) -> Iterator[Guess]:
         is_loose = self._file.rules.loose_members
         if receiver.kind == "unknown":
@@ -61,7 +75,7 @@ class Guesses:
         elif receiver.kind == "opaque":
             yield from self._on_opaque(candidates, hint)
         elif not receiver.entity:
-            return
+            yield from _guessed(self._overriding_in_library(receiver, candidates))
         elif is_loose and receiver.kind == "instance" and (derived := candidates.by_supertype.get(receiver.entity)):
             yield from _guessed(derived, Confidence.LIKELY)  # a test may have narrowed the receiver's type
         elif is_loose or receiver.entity.kind == "impl":
@@ -88,6 +102,7 @@ class Guesses:
             hinted = candidates.named_like(hint)
             is_telling = len(hinted) == 1 and len(parts(candidates.name)) > 1
             yield from _guessed(hinted or candidates.only, Confidence.LIKELY if is_telling else Confidence.POSSIBLE)
+        yield from _guessed(candidates.few)
 
     def _on_opaque(self, candidates: Candidates, hint: str) -> Iterator[Guess]:
         """What came out of a library is mostly the library's, so one word, as in `logger.info`, says little."""
@@ -97,6 +112,13 @@ class Guesses:
             yield from _guessed(candidates.only, Confidence.LIKELY)
         elif not is_common(candidates.name):
             yield from _guessed([each for each in candidates.only if self._place_of(each.path) in self._visible])
+            yield from _guessed(candidates.few)
+
+    def _overriding_in_library(self, receiver: Value, candidates: Candidates) -> Sequence[Entity]:
+        """Return the members of classes that derive from the receiver's type, which is a library's."""
+        if receiver.kind != "external" or not receiver.name or is_common(candidates.name):
+            return ()
+        return self._table.lookups.shared(_by_library_base, self._table, candidates).get(receiver.name, ())
 
     @cached_property
     def _visible(self) -> Set[str]:
@@ -129,6 +151,32 @@ class Guesses:
             return None
         is_same = receiver.kind == "external" and any(value.name == receiver.name for value in wanted)
         return Confidence.LIKELY if is_same or not is_common(extension.name) else None
+
+
+def _parts_of_query(result: Expression) -> Iterator[Expression]:
+    """Yield ever shorter starts of a chain that ends by taking one record, as long as they take none themselves."""
+    while result[0] == "await":
+        result = result[1]
+    if result[0] == "call" and _takes_one(result[1]):
+        result = result[1]
+    elif result[0] != "element":
+        return
+    while not _takes_one(result := result[1]):
+        yield result
+        if result[0] not in ("call", "member", "await"):
+            return
+
+
+def _takes_one(callee: Expression) -> bool:
+    return callee[0] == "member" and bool(_ONE_RECORD.fullmatch(standard_names.folded(callee[2])))
+
+
+def _by_library_base(table: NameTable, candidates: Candidates) -> dict[str, list[Entity]]:
+    hierarchy, by_base = Hierarchy(table, Types(table)), dict[str, list[Entity]]()
+    for member in candidates.all:
+        for base in hierarchy.external_bases(hierarchy.owner(member)):
+            by_base.setdefault(base, []).append(member)
+    return by_base
 
 
 def _guessed(members: Sequence[Entity], confidence: Confidence = Confidence.POSSIBLE) -> list[Guess]:

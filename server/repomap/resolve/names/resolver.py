@@ -73,6 +73,8 @@ class FileResolver:
         if not found and hooks.holds_settings(hint or _last_name(owner)) and (settings := self.settings_named(name)):
             return Resolution(settings, False)
         others = self._types.unanswered(path, owner, found)
+        if not found and (of_record := self._guesses.of_record(owner, name)):
+            return Resolution(tuple(self._guessed(*each) for each in of_record), False)
         for receiver in others:
             for entity, confidence in self._guesses.of_member(receiver, name, role, hint or _last_name(owner)):
                 is_better = entity not in meanings or confidence > meanings[entity].confidence
