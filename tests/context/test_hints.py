@@ -94,3 +94,16 @@ def test_a_task_may_name_what_does_not_exist_yet(root, chat):
     explained = run_json(root, "explain", task)
     assert (explained["found"], explained["answer"]) == (True, "Beside `reef/dosing.py:1-2`.")
     assert '"dose_magnesium" occurs nowhere' in explained["notice"]
+
+
+def test_only_the_users_own_setting_has_hints_follow_an_answer_that_is_not_sure(root, chat, isolated):
+    question, chat.script = "how is a bluetooth handset paired with the invoicing gateway at night", reply("alkalinity, dose")
+    write_files(root, AQUARIUM | {".repomap.toml": "auto_deep = true"})
+    plain = run_json(root, "where", question)
+    assert (plain["sure"], plain["deepFollows"], chat.requests) == (False, False, [])
+
+    config = isolated / "config.toml"
+    config.write_text(f"auto_deep = true\n{config.read_text()}")
+    assert (run_json(root, "where", "dose_alkalinity")["sure"], chat.requests) == (True, [])
+    assert run_json(root, "where", question)["hints"] == ["alkalinity", "dose"]
+    assert "With the chat model's hints (alkalinity dose)" in run(root, "where", question).stderr

@@ -10,9 +10,9 @@ import { chooseFolder, selectedText, toLocation } from "./workspace";
 
 const PAGE = vscode.Uri.from({ scheme: "repomap-explanation", path: "/Explanation.md" });
 
-function pageText(query: string, { answer, reason, found, hits, notice }: Explanation): string {
+function pageText(query: string, { answer, reason, found, sure, hits, notice }: Explanation): string {
   const places = hits.map((hit) => `- ${[citation(hit), hit.symbol].filter(Boolean).join(" ")}\n  ${hit.why}`);
-  const heading = hits.length > 0 && (found ? "## Places" : "## Not found; nearest leads");
+  const heading = hits.length > 0 && (sure ? "## Places" : found ? "## Leads" : "## Not found; nearest leads");
   const parts = [`# ${query.split("\n")[0]}`, answer, reason, notice !== reason && notice, heading, places.join("\n")];
   return `${parts.filter(Boolean).join("\n\n")}\n`;
 }

@@ -26,6 +26,8 @@ export interface Hit extends Cited {
 
 export interface Answer {
   found: boolean;
+  sure: boolean;
+  deepFollows: boolean;
   hits: Hit[];
   state: Status["state"];
   notice: string;

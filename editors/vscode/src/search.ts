@@ -12,6 +12,8 @@ import { activeEditor, chooseFolder, cursorOf, pathIn, selectedText } from "./wo
 
 const TYPING_MILLISECONDS = 120;
 const REFRESH_MILLISECONDS: Record<string, number> = { indexing: 500, embedding: 2000 };
+const DEEP_MILLISECONDS = 1000; // so that half-typed questions do not go to the chat model
+const DEEPER_KEY = "Alt+Enter asks again with hints";
 const IS_ASKING = "repomap.isAsking";
 const DEEPER = { iconPath: new vscode.ThemeIcon("sparkle"), tooltip: "Ask Again with Hints from Your Chat Model" };
 const ICONS: Record<string, string> = {
@@ -45,8 +47,11 @@ function rowsOf({ found, hits, notice }: Answer): Row[] {
   return [...warning, ...hits.map(hitRow)];
 }
 
-function titleOf(title: string, { found, notice, hints }: Answer): string {
-  return [title, hints.length > 0 && `Hints: ${hints.join(" ")}`, found && notice].filter(Boolean).join(" · ");
+function titleOf(title: string, { found, sure, deepFollows, notice, hints }: Answer): string {
+  const areLeads = found && !sure;
+  const step = deepFollows ? "Asking again with hints…" : areLeads && hints.length === 0 && DEEPER_KEY;
+  const parts = [title, hints.length > 0 && `Hints: ${hints.join(" ")}`, areLeads && "Leads", step, found && notice];
+  return parts.filter(Boolean).join(" · ");
 }
 
 let deepenOpenPicker: (() => void) | undefined;
@@ -80,12 +85,14 @@ export async function where(server: Server, within?: vscode.Uri, opening = selec
   async function showAnswer(query: string, deep: boolean, token: vscode.CancellationToken, last = ""): Promise<void> {
     let shown = { title, rows: [] as Row[] };
     let pause: number | undefined;
+    let deepens = false;
     try {
       if (query) {
         const params = { query, deep, clientModel: usesEditorModel(), limit: limit(), ...scope };
         const answer = await server.request("repomap/where", params, token);
         shown = { title: titleOf(title, answer), rows: rowsOf(answer) };
-        pause = deep ? undefined : REFRESH_MILLISECONDS[answer.state];
+        deepens = answer.deepFollows;
+        pause = deepens ? DEEP_MILLISECONDS : deep ? undefined : REFRESH_MILLISECONDS[answer.state];
       }
     } catch (error) {
       shown.rows = [{ icon: "error", label: "No answer", detail: messageOf(error) }];
@@ -95,7 +102,7 @@ export async function where(server: Server, within?: vscode.Uri, opening = selec
     input.title = shown.title;
     const rows = JSON.stringify(shown.rows);
     if (rows !== last) picker.setRows(shown.rows);
-    if (pause) setTimeout(() => token.isCancellationRequested || showAnswer(query, deep, token, rows), pause);
+    if (pause) setTimeout(() => token.isCancellationRequested || showAnswer(query, deepens, token, rows), pause);
   }
 
   let asked = "";

@@ -3,6 +3,7 @@
 Modules that only some questions need are imported on first use, so that servers start fast.
 """
 
+import dataclasses
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Self
@@ -126,9 +127,11 @@ class RepoMap:
         question = checked_question(query, hints)
         options = SearchOptions.checked(limit, path, language, wait, words_only)
         is_deep = checked_flag("deep", deep)
-        plain = self._search.where(question, options)
+        plain, model = self._search.where(question, options), chat or self.settings.chat
+        if self.settings.auto_deep and model and plain.wants_hints and not is_deep:
+            plain = dataclasses.replace(plain, deep_follows=True)
         on_hits(plain)
-        return self._search.deepened(question, options, plain, chat or self.settings.chat) if is_deep else plain
+        return self._search.deepened(question, options, plain, model) if is_deep else plain
 
     def similar(
         self,

@@ -18,6 +18,7 @@ WORKSPACE_FILE = ".repomap.toml"
 _USER_ONLY_KEYS = (
     "model",
     "words_only",
+    "auto_deep",
     "threads",
     "cache_dir",
     "secrets",
@@ -65,6 +66,7 @@ class Settings:
     problems: tuple[str, ...] = ()
     words_only: bool = False
     failure: str = ""  # why `secrets` may be incomplete, in which case no workspace is opened
+    auto_deep: bool = False  # an answer that is not sure is followed by one with the chat model's hints
 
     @classmethod
     def load(cls) -> "Settings":
@@ -77,7 +79,7 @@ class Settings:
             table.problems.append(f"REPOMAP_CONFIG names {path}, which is not a file. Defaults are used.")
         model, cache_dir = table.text("model"), table.text("cache_dir")
         threads = table.count("threads") or _default_threads()
-        words_only = bool(_flag(table, "words_only"))
+        words_only, auto_deep = bool(_flag(table, "words_only")), bool(table.flag("auto_deep"))
         earlier_problems = len(table.problems)
         secrets = table.texts("secrets")
         if len(table.problems) > earlier_problems:
@@ -98,7 +100,9 @@ class Settings:
         if model.startswith("."):
             model = os.path.abspath(model)
         problems = tuple(table.problems)
-        return cls(model, threads, cache, secrets, not_secrets, embedding, chat, team, problems, words_only, failure)
+        return cls(
+            model, threads, cache, secrets, not_secrets, embedding, chat, team, problems, words_only, failure, auto_deep
+        )
 
 
 @dataclass(frozen=True)

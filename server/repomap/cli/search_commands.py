@@ -92,18 +92,16 @@ def print_answer(invocation: Invocation, answer: "Answer") -> None:
 def _where(invocation: Invocation) -> int:
     arguments = invocation.arguments
     question, options = text_of(arguments.question), question_options(invocation) | {"hints": arguments.hint}
-    if arguments.json or not arguments.deep:
-        return _report(invocation, invocation.repo.where(question, deep=arguments.deep, **options))
-    shown: list[Answer] = []
-
-    def show_plain(plain: "Answer") -> None:
-        shown.append(plain)
-        _report(invocation, plain)
-        sys.stdout.flush()
-
-    answer = invocation.repo.where(question, deep=True, on_hits=show_plain, **options)
-    if answer.hints == shown[0].hints:
-        invocation.terminal.note(answer.notice.removeprefix(shown[0].notice).strip())
+    plain = None if arguments.deep and arguments.json else invocation.repo.where(question, **options)
+    if plain and not (arguments.deep or plain.deep_follows):
+        return _report(invocation, plain)
+    if plain is None or arguments.json:
+        return _report(invocation, invocation.repo.where(question, deep=True, **options))
+    _report(invocation, plain)
+    sys.stdout.flush()
+    answer = invocation.repo.where(question, deep=True, **options)
+    if answer.hints == plain.hints:
+        invocation.terminal.note(answer.notice.removeprefix(plain.notice).strip())
         return FINE if answer.found else NOT_FOUND
     invocation.terminal.note(f"With the chat model's hints ({' '.join(answer.hints)}):")
     return _report(invocation, answer)
@@ -129,7 +127,7 @@ def question_options(invocation: Invocation) -> dict[str, Any]:
 def _report(invocation: Invocation, answer: "Answer") -> int:
     if not invocation.print_json(answer):
         print_answer(invocation, answer)
-        if answer.wants_hints and not getattr(invocation.arguments, "deep", True):
+        if answer.wants_hints and not (answer.deep_follows or getattr(invocation.arguments, "deep", True)):
             invocation.terminal.note("--deep asks your chat model for the words that the code may use.")
         if answer.state == "embedding":
             invocation.terminal.note("The vectors are being computed in the background; --wait waits for them.")

@@ -68,12 +68,15 @@ def merge_answers(answers: list[Json], params: Params) -> Json:
     if len(answers) == 1:
         return answers[0]
     counted = [answer for answer in answers if answer["found"]] or answers
+    counted.sort(key=lambda answer: -max((hit["score"] for hit in answer["hits"]), default=0))
     hits = sorted((hit for answer in counted for hit in answer["hits"]), key=lambda hit: -hit["score"])
     distinct = {  # folders can be nested
         (hit["location"]["uri"], hit["location"]["range"]["start"]["line"]): hit for hit in hits
     }
     return {
         "found": counted[0]["found"],
+        "sure": counted[0]["sure"],
+        "deepFollows": counted[0]["deepFollows"],
         "hits": list(distinct.values())[: int(params.values.get("limit", DEFAULT_HITS))],
         "coverage": {key: sum(answer["coverage"][key] for answer in answers) for key in answers[0]["coverage"]},
         "state": min((answer["state"] for answer in answers), key=_STATES_BY_URGENCY.index),

@@ -42,6 +42,7 @@ class Answer:
     notice: str = ""  # what the reader should know: not found, or an index that is still partial
     hints: tuple[str, ...] = field(default=(), kw_only=True)  # those that were used, a chat model's too
     sure: bool = field(default=False, kw_only=True)  # one of the first three hits is very likely right; implies `found`
+    deep_follows: bool = field(default=False, kw_only=True)  # the user's settings say to ask again, with `deep`
 
     @property
     def before_leads(self) -> str:

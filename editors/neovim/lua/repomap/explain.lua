@@ -57,7 +57,8 @@ local function lines_of(query, explanation, encoding)
     end
   end
   add_places("Cited", explanation.citations)
-  add_places(explanation.found and "Places" or "Not found; nearest leads", explanation.hits)
+  local leads = explanation.found and "Leads" or "Not found; nearest leads"
+  add_places(explanation.sure and "Places" or leads, explanation.hits)
   return lines
 end
 

@@ -26,6 +26,8 @@ local REFRESH_MS = { indexing = 500, embedding = 2000 }
 
 ---@class repomap.Answer
 ---@field found boolean
+---@field sure boolean
+---@field deepFollows boolean
 ---@field hits repomap.Hit[]
 ---@field notice string
 ---@field state string
@@ -50,7 +52,7 @@ end
 local function list_of(answer, title, deepen)
   local hints = #answer.hints > 0 and " · hints: " .. table.concat(answer.hints, " ") or ""
   return {
-    title = (answer.found and "" or "Not found; nearest leads · ") .. title .. hints,
+    title = (answer.sure and "" or answer.found and "Not sure; leads · " or "Not found; nearest leads · ") .. title .. hints,
     keys = deepen and { D = { "ask with hints", deepen } },
     notice = answer.notice,
     is_doubtful = not answer.found,
@@ -119,7 +121,7 @@ function M.where(question, options)
     end
     server.ask(root, "repomap/where", params, function(answer, client)
       shower(title, options, deepen)(answer, client)
-      if options.deep then
+      if options.deep or answer.deepFollows then
         deepen()
       elseif (options.results or config.options.results) == "quickfix" then
         keep_improving(root, params, answer.state, vim.fn.getqflist({ id = 0 }).id, function(better)
