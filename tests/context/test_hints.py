@@ -97,7 +97,10 @@ def test_a_task_may_name_what_does_not_exist_yet(root, chat):
 
 
 def test_only_the_users_own_setting_has_hints_follow_an_answer_that_is_not_sure(root, chat, isolated):
-    question, chat.script = "how is a bluetooth handset paired with the invoicing gateway at night", reply("alkalinity, dose")
+    question, chat.script = (
+        "how is a bluetooth handset paired with the invoicing gateway at night",
+        reply("alkalinity, dose"),
+    )
     write_files(root, AQUARIUM | {".repomap.toml": "auto_deep = true"})
     plain = run_json(root, "where", question)
     assert (plain["sure"], plain["deepFollows"], chat.requests) == (False, False, [])

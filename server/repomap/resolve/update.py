@@ -19,6 +19,7 @@ from repomap.index.write_lock import Report
 from repomap.resolve.edges import Edge
 from repomap.resolve.lookups import Key, hashed
 from repomap.resolve.project import SnapshotProject
+from repomap.resolve.stages.contracts import CLIENT_CALLS
 from repomap.resolve.stages.entries import ENTRIES, ROUTES, WHOLE_WORKSPACE, NotedTargets, entries_in, routes_in
 from repomap.resolve.stages.exposures import EXPOSURES
 from repomap.resolve.stages.facts import FACTS, FactsJob, may_have_facts
@@ -79,6 +80,7 @@ class Update:
         """Run the other stages, and yield each file whose edges are to be replaced, with the new ones."""
         if not self.edited:
             return
+        from repomap.frameworks.contracts import client_calls
         from repomap.frameworks.markup.exposure import exposed_by
         from repomap.resolve.names.resolver import UseResolver
         from repomap.resolve.producers.file import edges_of
@@ -90,6 +92,7 @@ class Update:
             resolver, lookups = UseResolver(project), project.lookups
             self._run(snapshot, OVERRIDES, lambda path: (resolver.inheritance_in(path), lookups.take()))
             self._run(snapshot, EXPOSURES, lambda path: (exposed_by(project, path), lookups.take()))
+            self._run(snapshot, CLIENT_CALLS, lambda path: (client_calls(project, path), lookups.take()))
             routes = self.steps.value(ROUTES, WHOLE_WORKSPACE)
             targets = NotedTargets(lookups, self.steps.values(ENTRIES), routes.routes if routes else ())
             paths = self._due_in(SUMMARIES)

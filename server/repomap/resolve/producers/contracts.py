@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 
-from repomap.frameworks.contracts import client_calls
 from repomap.frameworks.contracts.protobuf import CONNECT, GRPC, declaring
 from repomap.frameworks.contracts.technology import ClientCall
 from repomap.frameworks.model import EntryPoint, Wire
@@ -11,11 +10,12 @@ from repomap.resolve.edges import Confidence, Position
 from repomap.resolve.nodes import definition_node, node_of
 from repomap.resolve.producers.owner import Owner
 from repomap.resolve.producers.uses import Named
+from repomap.resolve.stages.contracts import CLIENT_CALLS
 
 
 def add_contracts(owner: Owner, named: Named) -> Iterator[Wire]:
     """Add the edges, and yield them as wires between files."""
-    for call in client_calls(owner.project, owner.path):
+    for call in owner.project.result(CLIENT_CALLS, owner.path) or ():
         if _calls_own_code(owner, call, named):
             continue
         (source, unit), where = owner.at(call.line), Position(call.line, call.column, call.length)

@@ -38,6 +38,7 @@ def entries_in(project: Project, path: str) -> FileEntries | None:
 
 def routes_in(project: Project, lookups: Lookups, files: Mapping[str, FileEntries]) -> RouteTable:
     from repomap.frameworks.route_table import methods_read, read_routes
+    from repomap.resolve.stages.contracts import handler_behind
 
     lookups.noted.add(_ROUTE_FILES)
     table = read_routes(project, [path for path, file in files.items() if file.sets_up_routes])
@@ -47,7 +48,9 @@ def routes_in(project: Project, lookups: Lookups, files: Mapping[str, FileEntrie
         judged = methods_read(project, path) if unknown else set()
         for symbol in (each for each in unknown if each.name not in judged):
             for method, _, url in (label.rpartition(" ") for label in symbol.route.split(", ")):
-                route = Route(method or ANY_METHOD, url, Defined(path, symbol), path, symbol.start_line, "")
+                entries = (entry for each in files.values() for entry in each.entries)
+                handler = handler_behind(project, lookups, entries, Defined(path, symbol))
+                route = Route(method or ANY_METHOD, url, handler, path, symbol.start_line, "")
                 table.routes.extend([route] * (url != "/"))
     return table
 
