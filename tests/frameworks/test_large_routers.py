@@ -16,7 +16,7 @@ def repeated(template, count, separator="\n"):
 
 @pytest.fixture
 def table_of(open_repo):
-    return lambda files: open_repo(files)._session.answer(route_table)
+    return lambda files: open_repo(files)._session.answer(route_table)[:2]
 
 
 LARGE = {

@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 
 
-def applications():
-    """Yield the name, the routes and the files of each application in applications.txt."""
-    for section in (Path(__file__).parent / "applications.txt").read_text("utf-8").split("##### ")[1:]:
+def applications(file="applications.txt"):
+    """Yield the name, the routes and the files of each application in a file of samples."""
+    for section in (Path(__file__).parent / file).read_text("utf-8").split("##### ")[1:]:
         head, *parts = re.split(r"^=== (.*)\n", section, flags=re.MULTILINE)
         name, *routes = head.splitlines()
         yield pytest.param(routes, dict(zip(parts[::2], parts[1::2], strict=True)), id=name)
@@ -27,8 +27,8 @@ SHOP = {
         function fresh() {}
         function drop() {}
         function page() {}
-        app.get("/items/:id", item);
         app.get("/items/new", fresh);
+        app.get("/items/:id", item);
         app.delete("/items/:id", drop);
         app.get("*", page);
         app.post("/orders", (request, response) => {
@@ -116,3 +116,46 @@ def test_code_without_end_is_read_in_bounds(open_repo, code):
 def test_a_route_with_many_optional_groups_is_matched(open_repo, url):
     code = 'const app = require("express")();\nfunction show() {}\napp.get("/shop{/:a}{/:b}{/:c}{/:d}{/:e}", show);\n'
     assert open_repo({"app.js": code}).where(f"GET {url}", words_only=True).hits[0].why.startswith("serves ")
+
+
+def test_the_first_route_that_matches_is_the_one_that_runs(open_repo):
+    views = "def by_name(request): ...\ndef own(request): ...\n"
+    urls = 'from django.urls import path\n%surlpatterns = [path("%s/", by_name), path("me/", own)]\n'
+    repo = open_repo({"urls.py": urls % (views, "<name>")})
+    found = repo.entries("GET /me/")
+    assert [entry.handler for entry in found.entries] == ["by_name"]
+    assert "ANY /me/ (urls.py:4) fits too" in found.notice
+    for narrower in ("<int:id>", "<year:when>"):
+        repo.set_buffer("urls.py", urls % (views, narrower))
+        assert [entry.handler for entry in repo.entries("GET /me/").entries] == ["own"]
+
+
+def test_order_does_not_count_where_the_most_exact_route_runs(open_repo):
+    code = (
+        'from flask import Flask\napp = Flask("a")\n@app.get("/<a>")\ndef any_(): ...\n@app.get("/me")\ndef me(): ...'
+    )
+    assert [entry.handler for entry in open_repo({"app.py": code}).entries("GET /me").entries] == ["me"]
+
+
+def test_a_trace_of_an_inherited_action_has_only_its_hooks(open_repo):
+    code = """
+        from rest_framework.routers import SimpleRouter
+        class Keys(ModelViewSet):
+            def get_queryset(self): ...
+            def perform_create(self, serializer): ...
+            def perform_destroy(self, key): ...
+        SimpleRouter().register("keys", Keys)
+    """
+    steps = open_repo({"urls.py": code}).trace("DELETE /keys/1/").steps
+    assert [step.symbol for step in steps] == ["Keys", "Keys.get_queryset", "Keys.perform_destroy"]
+
+
+def test_middleware_is_cited_where_it_is_attached(open_repo):
+    code = """const app = require("express")(), inner = require("express").Router();
+        function log() {} function check() {} function own() {} function show() {}
+        app.use(log);
+        inner.get("/a", own, show);
+        app.use("/in", check, inner);
+    """
+    steps = open_repo({"app.js": code}).trace("GET /in/a").steps
+    assert [(step.symbol, step.line) for step in steps[1:]] == [("log", 3), ("check", 5), ("own", 4)]

@@ -17,7 +17,7 @@ def test_from_a_click_to_the_query_with_helpers_and_the_ui_kit_folded(open_repo)
         "start Form web/Form.tsx:3",
         " call send web/Form.tsx:4",
         "  request POST /api/orders place web/client.ts:2",
-        "   middleware signed_in api/app.py:5",
+        "   middleware signed_in api/app.py:4",
         "   call slug api/app.py:7",
         "   call add api/app.py:8",
         "    query session.add api/store.py:2",

@@ -40,6 +40,8 @@ class Controllers:
     spell: Callable[[str, str, str], list[str]] = field(default=lambda url, controller, action: [url])
     serving: Set[str] = frozenset()  # besides the prefixes, the annotations of a class that serves what it inherits
     version: Callable[[Sequence[CallSite]], str] = field(default=lambda marks: "")  # what stands before the prefix
+    tokens: Mapping[str, str] = field(default_factory=dict)  # for a token in paths, the annotation that fills it in
+    contracts: Set[str] = frozenset()  # the annotations that describe a client, unless a serving class has them
     # Returns the HTTP methods and the path of a method that no annotation makes a route, if it is one.
     unmarked: Callable[[Evaluator, ClassValue, Closure], tuple[list[str], str] | None] | None = None
 
@@ -66,6 +68,8 @@ class Controllers:
                 evaluator.called.add(base.node)  # it serves only through its subclasses
             own += [each for each in inherited if not (has_prefix and each.name in self.prefixes)]
             declared = self._with_inherited(declared, [(method, calls(method)) for method in base.methods])
+        if not any(each.name in self.serving for each in own):
+            declared = [(method, [it for it in marks if it.name not in self.contracts]) for method, marks in declared]
         prefix_marks = [each for each in own if each.name in self.prefixes]
         if self.needs_prefix and not prefix_marks and above is None:
             return
@@ -85,13 +89,20 @@ class Controllers:
                 call.scope, name = dataclasses.replace(call.scope, origin=(controller.node,)), call.text(*self.name)
                 for prefix in [""] if url.startswith(self.absolute) else prefixes:
                     parts = self.version([*marks, *own]), prefix.strip("/"), url.lstrip("~/")
-                    for whole in self.spell("/".join(filter(None, parts)), controller.node.name, method.node.name):
+                    template = self._with_tokens("/".join(filter(None, parts)), [*marks, *own])
+                    for whole in self.spell(template, controller.node.name, method.node.name):
                         if self.has_locators and not verbs and (inner := _returned(evaluator, method)):
                             with evaluator.budget.nested(inner) as may_enter:
                                 if may_enter:
                                     self(evaluator, framework, inner, whole)
                         else:
                             call.add(router, verbs, whole, method, middleware, name and name_prefix + name)
+
+    def _with_tokens(self, url: str, marks: Sequence[CallSite]) -> str:
+        for token, name in self.tokens.items():
+            if mark := next((each for each in marks if each.name == name), None):
+                url = mark.text(0).join(re.split(re.escape(token), url, flags=re.IGNORECASE))
+        return url
 
     def _with_inherited(self, own: list[_Marked], inherited: list[_Marked]) -> list[_Marked]:
         """Return a class's methods and its base's routes. An override without a route has that of the base."""

@@ -9,6 +9,7 @@ from repomap.frameworks.framework import Framework
 from repomap.frameworks.model import ANY_METHOD, METHODS
 from repomap.frameworks.values import (
     Application,
+    Attribute,
     Closure,
     Mount,
     Record,
@@ -23,6 +24,8 @@ from repomap.languages.neutral import nodes
 
 if TYPE_CHECKING:
     from repomap.frameworks.evaluation import Evaluator
+
+_ROUTER_FIELDS = ("Handler", "Router", "Mux", "ServeMux", "router", "mux")
 
 Key = int | str  # an argument's position or keyword
 
@@ -103,14 +106,38 @@ class CallSite:
     ) -> Registration:
         verbs, before = list(methods) or [ANY_METHOD], [*router.middleware_for(url), *middleware]
         route = Registration(router, verbs, url, handler, self.scope.path, self.line, self.scope.origin, before, name)
+        route.number, route.may_decline = next(self.evaluator.numbers), self.scope.is_conditional
         router.routes.append(route)
         self.evaluator.note_handler(handler)
         return route
 
     def mount(self, parent: Router, child: Router, prefix: str = "", middleware: Iterable[Value] = ()) -> Mount:
-        before = [*parent.middleware_for(prefix), *middleware]
-        parent.mounts.append(Mount(child, prefix, self.scope.origin, before, self.scope.path, self.line))
-        return parent.mounts[-1]
+        own, place = list(middleware), (self.scope.path, self.line)
+        mount = Mount(child, prefix, self.scope.origin, [*parent.middleware_for(prefix), *own], *place)
+        mount.number, mount.may_decline = next(self.evaluator.numbers), self.scope.is_conditional
+        child.attached_at = dict.fromkeys(own, place) | child.attached_at
+        parent.mounts.append(mount)
+        return mount
+
+    def mount_all(self, parent: Router, value: Value, prefix: str, middleware: Iterable[Value] = ()) -> list[Mount]:
+        """Mount the routers that a value holds. If it cannot be worked out, note that the prefix belongs to some."""
+        children, before = self.routers_in(value), list(middleware)
+        if not children and prefix.strip("/") and self._is_untraced(value):
+            children = [self.new_router()]
+            children[0].is_unknown = True
+        return [self.mount(parent, child, prefix, before) for child in children]
+
+    def _is_untraced(self, value: Value) -> bool:
+        """Return whether a value comes from a parameter or a loop of which nothing is known, and so from no library."""
+        while isinstance(value, Attribute):
+            value = value.owner
+        return value is None or (isinstance(value, Record) and value.type is not None and not value.fields)
+
+    def new_part(self, prefix: str = "") -> Router:
+        """Return a new router of a kind that applications mount."""
+        router = self.new_router(prefix)
+        router.part_in = self.scope.path
+        return router
 
     def group(self, parent: Router, prefix: str = "", **options: object) -> Router:
         """Return a new router under `parent`."""
@@ -129,9 +156,13 @@ class CallSite:
         if router := known if isinstance(known, Router) else self.evaluator.router_of(known):
             return [router]
         inner = known.items if isinstance(known, Record) else []
+        if isinstance(known, Record) and known.type is not None:  # a struct that embeds its router
+            inner = [*inner, *(known.fields.get(name) for name in _ROUTER_FIELDS)]
         if isinstance(known, Application):
             inner = [each for each in known.arguments.items if isinstance(each, Router | Application)]
             inner.append(known.result)  # what a function returns may be wrapped too
+            if constructor := self.evaluator.lookup.constructor_of_result(known):
+                inner.append(self.evaluator.invoke(constructor, Record(), self.scope))
         with self.evaluator.budget.nested(known) as may_enter:
             return [router for each in dict.fromkeys(inner) if may_enter for router in self.routers_in(each)]
 

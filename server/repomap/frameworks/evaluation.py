@@ -7,13 +7,14 @@ its result is needed. Functions that nothing is seen to call are read on their o
 import re
 from collections import ChainMap, deque
 from collections.abc import Callable, Generator, Hashable, Iterable, Iterator, Sequence
-from itertools import takewhile
+from itertools import count, takewhile
 from typing import TypeVar, cast
 
 from repomap.base.cancellation import check_cancelled
 from repomap.frameworks.budget import Budget
 from repomap.frameworks.call_site import CallSite
 from repomap.frameworks.framework import Framework
+from repomap.frameworks.known_calls import known_result, shortened
 from repomap.frameworks.lookup import Lookup
 from repomap.frameworks.model import UNKNOWN_PART, Defined, Project
 from repomap.frameworks.values import (
@@ -31,23 +32,21 @@ from repomap.frameworks.values import (
     Value,
     last_name,
     spelling,
+    truth_of,
 )
 from repomap.languages.neutral import nodes
 from repomap.languages.neutral.lowering import dotted
+from repomap.languages.neutral.refined_nodes import KeyedLoop, OnFlag, Subscript
 
 _T = TypeVar("_T")
 # It yields each node whose value it needs, so that long chains of calls or branches do not fill Python's stack.
 _Evaluation = Generator[nodes.Node, Value, _T]
 
-# Strings and lists can double with each line.
-_LONGEST_TEXT = 2_000
-_LONGEST_LIST = 50_000
+_LONGEST_LIST = 50_000  # a list can double with each line
 _ITEMS_PER_STEP = 50
 _SELF_NAMES = ("this", "self", "$this", "static", "cls")
 _ITERATORS = frozenset({"forEach", "each", "map"})
-_WITH_DEFAULT = frozenset({"getenv", "env", "get", "fetch", "getProperty"})
-_FORMATTERS = frozenset({"Sprintf", "sprintf", "format"})
-_PLACEHOLDER = re.compile(r"%[sdv]|\{\d*\}")
+_MAKES_TABLE = re.compile(r"(?i)route|endpoint|handler|^(?:items|entries)$")
 _LIST_MAKERS = frozenset({"listOf", "arrayOf", "vec", "asList", "list", "routes", "freeze"})
 
 
@@ -57,6 +56,7 @@ class Evaluator:
         self.budget = Budget()
         self.lookup = Lookup(self)
         self.routers: list[Router] = []
+        self.numbers = count()
         self.called: set[nodes.Function | nodes.Class] = set()
         self._modules: dict[str, Scope] = {}
         self._used: dict[str, list[Framework]] = {}
@@ -184,6 +184,9 @@ class Evaluator:
         if not isinstance(function, Closure) or function.node in self.budget.running:
             return None
         self.called.add(function.node)
+        owner = self.forced(callee.owner) if function.node.receiver and isinstance(callee, Attribute) else None
+        if isinstance(owner, Record):
+            self._receiver_of(function).fields |= owner.fields
         return self._run(function, arguments, caller.origin, router)
 
     def _derived_router(self, subclass: ClassValue, arguments: Record, caller: Scope) -> Value:
@@ -225,6 +228,13 @@ class Evaluator:
                 return Attribute(owner, node.name, scope.path) if known is None else known
             case nodes.Call():
                 return (yield from self._call(node, scope))
+            case Subscript():
+                owner, key = (yield node.owner), (yield node.key)
+                if isinstance(key, Application) and last_name(key) == "toLowerCase":
+                    key = self.forced(key)
+                return Attribute(owner, key, scope.path) if isinstance(key, str) else None
+            case OnFlag() if (is_set := truth_of(self.value(nodes.Name(node.flag), scope))) is not None:
+                return (yield node.if_set if is_set else node.if_unset)
             case nodes.Block():
                 return [None, *(yield from _values_of(node.parts))][-1]
             case nodes.Conditional():
@@ -233,7 +243,7 @@ class Evaluator:
                 scope.is_conditional = before
                 return result
             case nodes.Concatenation():
-                return self._joined((yield from _values_of(node.parts)), scope)
+                return self.sum_of((yield from _values_of(node.parts)), scope)
             case nodes.Collection():
                 return (yield from _record_of(node))
             case nodes.Assignment():
@@ -246,21 +256,39 @@ class Evaluator:
             case nodes.Class():
                 return self._class(node, scope)
             case nodes.Loop():
-                for item in self._known_items((yield node.items)):
-                    self._assign(node.target, item, scope)
+                for key, item in self._known_rows(self._table((yield node.items), scope)):
+                    if isinstance(node, KeyedLoop):
+                        self._assign(node.key, key, scope)
+                    self._assign(node.target, key if key and not isinstance(node, KeyedLoop) else item, scope)
                     yield node.body
             case nodes.Return():
                 result = yield node.value
                 scope.returned = scope.returned if isinstance(scope.returned, Router) else result
         return None
 
-    def _known_items(self, value: Value) -> Iterator[Value]:
-        """Yield what a loop runs over: the items while the budget lasts, or else one unknown value."""
-        first, *rest = value.items if isinstance(value, Record) and value.items else [None]
+    def _table(self, value: Value, scope: Scope) -> Value:
+        """Return what a loop runs over. It is looked up only if that may lead to routes, since it may read files."""
+        if not self.frameworks_of(scope.path):
+            return value
+        return self.forced(value) if isinstance(value, Reference) or _MAKES_TABLE.search(last_name(value)) else value
+
+    def _known_rows(self, table: Value) -> Iterator[tuple[Value, Value]]:
+        """Yield each key, if there are keys, with its item while the budget lasts; or else one unknown row."""
+        rows: list[tuple[Value, Value]] = [(None, table)] if isinstance(table, str) else []  # one variadic argument
+        if isinstance(table, Record):
+            rows = [(None, self._with_field_names(each, table.type)) for each in table.items] or list(
+                table.fields.items()
+            )
+        first, *rest = rows or [(None, None)]
         yield first
         yield from takewhile(lambda _: self.budget.has_steps(), rest)
 
-    def _joined(self, parts: list[Value], scope: Scope) -> Value:
+    def _with_field_names(self, row: Value, type_: Value) -> Value:
+        if isinstance(row, Record) and row.items and not row.fields and (row.type or type_):  # `[]Route{{"/a", show}}`
+            row.fields = dict(zip(self.lookup.field_names(row.type or type_), row.items, strict=False))
+        return row
+
+    def sum_of(self, parts: list[Value], scope: Scope) -> Value:
         """Return the sum of strings or of lists. One with unknown parts waits, since finding them may read files."""
         if any(isinstance(part, Record | Router) for part in parts):
             items: list[Value] = []
@@ -269,7 +297,7 @@ class Evaluator:
                     items += part.items if isinstance(part, Record) else [part]
             return Record(self._bounded(items))
         if all(isinstance(part, str) for part in parts):
-            return _shortened("".join(map(spelling, parts)))
+            return shortened("".join(map(spelling, parts)))
         return Application(None, Record(parts), scope, 0)
 
     def _bounded(self, items: list[Value]) -> list[Value]:
@@ -282,6 +310,8 @@ class Evaluator:
         if isinstance(value, Application) and isinstance(target, nodes.Name | nodes.Member):
             value.variable = value.variable or target.name
         match target:
+            case nodes.Name() if truth_of(value) is not None:  # an option's parser or another file may change it
+                scope.variables[target.name] = Attribute(None, spelling(value), scope.path)
             case nodes.Name():
                 if not (scope.is_conditional and self._says_less(value, scope.variables.get(target.name))):
                     scope.variables[target.name] = value
@@ -311,7 +341,7 @@ class Evaluator:
             self._definitions.setdefault((scope.path, node.name), []).append(closure)
             if node.receiver is None:
                 scope.variables.setdefault(node.name, closure)
-        if any(each.calls for each in self.frameworks_of(scope.path)):
+        if any(each.calls or each.helpers for each in self.frameworks_of(scope.path)):
             self._uncalled.append(closure)
             for annotation in node.annotations:
                 self._completed(self._call(annotation, scope, closure), scope)
@@ -344,6 +374,10 @@ class Evaluator:
         else:
             receiver, callee = None, (yield node.callee)
             name = node.callee.name if isinstance(node.callee, nodes.Name) else ""
+            if isinstance(callee, Application) and last_name(callee) == "getattr":
+                callee = self.result(callee) or callee
+            if isinstance(callee, Attribute) and isinstance(callee.owner, Router):  # `router[method](…)`
+                receiver, name = callee.owner, callee.name
         arguments = yield from _record_of(node.arguments)
         self.budget.place = scope.path, node.line
         router = receiver.router if isinstance(receiver, Registration) else receiver
@@ -357,10 +391,14 @@ class Evaluator:
         for framework in [router.framework] if isinstance(router, Router) else used:
             if rule := next((framework.calls[each] for each in names if each in framework.calls), None):
                 result = rule(CallSite(self, framework, scope, name, receiver, arguments, node.line, decorated))
+                if isinstance(result, Router):
+                    result.note_attached(scope.path, node.line)
                 if result is not None:
                     return result
-        if isinstance(receiver, Record) and self._changes_list(receiver, name, arguments, scope):
-            return receiver
+        if name in _ITERATORS and used and isinstance(table := self._table(receiver, scope), Record):
+            receiver = table
+        if isinstance(receiver, Record) and (listed := self._list_method(receiver, name, arguments, scope)):
+            return listed
         if (name in _LIST_MAKERS and arguments.items) or spelling(callee) == "Vec.new":
             return Record(arguments.items)
         application = Application(callee, arguments, scope, node.line)
@@ -368,19 +406,21 @@ class Evaluator:
             application.arguments = Record([router, *arguments.items], arguments.fields)
             return result if isinstance(result := self.result(application), Router) else receiver
         is_in_block = receiver is None and scope.router is not None and scope.router.framework.implicit_router
-        if is_in_block or any(isinstance(each, Router) for each in (*arguments.items, *arguments.fields.values())):
+        is_helper = any(each.helpers and re.fullmatch(each.helpers, name) for each in used)
+        has_router = any(isinstance(each, Router) for each in (*arguments.items, *arguments.fields.values()))
+        if is_in_block or is_helper or has_router:
             self.result(application)
         return application
 
-    def _changes_list(self, receiver: Record, name: str, arguments: Record, scope: Scope) -> bool:
+    def _list_method(self, receiver: Record, name: str, arguments: Record, scope: Scope) -> Record | None:
         if name in ("append", "push", "extend", "insert") and receiver.type is None:
             receiver.items += arguments.items[-1:]
-        elif name in _ITERATORS and receiver.items and arguments.items:
-            for item in self._known_items(receiver):
-                self.invoke(arguments.items[-1], Record([item]), scope, scope.router)
-        else:
-            return False
-        return True
+            return receiver
+        if name not in _ITERATORS or not receiver.items or not arguments.items:
+            return None
+        function, rows = arguments.items[-1], self._known_rows(receiver)
+        results = [self.invoke(function, Record([item]), scope, scope.router) for _, item in rows]
+        return Record(results) if name == "map" and all(results) else receiver
 
     def result(self, call: Application) -> Value:
         """Return what a call gives, for which its callee is read once."""
@@ -392,34 +432,10 @@ class Evaluator:
         for each in reversed(unread):
             if not each.is_read:
                 each.is_read = True
-                each.result = self._known_result(each)
+                each.result = known_result(self, each)
                 if each.result is None:
                     each.result = self.invoke(each.callee, each.arguments, each.scope, each.scope.router)
         return call.result
-
-    def _known_result(self, call: Application) -> Value:
-        """Return the result of a concatenation, an import, a format or a setting with a default."""
-        items, name = call.arguments.items, last_name(call.callee)
-        owner = call.callee.owner if isinstance(call.callee, Attribute) else None
-        if call.callee is None:
-            parts = [self.forced(item) for item in items]
-            is_list = any(isinstance(part, Record | Router) for part in parts)
-            return self._joined(parts if is_list else [self.text(part) for part in parts], call.scope)
-        if name in ("require", "import") and items and isinstance(items[0], str):
-            return self.lookup.required(call.scope.path, items[0])
-        if name in _WITH_DEFAULT and len(items) == 2 and all(isinstance(item, str) for item in items):
-            return items[1]
-        if (
-            name in ("concat", "join")
-            and isinstance(owner, Record)
-            and any(isinstance(each, str) for each in owner.items)
-        ):
-            return _shortened("".join(map(self.text, items[:1])).join(map(self.text, owner.items)))
-        if name in _FORMATTERS:
-            template, *rest = [owner, *items] if isinstance(owner, str) or not items else items
-            fillers = iter(rest)
-            return _shortened(_PLACEHOLDER.sub(lambda _: self.text(next(fillers, None)), self.text(template)))
-        return None
 
     def _run(self, closure: Closure, arguments: Record, origin: Origin, router: Router | None) -> Value:
         node, scope = closure.node, closure.scope.inner()
@@ -427,15 +443,23 @@ class Evaluator:
         parameters = [each for each in node.parameters if each.name.lstrip("&") not in _SELF_NAMES]
         for at, parameter in enumerate(parameters):
             given = arguments.items[at] if at < len(arguments.items) else arguments.fields.get(parameter.name)
+            rest = arguments.items[at:] if parameter is parameters[-1] else []
+            if rest[1:] and all(isinstance(each, str) for each in rest):  # a variadic parameter
+                given = Record(rest)
+            scope.given += ((parameter, given),) * (given is not None)
             if given is None and parameter.default and isinstance(default := self.value(parameter.default, scope), str):
                 given = default
             scope.variables[parameter.name] = self._declared(parameter, scope) if given is None else given
         if node.receiver:
-            declared = Reference(scope.path, node.receiver.type)
-            scope.variables[node.receiver.name] = self._instance(scope.path, node.receiver.type, declared)
+            scope.variables[node.receiver.name] = self._receiver_of(closure)
         with self.budget.nested(node) as may_enter:
             last = self.value(node.body, scope) if may_enter else None
         return scope.returned or last
+
+    def _receiver_of(self, method: Closure) -> Record:
+        assert method.node.receiver
+        path, type_ = method.scope.path, method.node.receiver.type
+        return self._instance(path, type_, Reference(path, type_))
 
     def _declared(self, parameter: nodes.Parameter, scope: Scope) -> Value:
         """Return what is known of a parameter without an argument."""
@@ -470,11 +494,6 @@ def _link_before(call: Application) -> Value:
     if call.callee is None:
         return next(iter(call.arguments.items), None)
     return call.callee.owner if isinstance(call.callee, Attribute) else None
-
-
-def _shortened(text: str) -> str:
-    """Mark the end of a very long string as unknown, so that a route with this path counts as unresolved."""
-    return text if len(text) <= _LONGEST_TEXT else text[:_LONGEST_TEXT] + UNKNOWN_PART
 
 
 def frameworks_in(project: Project, path: str, frameworks: Sequence[Framework]) -> list[Framework]:

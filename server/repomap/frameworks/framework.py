@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from repomap.frameworks.model import Defined, Project, Route
 from repomap.frameworks.values import ClassValue, Value
@@ -34,6 +34,12 @@ class Framework:
     # Returns what a handler's own definition puts before it, and the methods that it allows if it names any.
     guards: Callable[["Evaluator", "Framework", Defined], tuple[Sequence[Value], Sequence[str]]] | None = None
     keeps_trailing_slash: bool = False  # so that "/" under the prefix "/a" is "/a/"
+    # Set if the first route that matches runs: what makes one application, a router or the lists in one file.
+    first_match: Literal["", "router", "file"] = ""
+    constraints: str = ""  # a pattern for a file in which a parameter may take less than its spelling shows
+    helpers: str = ""  # a pattern for the names of a project's own functions that are read wherever they are called
+    finish: Callable[["Evaluator", "Framework"], None] | None = None  # runs once all files are read
+    in_browser: bool = False  # its routes are pages that no server knows
 
     def is_used_in(self, text: str) -> bool:
         return any(mark.search(text) for mark in self._marks)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
+from repomap.frameworks.forwarding import MIDDLEWARE, asks_for_handler, forwarded_to
 from repomap.frameworks.model import Defined, unnamed_symbol
 from repomap.frameworks.values import (
     Application,
@@ -28,8 +29,7 @@ if TYPE_CHECKING:
     from repomap.frameworks.evaluation import Evaluator
 
 INLINE = "(inline)"
-_TAKES_HANDLER = re.compile(r"(?i)handl|view|next|callback|controller|action|endpoint|^(?:f|h|fn|cb|func\w*) ")
-_MIDDLEWARE = re.compile(r"(?i)middleware|(?:\b|_)mws?\b|(?-i:M[wW]s?\b|\bmw[A-Z])|guard|interceptor|\bappend\b")
+_POINTER_RESULT = re.compile(r"\) \(?\*(\w+)\.(\w+)")
 
 
 class Lookup:
@@ -69,7 +69,9 @@ class Lookup:
         match known:
             case Defined():
                 return known
-            case Closure() | ClassValue():
+            case Closure():
+                return self.handler(forwarded_to(known)) or self._definition_of(known)
+            case ClassValue():
                 return self._definition_of(known)
             case Attribute():
                 return self.only_method(known)
@@ -78,6 +80,32 @@ class Lookup:
             case Record():
                 return self.handler(known.type)
         return None
+
+    def constructor_of_result(self, call: Application) -> Defined | None:
+        """Return `api.New` for a call of `func CreateAPI() *api.Router`, whose body an injector generates."""
+        if not rules_of(self._project.files[call.scope.path].language).package_is_folder:
+            return None
+        callee = self.handler(call.callee)
+        if not callee or not (declared := _POINTER_RESULT.search(self._header(callee))):
+            return None
+        package, name = declared.groups()
+        if not (type_ := self.handler(Attribute(Reference(callee.path, package), name, callee.path))):
+            return None
+        makers = (each for it in (f"New{name}", "New") for each in self.named(it, type_.path))
+        beside = (each for each in makers if folder_of(each.path) == folder_of(type_.path))
+        return next((each for each in beside if re.search(rf"\) \(?\*{name}\b", self._header(each))), None)
+
+    def _header(self, function: Defined) -> str:
+        """Return the text before a function's body. Its signature may be shortened."""
+        lines = self._project.text(function.path).split("\n")[function.symbol.name_line - 1 : function.symbol.end_line]
+        return "\n".join(lines).partition(" {")[0]
+
+    def field_names(self, type_: Value) -> list[str]:
+        """Return the fields of a struct, in the order in which a literal without names gives them."""
+        owner = self.handler(type_)
+        symbols = self._project.symbols(owner.path) if owner else ()
+        fields = (each for each in symbols if each.kind == "property" and each.parent >= 0)
+        return [each.name for each in fields if owner and symbols[each.parent] == owner.symbol]
 
     def wrappers(self, value: Value) -> Iterator[Application]:
         """Yield the calls around a handler, outermost first."""
@@ -95,12 +123,7 @@ class Lookup:
             if isinstance(function, Closure)
             else []
         )
-        declared = (f"{each.name} {each.type}" for each in parameters)
-        asked = [
-            item
-            for item, text in zip(items, declared, strict=False)
-            if _TAKES_HANDLER.search(text) and not _MIDDLEWARE.search(text)
-        ]
+        asked = [item for item, each in zip(items, parameters, strict=False) if asks_for_handler(each)]
         unlikely = (str, Record, Closure) if parameters else (str, Record)  # a factory's options and callbacks
         others = [each for each in reversed(items) if not isinstance(each, unlikely)]
         for each in dict.fromkeys((*asked, *sorted(others, key=_likeness_to_middleware))):
@@ -314,7 +337,7 @@ def _nearest(found: Sequence[Defined], near: str) -> Defined | None:
 
 def _likeness_to_middleware(value: Value) -> int:
     name = f"{value.variable} {spelling(value)}" if isinstance(value, Application) else spelling(value)
-    return 1 if _MIDDLEWARE.search(name) else -("handle" in name.lower())
+    return 1 if MIDDLEWARE.search(name) else -("handle" in name.lower())
 
 
 def _folded(name: str) -> str:

@@ -71,6 +71,15 @@ class Defined(NamedTuple):
 class Middleware(NamedTuple):
     name: str
     definition: Defined | None
+    attached_at: tuple[str, int] | None = None  # the path and line, unless they are the route's own
+
+
+class Turn(NamedTuple):
+    """A route's place in an application that runs the first route which matches."""
+
+    application: str
+    number: int
+    is_sure: bool  # no constraint or condition is known by which it may pass a request on
 
 
 class Route(NamedTuple):
@@ -84,6 +93,8 @@ class Route(NamedTuple):
     middleware: tuple[Middleware, ...] = ()
     written_as: str = ""  # the name that the registration gives for a handler that was not found
     is_page: bool = False  # of a front end, so that its scripts link to it and do not fetch it
+    turn: Turn | None = None
+    hooks: frozenset[str] | None = None  # if the handler is a class, the methods that its inherited action may call
 
     @property
     def label(self) -> str:
@@ -105,6 +116,7 @@ class RouteGap(NamedTuple):
 class RouteTable(NamedTuple):
     routes: list[Route]  # in order of file and line
     gaps: list[RouteGap]  # the first of each cause in each file
+    pages: Sequence[Route] = ()  # those that a router in the browser shows, and no server knows
 
 
 def unnamed_symbol(name: str, line: int, end_line: int) -> Symbol:

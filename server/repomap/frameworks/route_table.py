@@ -2,51 +2,78 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 from repomap.base.cancellation import check_cancelled
 from repomap.frameworks.evaluation import Evaluator, frameworks_in
 from repomap.frameworks.framework import Framework
-from repomap.frameworks.model import ANY_METHOD, METHODS, Defined, Middleware, Project, Route, RouteTable
-from repomap.frameworks.values import Application, Attribute, Origin, Registration, Router, Value, spelling
-from repomap.frameworks.web import FRAMEWORKS
+from repomap.frameworks.model import ANY_METHOD, METHODS, Defined, Middleware, Project, Route, RouteTable, Turn
+from repomap.frameworks.mounts import Placed, is_live, joined, placed_routers
+from repomap.frameworks.pages import PAGE_ROUTERS
+from repomap.frameworks.values import Application, Attribute, Mount, Registration, Value, spelling
+from repomap.frameworks.web import FRAMEWORKS as WEB_FRAMEWORKS
 from repomap.languages.model import TYPE_KINDS
 from repomap.languages.neutral import nodes
 
-_MOST_REPEATS = 100_000  # of routes and mounts whose router is mounted again; mounts in mounts can multiply
+FRAMEWORKS = (*WEB_FRAMEWORKS, *PAGE_ROUTERS)
+
 _BARE_VIEWS = frozenset({"View", "APIView", "GenericAPIView", "MethodView", "Resource", "HTTPEndpoint", "object"})
 _CONVERSION = re.compile(r"(?:HandlerFunc|WrapF|WrapH|WrapHandler)$")
 _ROLES = ("code", "example", "config")
 
 
-class _Place(NamedTuple):
-    """A router, with what those above it add."""
-
-    router: Router
-    prefix: str
-    name_prefix: str
-    middleware: tuple[Value, ...]
-    above: tuple[Router, ...]
-
-
 def read_routes(project: Project, paths: Sequence[str]) -> RouteTable:
     """Return the routes that some files set up, and the places where a limit was reached."""
     evaluator = Evaluator(project, FRAMEWORKS)
-    for path in paths:
+    # A helper's caller comes last, when the helper's own file has made its routers.
+    for path in sorted(paths, key=lambda path: all(each.helpers for each in evaluator.frameworks_of(path))):
         evaluator.read(path)
-    routes: list[Route] = []
-    for place in _places(evaluator):
-        check_cancelled()
-        for registration in [each for each in place.router.routes if _is_live(evaluator, each.origin)]:
+    for framework in dict.fromkeys(router.framework for router in evaluator.routers):
+        if framework.finish:
             evaluator.budget.renew()
-            with evaluator.budget.at(registration.path, registration.line):
-                routes += _routes(evaluator, place, registration)
+            framework.finish(evaluator, framework)
+    live = [
+        (place, registration)
+        for place in placed_routers(evaluator)
+        for registration in place.router.routes
+        if is_live(evaluator, registration.origin)
+    ]
+    routes: list[Route] = []
+    pages: list[Route] = []
+    for (place, registration), turn in zip(live, _turns(project, live), strict=True):
+        check_cancelled()
+        evaluator.budget.renew()
+        with evaluator.budget.at(registration.path, registration.line):
+            found = pages if place.router.framework.in_browser else routes
+            found += _routes(evaluator, place, registration, turn)
     routes += [route for each in FRAMEWORKS for route in project.derived(_file_routes, each)]
+    return RouteTable(_distinct(routes), evaluator.budget.gaps, _distinct(pages))
+
+
+def _distinct(routes: Sequence[Route]) -> list[Route]:
     resolved = {(route.path, route.line, route.handler) for route in routes if route.is_resolved}
     # A router that is mounted both with and without a prefix from the settings is listed without.
     routes = [each for each in routes if each.is_resolved or (each.path, each.line, each.handler) not in resolved]
     unique = {(route.path, route.line, route.method, route.url, route.handler): route for route in routes}
-    return RouteTable(sorted(unique.values(), key=lambda route: (route.path, route.line)), evaluator.budget.gaps)
+    return sorted(unique.values(), key=lambda route: (route.path, route.line))
+
+
+def _turns(project: Project, live: Sequence[tuple[Placed, Registration]]) -> list[Turn | None]:
+    """Return each route's place in the order in which its framework tries them, if that runs the first that fits."""
+    turns: list[Turn | None] = [None] * len(live)
+    chains: list[list[Mount | Registration]] = [[*place.mounts, registration] for place, registration in live]
+    roots: dict[object, int] = {}
+    for number, at in enumerate(sorted(range(len(live)), key=lambda at: [each.number for each in chains[at]])):
+        (place, registration), chain = live[at], chains[at]
+        if (framework := place.router.framework).first_match:
+            root = chain[0].path if framework.first_match == "file" else (*place.above, place.router)[0]
+            is_sure = not any(each.may_decline for each in chain)
+            is_sure = is_sure and not project.derived(_has_constraints, framework, registration.path)
+            turns[at] = Turn(f"{framework.name} {roots.setdefault(root, len(roots))}", number, is_sure)
+    return turns
+
+
+def _has_constraints(project: Project, framework: Framework, path: str) -> bool:
+    return bool(framework.constraints and re.search(framework.constraints, project.text(path)))
 
 
 def methods_read(project: Project, path: str) -> set[str]:
@@ -64,12 +91,6 @@ def methods_read(project: Project, path: str) -> set[str]:
     return names
 
 
-def joined(prefix: str, url: str, *, keeps_trailing_slash: bool = False) -> str:
-    if not url or (url == "/" and not keeps_trailing_slash):
-        return prefix or "/"
-    return f"{prefix.rstrip('/')}/{url.lstrip('/')}"
-
-
 def uses_a_framework(project: Project, path: str) -> bool:
     """Return whether a file may set up routes. Those that only tests set up do not count."""
     file = project.files[path]
@@ -80,56 +101,32 @@ def _file_routes(project: Project, framework: Framework) -> list[Route]:
     return list(framework.file_routes(project)) if framework.file_routes else []
 
 
-def _is_live(evaluator: Evaluator, origin: Origin) -> bool:
-    return evaluator.called.isdisjoint(origin)
-
-
-def _places(evaluator: Evaluator) -> Iterator[_Place]:
-    routers = list(evaluator.routers)
-    mounts = {router: [each for each in router.mounts if _is_live(evaluator, each.origin)] for router in routers}
-    mounted = {mount.child for router, group in mounts.items() for mount in group if mount.child is not router}
-    roots = [each for each in routers if each not in mounted and not each.needs_mount]
-    ahead = [_Place(each, joined("", each.prefix), each.name_prefix, (), ()) for each in roots]
-    reached: set[Router] = set()
-    repeats = 0
-    ahead.reverse()
-    while ahead:
-        place = ahead.pop()
-        yield place
-        above = (*place.above, place.router)
-        for mount in reversed(mounts[place.router]):
-            child = mount.child
-            if child in above:
-                continue
-            repeats += len(child.routes) + len(child.mounts) if child in reached else 0
-            if child in reached and repeats > _MOST_REPEATS:
-                cause = f"mounts repeat over {_MOST_REPEATS:,} routes"
-                evaluator.budget.note_gap(cause, (mount.path, mount.line))
-                continue
-            reached.add(child)
-            prefix = joined(joined(place.prefix, mount.prefix), "" if mount.replaces_prefix else child.prefix)
-            middleware = (*place.middleware, *mount.middleware)
-            ahead.append(_Place(child, prefix, place.name_prefix + child.name_prefix, middleware, above))
-
-
-def _routes(evaluator: Evaluator, place: _Place, registration: Registration) -> Iterator[Route]:
+def _routes(evaluator: Evaluator, place: Placed, registration: Registration, turn: Turn | None) -> Iterator[Route]:
     framework, lookup = place.router.framework, evaluator.lookup
     url = joined(place.prefix, registration.url, keeps_trailing_slash=framework.keeps_trailing_slash)
     name = registration.name and place.name_prefix + registration.name
     handler = lookup.handler(registration.handler)
     wrappers = [each for each in lookup.wrappers(registration.handler) if not _CONVERSION.search(spelling(each))]
     written_as = "" if handler else spelling(registration.handler)
+    before = (*place.middleware, *registration.middleware)
+    given = [(_unwrapped(evaluator, each), _attached_at(place, each)) for each in before]
+    is_page = registration.is_page or framework.in_browser
     for method, target in _by_method(evaluator, registration.methods, handler):
         guards, allowed = framework.guards(evaluator, framework, target) if framework.guards and target else ((), ())
-        given = [_unwrapped(evaluator, each) for each in (*place.middleware, *registration.middleware)]
         middleware = tuple(
-            Middleware(_name_of(each), lookup.handler(each.callee if isinstance(each, Application) else each))
-            for each in (*given, *wrappers, *guards)
+            Middleware(_name_of(each), lookup.handler(each.callee if isinstance(each, Application) else each), at)
+            for each, at in (*given, *((each, None) for each in (*wrappers, *guards)))
             if spelling(each) and not (isinstance(each, Attribute) and each.owner is None)  # an unknown parameter
         )
+        middleware = tuple({each[:2]: each for each in middleware}.values())
         for each in allowed if allowed and method == ANY_METHOD else [method]:
-            where = registration.path, registration.line
-            yield Route(each, url, target, *where, framework.name, name, tuple(dict.fromkeys(middleware)), written_as)
+            route = Route(each, url, target, registration.path, registration.line, framework.name, name, middleware)
+            yield route._replace(written_as=written_as, is_page=is_page, turn=turn, hooks=registration.hooks)
+
+
+def _attached_at(place: Placed, middleware: Value) -> tuple[str, int] | None:
+    routers = (place.router, *reversed(place.above))
+    return next((each.attached_at[middleware] for each in routers if middleware in each.attached_at), None)
 
 
 def _unwrapped(evaluator: Evaluator, middleware: Value) -> Value:

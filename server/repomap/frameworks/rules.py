@@ -22,9 +22,10 @@ class Creates:
 
     prefix: tuple[Key, ...] = ()
     middleware: tuple[Key, ...] = ()
+    is_part: bool = False  # it makes no application, but something that one mounts
 
     def __call__(self, call: CallSite) -> Value:
-        router = call.new_router(call.text(*self.prefix))
+        router = (call.new_part if self.is_part else call.new_router)(call.text(*self.prefix))
         router.middleware += call.values(*self.middleware)
         return router
 
@@ -85,8 +86,7 @@ class Mounts:
         if not (parent := call.router()):
             return None
         prefix = call.text(*self.prefix)
-        for child in call.routers_in(call.get(*self.child)):
-            mount = call.mount(parent, child, prefix, call.values(*self.middleware))
+        for mount in call.mount_all(parent, call.get(*self.child), prefix, call.values(*self.middleware)):
             mount.replaces_prefix = self.replaces_prefix and bool(prefix)
         return parent
 
@@ -134,7 +134,9 @@ def decorators(evaluator: "Evaluator", framework: Framework, handler: Defined) -
             methods += call.methods(0, "http_method_names") or ["GET"] * (not call.arguments.items)
         elif call.name.removeprefix("require_") in METHODS:
             methods.append(call.name.removeprefix("require_"))
-        elif call.name not in framework.calls and not _NO_GUARD.fullmatch(call.name):
+        elif (
+            call.name not in framework.calls and call.name.upper() not in METHODS and not _NO_GUARD.fullmatch(call.name)
+        ):
             guards.append(evaluator.value(annotation.callee, function.scope))
     return guards, methods
 

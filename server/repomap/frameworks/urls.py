@@ -23,6 +23,7 @@ _UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 _OPTIONAL_GROUP = re.compile(r"\((?=[/.:*]|[^()]*/\))([^()]*)\)|\[(?=/)([^\[\]]*)\]|\{(?=/)([^{}]*)\}")
 _ORIGIN = re.compile(r"(?:[a-z][a-z+]*:)?//[^/]*", re.IGNORECASE)
 _FORMAT = re.compile(r"\.(?:json|xml|html|rss|atom|csv|txt|js)$")
+_TAKES_ANY_WORD = re.compile(r":\w+|\{\w+\}|<(?:str:|slug:)?\w+>|<int:\w+>")
 _MOST_VARIANTS = 511  # eight optional groups, with the steps on the way
 
 
@@ -63,6 +64,12 @@ class _Score(NamedTuple):
     same_trailing_slash: bool
 
 
+class Match(NamedTuple):
+    routes: list[Route]
+    is_exact: bool  # the whole path and the method fit, and they are no catch-alls
+    passed_over: list[Route]  # those that fit better, but come later in an application that runs the first
+
+
 def steps_of_request(url: str) -> list[str]:
     """Return the parts of a URL's path, in lower case. A parameter in any spelling becomes UNKNOWN_PART."""
     url = url[:_MAX_URL_CHARS]
@@ -83,9 +90,14 @@ class RouteMatcher:
         With `has_base`, the URL may lack the start of the path. A lenient match lets the URL have a prefix that the
         code does not show, and as a last resort another method. `needs_fixed_step` rules out routes that take anything.
         """
+        return self.match(
+            method, url, has_base=has_base, is_lenient=is_lenient, needs_fixed_step=needs_fixed_step
+        ).routes
+
+    def match(self, method: str, url: str, *, has_base: bool, is_lenient: bool, needs_fixed_step: bool) -> Match:
         asked = steps_of_request(url)
         if not asked and has_base:
-            return []
+            return Match([], False, [])
         plain = [*asked[:-1], _FORMAT.sub("", asked[-1])] if asked else asked
         keys = {*asked, *plain, ""}
         candidates = sorted(entry for key in keys for entry in self._by_step.get(key, ()))
@@ -109,7 +121,12 @@ class RouteMatcher:
                     (_Score(is_exact, is_telling, is_whole, serves, weight, method == route.method, same_slash), at)
                 )
         top = max((score for score, _ in scored), default=None)
-        return [self.routes[at] for at in dict.fromkeys(at for score, at in scored if score == top)]
+        best = [self.routes[at] for at in dict.fromkeys(at for score, at in scored if score == top)]
+        if not top or not top.is_exact or UNKNOWN_PART in asked:
+            return Match(best, bool(top and top.is_exact), [])
+        rivals = [self.routes[at] for score, at in scored if score.is_exact and score.same_trailing_slash]
+        run = list(dict.fromkeys(_first_to_take(route, rivals, method) for route in best))
+        return Match(run, True, [route for route in best if route not in run])
 
     @cached_property
     def _by_step(self) -> dict[str, list[tuple[int, tuple[_Step, ...]]]]:
@@ -122,6 +139,19 @@ class RouteMatcher:
             for key in {min(words, key=counts.__getitem__, default=""), *words[-1:]}:  # the last, for a missing start
                 by_step[key].append(form)
         return by_step
+
+
+def _first_to_take(route: Route, rivals: Sequence[Route], method: str) -> Route:
+    """Return the route that its application runs in place of `route`, or else that one."""
+    first = route
+    for rival in rivals:
+        if first.turn and rival.turn and rival.turn.is_sure and rival.turn.application == first.turn.application:
+            is_plain = not _PARAMETER.search(_TAKES_ANY_WORD.sub("", rival.url)) and "(" not in rival.url
+            serves = rival.method in (method or route.method, ANY_METHOD)
+            is_alike = rival.url.count("/") == route.url.count("/") and rival.url != route.url
+            if rival.turn.number < first.turn.number and rival.handler and is_plain and serves and is_alike:
+                first = rival
+    return first
 
 
 def _variants(url: str) -> list[str]:

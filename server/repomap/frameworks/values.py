@@ -2,6 +2,7 @@
 
 from collections import ChainMap
 from dataclasses import dataclass, field
+from itertools import takewhile
 from typing import TYPE_CHECKING, Any
 
 from repomap.frameworks.model import Defined
@@ -23,9 +24,10 @@ class Scope:
     router: "Router | None" = None  # to which a call without a receiver adds
     returned: "Value" = None
     is_conditional: bool = False
+    given: tuple[tuple[nodes.Parameter, "Value"], ...] = ()  # the arguments of the functions around it
 
     def inner(self, variables: dict[str, "Value"] | None = None) -> "Scope":
-        return Scope(self.path, self.variables.new_child(variables), self.origin, self.router)
+        return Scope(self.path, self.variables.new_child(variables), self.origin, self.router, given=self.given)
 
 
 @dataclass(slots=True, eq=False)
@@ -100,6 +102,10 @@ class Registration:
     origin: Origin
     middleware: list["Value"] = field(default_factory=list)
     name: str = ""
+    number: int = 0  # routes and mounts are counted as they are added
+    may_decline: bool = False  # it has a constraint, or stands under a condition
+    hooks: frozenset[str] | None = None
+    is_page: bool = False
 
 
 @dataclass(slots=True, eq=False)
@@ -111,6 +117,8 @@ class Mount:
     path: str
     line: int
     replaces_prefix: bool = False
+    number: int = 0
+    may_decline: bool = False
 
 
 @dataclass(slots=True, eq=False)
@@ -124,6 +132,14 @@ class Router:
     mounts: list[Mount] = field(default_factory=list)
     needs_mount: bool = False  # it holds handlers that get their path from a mount
     options: dict[str, Any] = field(default_factory=dict)  # its framework's own; a group inherits them
+    attached_at: dict["Value", tuple[str, int]] = field(default_factory=dict)  # the path and line of its middleware
+    part_in: str = ""  # the file that makes it, if it is of a kind that applications mount
+    is_unknown: bool = False  # it stands for one of the workspace's that could not be worked out
+
+    def note_attached(self, path: str, line: int) -> None:
+        """Give this place to the middleware that has none yet."""
+        for added in (reversed(self.middleware), (each for _, each in reversed(self.path_middleware))):
+            self.attached_at |= dict.fromkeys(takewhile(lambda each: each not in self.attached_at, added), (path, line))
 
     def middleware_for(self, url: str) -> list["Value"]:
         below = (each for path, each in self.path_middleware if f"{url}/".startswith(f"{path.rstrip('/*')}/"))
@@ -171,3 +187,8 @@ def spelling(value: Value, steps: int = 32) -> str:
 
 def last_name(value: Value) -> str:
     return spelling(value).rpartition(".")[2]
+
+
+def truth_of(value: Value) -> bool | None:
+    """Return what a literal `true` or `false` says; None for anything else."""
+    return {"true": True, "false": False}.get(value.name.lower()) if isinstance(value, Reference) else None

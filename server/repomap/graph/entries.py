@@ -7,7 +7,7 @@ from repomap.base.wire import Location
 from repomap.frameworks.model import Defined, EntryKind, Route
 from repomap.graph.wording import counted, listed
 from repomap.index.snapshot import Snapshot
-from repomap.resolve.current import entry_points, graph_of, route_table, routes_serving
+from repomap.resolve.current import entry_points, graph_of, request_match, route_table
 from repomap.resolve.edges import KINDS
 from repomap.resolve.nodes import route_node
 from repomap.resolve.stages.entries import handler_of
@@ -26,7 +26,7 @@ class Requester:
 @dataclass(frozen=True, slots=True)
 class Entry:
     kind: str
-    name: str  # for a route, "METHOD /whole/path"
+    name: str  # for a route, "METHOD /whole/path"; for a page, its path
     handler: str  # its qualified name; "" if it is not known, and then the place is that of the registration
     path: str
     line: int
@@ -48,39 +48,43 @@ class Entries:
 
 def list_entries(snapshot: Snapshot, query: str, kind: str | None) -> Entries:
     """Return the entry points that hold all words of `query`, or else the routes that serve it as a request."""
-    routes = route_table(snapshot).routes if kind in (None, "route") else []
+    table = route_table(snapshot)
+    routes = [each for each in table.routes if kind in (None, "route") or (kind == "page" and each.is_page)]
+    pages = table.pages if kind in (None, "page") else ()
+    in_browser = set(pages)
 
     def of_route(route: Route) -> Entry:
+        its_kind, name = ("page", route.url) if kind == "page" or route in in_browser else ("route", route.label)
         others, tests = (requests_to(snapshot, route, from_tests=each) for each in (False, True))
         handler = route.handler.symbol.qualified_name if route.handler else ""
         middleware = tuple(each.name for each in route.middleware)
         place = _place(snapshot, handler_of(route))
-        return Entry(
-            "route", route.label, handler, *place, route.framework, middleware, others, tests, route.written_as
-        )
+        return Entry(its_kind, name, handler, *place, route.framework, middleware, others, tests, route.written_as)
 
-    found = {of_route(route): route.is_resolved and bool(route.handler) for route in routes}
+    found = {of_route(route): route.is_resolved and bool(route.handler) for route in (*routes, *pages)}
     for each in sorted(entry_points(snapshot), key=lambda each: ENTRY_KINDS.index(each.kind)):
-        if kind in (None, each.kind):
+        if kind in (None, each.kind) and each.kind != "page":
             place = _place(snapshot, each.handler)
             found[Entry(each.kind, each.name, each.handler.symbol.qualified_name, *place)] = True
     words = query.lower().split()
     entries = [each for each in found if all(w in f"{each.name} {each.handler} {each.path}".lower() for w in words)]
-    if routes and (not entries or " /" in query):  # the route that serves a request says more than all with its words
-        entries = list(map(of_route, routes_serving(snapshot, query))) or entries
+    passed_over: list[Route] = []
+    if (routes or pages) and (not entries or " /" in query):  # what serves a request says more than all with its words
+        match, wanted = request_match(snapshot, query), {*routes, *pages}
+        entries, passed_over = [of_route(each) for each in match.routes if each in wanted] or entries, match.passed_over
     unresolved = sum(not found[each] for each in entries)
-    summaries = graph_of(snapshot).summaries if routes and not words else {}
+    summaries = graph_of(snapshot).summaries if routes and not words and kind != "page" else {}
     places = dict.fromkeys((path, line) for path in summaries for line in summaries[path].unserved_requests)
     unserved = tuple(Requester(*place, Location(*place)) for place in places)
     notices = [] if entries else ["No entry point in the index matches." if words or kind else _NONE_KNOWN]
+    for later in passed_over:
+        notices.append(f"{later.label} ({later.path}:{later.line}) fits too, but the framework tries it later.")
     if unresolved:
         notices.append(f"For {counted(unresolved, 'route')}, a part of the path (…) or the handler is not known.")
     if unserved:
         shown = listed([f"{each.path}:{each.line}" for each in unserved], 3)
         notices.append(f"No route here is known to serve {counted(len(unserved), 'request')}: {shown}.")
-    if kind in (None, "route") and (
-        gaps := [f"{path}:{line} ({cause})" for path, line, cause in route_table(snapshot).gaps]
-    ):
+    if kind in (None, "route", "page") and (gaps := [f"{path}:{line} ({cause})" for path, line, cause in table.gaps]):
         notices.append(f"Routes may be missing, since a limit was reached at {listed(gaps, 3)}.")
     return Entries(tuple(entries), unresolved, " ".join(notices), unserved)
 

@@ -61,7 +61,8 @@ def places_to_trace(snapshot: Snapshot, name: str, relative: Callable[[str], str
             unknown = unknown if name.startswith("/") and not Path(name).suffix else error
     routes = {handler_of(route): route for route in reversed(routes_serving(snapshot, name))}
     starts = [start_at(snapshot, handler, route) for handler, route in reversed(routes.items())]
-    if starts := [start_at(snapshot, each.handler) for each in entry_points(snapshot) if each.name == name] or starts:
+    named = (each for each in entry_points(snapshot) if each.name == name and each.kind != "page")
+    if starts := [start_at(snapshot, each.handler) for each in named] or starts:
         return starts
     raise unknown
 
@@ -77,7 +78,7 @@ def trace(
     snapshot: Snapshot, starts: Sequence[Call], ends: Sequence[Call] | None, depth: int | None, *, callers: bool
 ) -> Trace:
     shown_starts = starts if ends is not None or depth else starts[:SCREEN_ROWS]
-    tree = CallTree(snapshot, shown_starts, calls.callers if callers else calls.callees)
+    tree = CallTree(snapshot, shown_starts, calls.callers if callers else _callees)
     notices = [f"Only the first {SCREEN_ROWS} of {len(starts):,} starts are shown."] * (len(shown_starts) < len(starts))
     if ends is not None:
         steps = _steps(snapshot, tree.nodes, tree.to_ends([each.to for each in ends], depth), {})
@@ -92,6 +93,19 @@ def trace(
             notices += [f"No {'caller outside tests' if callers else 'call'} is known.", _NOT_FOLLOWED]
             notices += [_unexplained(snapshot, *starts[0].to)] if callers else []
     return Trace(bool(steps), steps, _flowchart(steps, callers), " ".join(filter(None, notices)))
+
+
+def _callees(snapshot: Snapshot, reached: Call) -> list[Call]:
+    """Return what runs below a step: of a view set, one action's hooks, and middleware where it is attached."""
+    found = calls.callees(snapshot, reached)
+    if not (route := reached.route):
+        return found
+    attached = {each.definition: each.attached_at for each in route.middleware if each.attached_at}
+    return [
+        each._replace(path=at[0], line=at[1]) if each.kind == "middleware" and (at := attached.get(each.to)) else each
+        for each in found
+        if each.kind != "member" or route.hooks is None or each.to.symbol.name in route.hooks
+    ]
 
 
 def _unexplained(snapshot: Snapshot, path: str, symbol: Symbol) -> str:

@@ -5,9 +5,9 @@ They are always whole. What the stored graph lacks, such as an unsaved buffer, i
 
 from collections.abc import Mapping, Sequence
 
-from repomap.frameworks.asked_routes import routes_asked_for
+from repomap.frameworks.asked_routes import Matchers, routes_asked_for
 from repomap.frameworks.model import EntryPoint, Route, RouteTable
-from repomap.frameworks.urls import RouteMatcher
+from repomap.frameworks.urls import Match, RouteMatcher
 from repomap.index.outline import outline_of
 from repomap.index.snapshot import Snapshot, per_snapshot
 from repomap.index.stored import Stored
@@ -50,8 +50,9 @@ def project_of(snapshot: Snapshot) -> SnapshotProject:
 
 @per_snapshot
 def entry_points(snapshot: Snapshot) -> list[EntryPoint]:
-    """Return the entry points other than routes."""
-    return [entry for file in _started(snapshot)[0].steps.values(ENTRIES).values() for entry in file.entries]
+    """Return the entry points other than routes, with the pages that only a browser knows."""
+    pages = [EntryPoint("page", page.url, handler_of(page)) for page in route_table(snapshot).pages]
+    return pages + [entry for file in _started(snapshot)[0].steps.values(ENTRIES).values() for entry in file.entries]
 
 
 @per_snapshot
@@ -60,8 +61,12 @@ def route_table(snapshot: Snapshot) -> RouteTable:
 
 
 def routes_serving(snapshot: Snapshot, text: str, *, in_passing: bool = False) -> list[Route]:
-    """Return the routes for the request that a text names, if it names one."""
-    return routes_asked_for(text, lambda: _route_matcher(snapshot), in_passing=in_passing)
+    """Return the routes or pages for the request that a text names, if it names one."""
+    return request_match(snapshot, text, in_passing=in_passing).routes
+
+
+def request_match(snapshot: Snapshot, text: str, *, in_passing: bool = False) -> Match:
+    return routes_asked_for(text, lambda: _matchers(snapshot), in_passing=in_passing)
 
 
 @per_snapshot
@@ -87,8 +92,9 @@ def symbol_at(snapshot: Snapshot, node: Node) -> Symbol | None:
 
 
 @per_snapshot
-def _route_matcher(snapshot: Snapshot) -> RouteMatcher:
-    return RouteMatcher(route_table(snapshot).routes)
+def _matchers(snapshot: Snapshot) -> Matchers:
+    table = route_table(snapshot)
+    return Matchers(RouteMatcher(table.routes), RouteMatcher(table.pages))
 
 
 @per_snapshot

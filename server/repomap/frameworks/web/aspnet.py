@@ -70,6 +70,7 @@ ASP_NET = Framework(
         middleware={"Authorize", "ServiceFilter"},
         absolute=("/", "~/"),
         spell=_with_tokens,
+        tokens={"[area]": "Area"},
         unmarked=_action,
     ),
     router_types={"IEndpointRouteBuilder", "WebApplication"},

@@ -20,7 +20,7 @@ CHI = Framework(
     {"go"},
     marks=("go-chi/chi",),
     calls={
-        **for_names("NewRouter NewMux", lambda call: call.new_router() if spelling(call.receiver) == "chi" else None),
+        **for_names("NewRouter NewMux", lambda call: call.new_part() if spelling(call.receiver) == "chi" else None),
         **for_verbs(str.title, lambda verb: Adds((verb,))),
         **for_names("Handle HandleFunc", handle),
         **for_names("Method MethodFunc", Adds(methods=(0,), url=(1,))),

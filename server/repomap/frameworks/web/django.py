@@ -1,15 +1,29 @@
 """Django's URLconfs, and the routers of Django REST framework."""
 
-import re
+from collections.abc import Iterator, Sequence
 
 from repomap.frameworks.call_site import CallSite, annotation_call
 from repomap.frameworks.framework import Framework
 from repomap.frameworks.model import Defined
+from repomap.frameworks.regex_paths import path_from_regex
 from repomap.frameworks.rules import decorators, for_names
-from repomap.frameworks.values import Application, Attribute, ClassValue, Module, Record, Value, last_name, spelling
+from repomap.frameworks.values import (
+    Application,
+    Attribute,
+    ClassValue,
+    Closure,
+    Module,
+    Mount,
+    Record,
+    Registration,
+    Router,
+    Value,
+    last_name,
+    spelling,
+)
+from repomap.languages.neutral import nodes
 from repomap.languages.workspace import only_closest
 
-_GROUP = re.compile(r"\((?:\?P<(\w+)>)?((?:[^()]|\([^()]*\))*)\)[?]?")
 _ACTIONS = {
     "list": ("GET", False, "List"),
     "create": ("POST", False, "Create"),
@@ -18,29 +32,27 @@ _ACTIONS = {
     "partial_update": ("PATCH", True, "Update"),
     "destroy": ("DELETE", True, "Destroy"),
 }
-
-
-def _from_regex(pattern: str) -> str:
-    """Return a regular expression for a path in the spelling of `path()`."""
-
-    def parameter(group: re.Match[str]) -> str:
-        is_optional = group[0].endswith("?")
-        if not group[1] and "/" in group[2] and not re.search(r"\||\[\^/", _GROUP.sub("", group[2])):
-            inner = _GROUP.sub(parameter, group[2].removeprefix("?:"))
-            return f"({inner})" if is_optional else inner
-        has_slash = re.fullmatch(r"\.[*+]\??|\[[^^][^]]*/[^]]*\][*+]", group[2])
-        kind = "int:" if group[2] in (r"\d+", "[0-9]+") else "path:" if has_slash else ""
-        return f"<{kind}{group[1] or 'arg'}>{'?' * is_optional}"
-
-    text = _GROUP.sub(parameter, pattern.removeprefix("^").removesuffix("$").removesuffix(r"\Z"))
-    return re.sub(r"\.[*+]", "*", text).replace("/?", "/").replace("\\", "")
+_SERIALIZES = "get_serializer get_serializer_class get_serializer_context"
+_FINDS = "get_object get_queryset filter_queryset check_object_permissions"
+_HOOKS = {
+    "list": f"{_SERIALIZES} get_queryset filter_queryset paginate_queryset get_paginated_response",
+    "create": f"{_SERIALIZES} perform_create get_success_headers",
+    "retrieve": f"{_SERIALIZES} {_FINDS}",
+    "update": f"{_SERIALIZES} {_FINDS} perform_update",
+    "partial_update": f"{_SERIALIZES} {_FINDS} perform_update",
+    "destroy": f"{_FINDS} perform_destroy",
+}
+_HOOKS_OF_ALL = (
+    "dispatch initial initialize_request perform_authentication get_authenticators get_permissions check_permissions "
+    "get_throttles get_parsers get_renderers handle_exception finalize_response"
+)
 
 
 def _path(call: CallSite) -> Value:
     view = call.get(1, "view")
     if view is None or (call.receiver is not None and last_name(call.receiver) != "urls"):
         return None
-    url = call.text(0, "route") if call.name == "path" else _from_regex(call.text(0, "route"))
+    url = call.text(0, "route") if call.name == "path" else path_from_regex(call.text(0, "route"))
     router, name = call.new_router(), call.text("name")
     is_view = isinstance(view, Application) and last_name(view) == "as_view"
     if children := [] if is_view else call.routers_in(view):
@@ -51,10 +63,12 @@ def _path(call: CallSite) -> Value:
     elif actions := _bound_actions(view):
         owner = call.evaluator.lookup.handler(view)
         for method, action in actions.items():
-            member = owner and call.evaluator.lookup.member(owner, call.evaluator.text(action))
-            call.add(router, [method.upper()], url, member or owner, name=name)
+            _add_action(call, router, method.upper(), url, owner, call.evaluator.text(action), name)
     else:
         call.add(router, [], url, view, name=name)
+    added: list[Registration | Mount] = [*router.routes, *router.mounts]
+    for each in added:
+        each.may_decline |= call.name != "path"  # a group may take less than its spelling here shows
     return router
 
 
@@ -109,22 +123,46 @@ def _register(call: CallSite) -> Value:
     ]
     members = {name: value for each in reversed(classes) for name, value in each.members.items()}
     key = members.get("lookup_url_kwarg") or members.get("lookup_field")
-    prefix, slash = _from_regex(call.text(0, "prefix")), router.options.get("slash", "/")
+    prefix, slash = path_from_regex(call.text(0, "prefix")), router.options.get("slash", "/")
     urls = {False: prefix, True: f"{prefix}/<{key if isinstance(key, str) else 'pk'}>"}
     base = call.text(2, "basename", "base_name") or _model_name(members.get("queryset"))
     inherited = _inherited_actions(call, viewset)
     for action, (method, is_detail, mixin) in _ACTIONS.items():
-        if (member := lookup.member(viewset, action)) or mixin in inherited:
+        if mixin in inherited or lookup.member(viewset, action):
             name = f"{base}-{'detail' if is_detail else 'list'}"
-            call.add(router, [method], urls[is_detail] + slash, member or viewset, name=name)
-    for function in (method for each in classes for method in each.methods):
+            _add_action(call, router, method, urls[is_detail] + slash, viewset, action, name)
+    functions = [method for each in classes for method in each.methods]
+    for function in functions:
         for annotation in function.node.annotations:
             if (mark := annotation_call(call.evaluator, call.framework, annotation, function.scope)).name == "action":
-                tail = _from_regex(mark.text("url_path")) or function.node.name
+                tail = path_from_regex(mark.text("url_path")) or function.node.name
                 url = f"{urls[last_name(mark.get('detail')) == 'True']}/{tail}{slash}"
                 name = f"{base}-{mark.text('url_name') or function.node.name.replace('_', '-')}"
                 call.add(router, mark.methods("methods", 0) or ["GET"], url, function, name=name)
+                for method, other in _mapped_to(function, functions):
+                    call.add(router, [method], url, other, name=name)
     return router
+
+
+def _add_action(
+    call: CallSite, router: Router, method: str, url: str, viewset: Defined | None, action: str, name: str
+) -> None:
+    """Add one action of a view set: its own method, or else the class with the hooks that the inherited one calls."""
+    names = (action, "update") if action == "partial_update" else (action,)
+    member = next((found for each in names if viewset and (found := call.evaluator.lookup.member(viewset, each))), None)
+    route = call.add(router, [method], url, member or viewset, name=name)
+    route.may_decline = True  # the router tries its extra actions first
+    if not member and action in _HOOKS:
+        route.hooks = frozenset(f"{_HOOKS[action]} {_HOOKS_OF_ALL}".split())
+
+
+def _mapped_to(action: Closure, functions: Sequence[Closure]) -> Iterator[tuple[str, Closure]]:
+    """Yield the functions that `@action.mapping.patch` and the like add to an action, each with its method."""
+    for function in functions:
+        for annotation in function.node.annotations:
+            match annotation.callee:
+                case nodes.Member(nodes.Member(nodes.Name(action.node.name), "mapping"), method):
+                    yield method.upper(), function
 
 
 def _inherited_actions(call: CallSite, viewset: Defined) -> set[str]:
@@ -166,4 +204,5 @@ DJANGO = Framework(
     router_attributes={"urls"},
     guards=decorators,
     keeps_trailing_slash=True,
+    first_match="file",
 )

@@ -15,7 +15,7 @@ def _dependencies(call: CallSite) -> list[Value]:
 
 
 def _router(call: CallSite) -> Value:
-    router = call.new_router(call.text("prefix"))
+    router = (call.new_part if call.name == "APIRouter" else call.new_router)(call.text("prefix"))
     router.middleware += _dependencies(call)
     for child in call.routers_in(call.get("routes")):
         call.mount(router, child)
@@ -32,8 +32,7 @@ def _route(call: CallSite, verb: str = "GET") -> Value:
 
 def _include(call: CallSite) -> Value:
     if parent := call.router():
-        for child in call.routers_in(call.get(0, "router")):
-            call.mount(parent, child, call.text("prefix"), _dependencies(call))
+        call.mount_all(parent, call.get(0, "router"), call.text("prefix"), _dependencies(call))
     return parent
 
 
@@ -82,4 +81,5 @@ FASTAPI = Framework(
     router_attributes={"routes", "router"},
     guards=decorators,
     keeps_trailing_slash=True,
+    first_match="router",
 )

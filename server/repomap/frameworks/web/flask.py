@@ -17,7 +17,7 @@ def _route(call: CallSite, verb: str = "GET") -> Value:
 
 
 def _blueprint(call: CallSite) -> Value:
-    router = call.new_router(call.text("url_prefix"))
+    router = call.new_part(call.text("url_prefix"))
     router.name_prefix = f"{call.text(0, 'name')}."
     return router
 

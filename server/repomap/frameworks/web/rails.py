@@ -8,7 +8,7 @@ from repomap.frameworks.framework import Framework
 from repomap.frameworks.model import Defined
 from repomap.frameworks.resources import action_of, chosen_actions, plural, singular
 from repomap.frameworks.rules import for_names, for_verbs
-from repomap.frameworks.values import Record, Router, Value, spelling
+from repomap.frameworks.values import Record, Router, Value, spelling, truth_of
 from repomap.languages.workspace import only_closest
 
 _ACTIONS = {  # the methods, whether it is about one member, the end of the path, and the start of the name
@@ -72,7 +72,8 @@ def _resource(call: CallSite, parent: Router, word: str) -> None:
     is_many, outer = call.name == "resources", parent.options.get("name", "")
     many = call.text("as") or word
     one, key = singular(many) if is_many else many, call.text("param") or "id"
-    is_shallow = call.get("shallow") is not None or parent.options.get("is_shallow", False)
+    given = call.get("shallow")
+    is_shallow = parent.options.get("is_shallow", False) if given is None else truth_of(given) is not False
     controller = call.text("controller") or (word if is_many else plural(word))
     modules = [*parent.options.get("modules", []), *call.texts("module")]
     shared = {"controller": controller, "modules": modules, "is_shallow": is_shallow}
@@ -185,4 +186,6 @@ RAILS = Framework(
     },
     guards=_filters,
     implicit_router=True,
+    first_match="router",
+    constraints=r"\bconstraints\b|(?::|=>) *(?:/|%r|[A-Z_]{2,}\b)",
 )
