@@ -26,7 +26,8 @@ _SERVES_EVERY_REQUEST = re.compile(
 _TEMPLATE_HELPER = re.compile(r"@[\w.]*(?:tag|filter|template_global|template_test)\b")
 _HELPER_FOLDER = re.compile(r"(?:^|/)(?:templatetags|app/helpers)/")
 _GIVEN_NAME = re.compile(r"""(?:\bname\s*=\s*|\(\s*)["'](\w+)["']""")
-_TEMPLATE_CODE = re.compile(r"\{\{[^{}]{1,2000}+\}\}|\{%(?:[^%{]|%(?!\})){1,2000}+%\}|<%(?:[^%<]|%(?!>)){1,2000}+%>")
+TEMPLATE_CODE = r"\{\{[^{}]{1,2000}+\}\}|\{%(?:[^%{]|%(?!\})){1,2000}+%\}|<%(?:[^%<]|%(?!>)|<(?!%)){1,2000}+%>"
+_TEMPLATE_CODE = re.compile(TEMPLATE_CODE)
 _TEMPLATE_NAME = re.compile(r"""["'][^"'\n]*["']|(\.?[A-Za-z_]\w*)""")
 _REQUEST_SETTING = re.compile(r"(?i)middleware|templates|processors|rest_framework|authentication|session|^handler\d")
 _TYPE_CHECK = re.compile(r"(?:\b(?:isinstance|issubclass|cast)\(.*|\b(?:except|catch|rescue|instanceof)\b[\s\w.,(|]*)$")
@@ -136,11 +137,15 @@ def rendered_by_convention(path: str) -> tuple[list[str], str] | None:
     )
 
 
+def holds_helpers(path: str) -> bool:
+    return bool(_HELPER_FOLDER.search(path))
+
+
 def names_as_helper(path: str, symbol: Symbol, decorators: str, *, is_member: bool) -> list[str]:
     """Return the names under which templates may use a definition as a tag, a filter or a helper."""
     if decorators and _TEMPLATE_HELPER.search(decorators):
         return [*_GIVEN_NAME.findall(decorators), symbol.name]
-    is_helper = _HELPER_FOLDER.search(path) and not (is_member and path.endswith(".py"))
+    is_helper = holds_helpers(path) and not (is_member and path.endswith(".py"))
     return [symbol.name] if is_helper and not symbol.name.startswith("_") else []
 
 
@@ -150,8 +155,8 @@ def families_rendering(path: str) -> list[str] | None:
 
 
 def may_hold_template(role: str, language: str) -> bool:
-    """Return whether a file may be a template, or a test that renders one from a string."""
-    return role != "doc" and (not language or (role == "test" and language == "python"))
+    """Return whether a file may render a template from a string, as a test does. `markup` reads those in files."""
+    return role == "test" and language == "python"
 
 
 def names_in_templates(text: str) -> dict[str, int]:

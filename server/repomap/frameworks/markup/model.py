@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple, Protocol
 from repomap.frameworks.model import Project
 from repomap.languages.uses.facts import Expression
 
-Group = Literal["template", "selector", "pipe", "port", "component", "auto-import", "helper"]
+Group = Literal["template", "selector", "pipe", "port", "component", "registered", "auto-import", "helper"]
 
 
 class Exposed(NamedTuple):
@@ -24,14 +24,21 @@ class MarkupProject(Project, Protocol):
         """Return what all files expose under a name, in order of path."""
 
 
+class Operand(NamedTuple):
+    """A value in a template's code."""
+
+    home: str  # the file in which the expression is evaluated
+    expression: Expression
+
+
 class CodeUse(NamedTuple):
     """A name in a template's code."""
 
     offset: int
-    name: str
-    home: str  # the file in which the expression is evaluated
-    expression: Expression
-    is_call: bool
+    length: int
+    operand: Operand
+    is_call: bool = False
+    among: Sequence[Exposed] = ()  # all that it can mean, if that is known
 
 
 class NamedUse(NamedTuple):
@@ -45,4 +52,11 @@ class NamedUse(NamedTuple):
     is_call: bool = False
 
 
-TemplateUse = CodeUse | NamedUse
+class SpeltMember(NamedTuple):
+    """A member of a value whose type the template does not show."""
+
+    offset: int
+    name: str
+
+
+TemplateUse = CodeUse | NamedUse | SpeltMember

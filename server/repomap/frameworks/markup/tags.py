@@ -64,5 +64,9 @@ def tag_of(found: re.Match[str]) -> Tag:
     for each in _ATTRIBUTE.finditer(found.string, *found.span("attributes")):
         last = each.lastindex or 1
         attributes.append(Attribute(each[1].rstrip("/"), each.start(), each[last] * (last > 1), each.start(last)))
-    is_empty = found["attributes"].endswith("/") or bool(_VOID.fullmatch(found["tag"]))
+    is_empty = found["attributes"].endswith("/") or is_void(found["tag"])
     return Tag(found["tag"], found.start("tag"), found.end(), attributes, bool(found["closes"]), is_empty)
+
+
+def is_void(name: str) -> bool:
+    return bool(_VOID.fullmatch(name))

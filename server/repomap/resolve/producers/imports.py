@@ -1,12 +1,14 @@
 """The edges of a file's imports, and of the files that are loaded with it."""
 
 from repomap.frameworks.fixtures import shared_with
+from repomap.frameworks.runners import script_loads
 from repomap.languages.model import WHOLE, Link
 from repomap.languages.uses.facts import FileUses, dotted_name
 from repomap.languages.workspace import folders_above, is_within, join, name_of
 from repomap.resolve.edges import Confidence
 from repomap.resolve.nodes import file_node, offers_hub
 from repomap.resolve.producers.owner import Owner
+from repomap.resolve.producers.templates import add_template_uses
 from repomap.resolve.stages.summaries import DOCUMENT_LINK, MODULE_DECLARATION, TYPE_IMPORT
 
 
@@ -30,6 +32,21 @@ def add_imports(owner: Owner, uses: FileUses) -> None:
     for path in shared_with(owner.path) if owner.file.role == "test" else ():
         if path != owner.path and path in owner.project.files:
             owner.add(owner.node, file_node(path), "convention", 1)
+    if owner.rules.family == "javascript":
+        _add_runner_loads(owner)
+    owner.links = [*owner.links, *add_template_uses(owner, uses)]  # for the edges between files
+
+
+def _add_runner_loads(owner: Owner) -> None:
+    project, path = owner.project, owner.path
+    for line, mock in (*script_loads.manual_mocks(project, path), *script_loads.mocked_packages(project, path)):
+        owner.add(owner.node, file_node(mock), "load", line, Confidence.RESOLVED)
+    if owner.holds_tests:
+        for loaded in filter(
+            None, (*script_loads.set_up_files(project, path), script_loads.snapshot_of(project, path))
+        ):
+            if loaded != path:
+                owner.add(owner.node, file_node(loaded), "convention", 1)
 
 
 def _kind_of(owner: Owner, link: Link) -> str:
