@@ -7,7 +7,7 @@ from importlib import import_module
 from types import ModuleType
 from typing import NamedTuple
 
-PARSER_VERSION = 13  # raise it whenever the same text would give another ParsedFile, or other uses
+PARSER_VERSION = 14  # raise it whenever the same text would give another ParsedFile, or other uses
 
 
 class Entry(NamedTuple):

@@ -53,6 +53,7 @@ class Rules:
     # Types and their members.
     open_types: bool = False  # another file can add members to a type
     loose_members: bool = False  # an object may have members that its type's declarations do not show
+    indirect_members: bool = False  # a member may stand for another definition, as an entry of an object literal does
     structural_interfaces: bool = False  # a type implements each interface whose methods it has
     overloads: bool = False  # the number of arguments chooses among methods of one name
     separate_namespaces: bool = False  # a function, a field and a type can share a name

@@ -2,6 +2,7 @@
 
 from tree_sitter import Node
 
+from repomap.languages.java.lombok import add_generated_members
 from repomap.languages.uses.expressions import (
     Call,
     Cast,
@@ -37,6 +38,14 @@ class _InstanceOf(Declare):
         return super().bind(walker, node, value)
 
 
+class _Class(Class):
+    def read(self, walker: Walker, node: Node, role: int) -> Expression:
+        value = super().read(walker, node, role)
+        if walker.imports("lombok."):
+            add_generated_members(walker, node)
+        return value
+
+
 _FUNCTION = Function("parameters/@formal_parameter,parameters/@spread_parameter", "type")
 
 SYNTAX = Syntax(
@@ -69,7 +78,7 @@ SYNTAX = Syntax(
         "lambda_expression": Function("parameters/*|parameters", body="body"),
         **dict.fromkeys(
             ("class_declaration", "record_declaration", "enum_declaration", "interface_declaration"),
-            Class("superclass/*,interfaces/0/*,@extends_interfaces/0/*"),
+            _Class("superclass/*,interfaces/0/*,@extends_interfaces/0/*"),
         ),
         "type_parameter": TypeParameter("@type_identifier", "@type_bound/*"),
         **dict.fromkeys(("labeled_statement", "break_statement", "continue_statement"), Ignored("@identifier")),

@@ -9,6 +9,7 @@ RULES = Rules(
     implicit_receiver=True,
     overloads=True,
     separate_namespaces=True,
+    indirect_members=True,
     is_public=if_marked_public,
     test_mark=re.compile(r"@\w*Test\b"),
 )

@@ -1,8 +1,14 @@
 """How JavaScript, with TypeScript, binds and uses names."""
 
+import re
+from functools import partial
+
 from tree_sitter import Node
 
 from repomap.languages.javascript.imports import lazy_name
+from repomap.languages.javascript.libraries import FUNCTIONS_BY_NAME, provide_context, read_call
+from repomap.languages.javascript.object_literals import ObjectLiteral
+from repomap.languages.javascript.vuex import read_handler_names
 from repomap.languages.uses.expressions import (
     Call,
     Called,
@@ -40,6 +46,8 @@ from repomap.languages.uses.syntax import Construct, Syntax
 from repomap.languages.uses.type_text import TypeSyntax
 from repomap.languages.uses.walker import Walker
 
+_MOST_ITEMS = 4
+
 
 class _Export(Construct):
     """An export list counts as an import: it passes a name on, and does nothing with it."""
@@ -55,6 +63,7 @@ class _Element(Called):
     def read(self, walker: Walker, node: Node, role: int) -> Expression:
         names = node.children_by_field_name("name")
         walker.skip(name for name in names if name.type == "identifier" and walker.source.text(name)[:1].islower())
+        provide_context(walker, node)
         return super().read(walker, node, role)
 
 
@@ -63,7 +72,10 @@ class _Call(Call):
 
     def read(self, walker: Walker, node: Node, role: int) -> Expression:
         if not walker.source.data.startswith(b"import(", node.start_byte):
-            return super().read(walker, node, role)
+            value = read_call(walker, node, partial(super().read, walker, node, role))
+            if value[0] == "call" and (given := self._arguments(node)):
+                read_handler_names(walker, value[1], given)
+            return value
         callee, arguments = node.child_by_field_name("function"), node.child_by_field_name("arguments")
         first = next(iter(parts_of(arguments)), None) if arguments else None
         if callee is None or first is None:
@@ -82,6 +94,19 @@ class _Call(Call):
                 walker.take(body)
             walker.skip([first])
         return super().read(walker, node, role)
+
+
+class _Array(Items):
+    """An array. One that a function returns is mostly taken apart by position, as a hook's pair is."""
+
+    def read(self, walker: Walker, node: Node, role: int) -> Expression:
+        for part in parts_of(node)[:_MOST_ITEMS]:
+            walker.take(part)
+        value, parent = super().read(walker, node, role), node.parent
+        if parent is None or parent.type not in ("return_statement", "arrow_function", "as_expression"):
+            return value
+        items = [walker.read(part) for part in parts_of(node)[:_MOST_ITEMS]]
+        return walker.make("builtin", "tuple", (), *items) if any(each[0] == "symbol" for each in items) else value
 
 
 def _heritage(node: Node) -> list[Node]:
@@ -112,7 +137,10 @@ SYNTAX = Syntax(
         "ternary_expression": Either("consequence,alternative"),
         **dict.fromkeys(("null", "undefined"), Literal(NOTHING)),
         **dict.fromkeys(("string", "template_string", "number", "regex", "true", "false"), Literal()),
-        "array": Items("list"),
+        "array": _Array("list"),
+        "object": ObjectLiteral(),
+        "pair": Ignored("", "value"),
+        "jsx_expression": Same(),
         "array_pattern": Items(),
         "object_pattern": Entries(),
         "shorthand_property_identifier_pattern": Destructure(""),
@@ -151,7 +179,9 @@ SYNTAX = Syntax(
     identifiers={"identifier", "type_identifier", "shorthand_property_identifier", "this", "super"},
     type_identifiers={"type_identifier"},
     types=TypeSyntax(wrappers={"Readonly", "Partial", "Required", "NonNullable", "Pick", "Omit", "Awaited", "Mocked"}),
-    functions={b"require": required_module, b"import": required_module, b"Array.from": first_argument},
+    functions={b"require": required_module, b"import": required_module, b"Array.from": first_argument}
+    | {name.encode(): function for name, function in FUNCTIONS_BY_NAME.items()},
+    hook_name=re.compile(r"use[A-Z]"),
     is_dynamic=True,
     member_nodes={"pair", "method_definition"},
 )

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from repomap.files.patterns import Patterns
+from repomap.languages.javascript.aliases import Aliases
 from repomap.languages.javascript.packages import Packages
 from repomap.languages.javascript.tsconfig import Config, Configs, split_package
 from repomap.languages.model import Link
@@ -23,7 +24,7 @@ _BUILT_ENDING = re.compile(r"(?:\.d)?\.[cm]?[jt]sx?$")
 _PLATFORMS = (".ios", ".android", ".native", ".web", ".windows", ".macos")
 _BRACES = re.compile(r"\{([^{}]*)\}")
 _THIRD_PARTY = re.compile(r"/(?:node_modules|vendor)/")
-# Set in a bundler's configuration, which is code, or in a generated tsconfig. Each is tried from the package's folder.
+# Set by a framework, or where they cannot be read. Each is tried from the package's folder.
 _CUSTOMARY_ALIASES = {"@/": ("src", ""), "~/": ("src", "app", ""), "~~/": ("",), "$lib/": ("src/lib",)}
 
 
@@ -31,6 +32,7 @@ class Resolver:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
         self._packages = Packages(workspace)
+        self._aliases = Aliases(workspace)
         self._configs = Configs(workspace, self._packages)
 
     def links(self, path: str, facts: dict[str, Any]) -> Iterator[Link]:
@@ -96,6 +98,7 @@ class Resolver:
                 yield from (join(other, place[len(root) :]) for other in roots)
             return
         yield from config.mapped(specifier)[1]
+        yield from (aliased := self._aliases.places(path, specifier))
         yield from (join(base, specifier) for base in config.places("baseUrl"))
         owner = self._packages.owner(path)
         name, subpath = split_package(specifier)
@@ -103,7 +106,7 @@ class Resolver:
             yield from self._with_sources(owner, self._packages.private_entries(owner, specifier, conditions))
         elif (folder := self._packages.folder(path, name)) is not None:
             yield from self._with_sources(folder, self._packages.entries(folder, subpath, conditions))
-        elif not config.mapped(specifier)[0]:
+        elif not (aliased or config.mapped(specifier)[0]):
             alias, _, rest = specifier.partition("/")
             yield from (join(owner or "", base, rest) for base in _CUSTOMARY_ALIASES.get(alias + "/", ()))
 
@@ -144,6 +147,8 @@ class Resolver:
             return _THIRD_PARTY.search(specifier) is None
         if specifier.startswith(("#", *_CUSTOMARY_ALIASES)) or self._packages.folder(path, name) is not None:
             return True
+        if aliased := self._aliases.places(path, specifier):
+            return _THIRD_PARTY.search(f"/{aliased[0]}") is None
         pattern, places = config.mapped(specifier)
         is_mapped_inside = pattern not in ("", "*") and not any("node_modules" in place for place in places)
         return is_mapped_inside and not self._packages.is_dependency(path, name)

@@ -5,6 +5,7 @@ from repomap.languages.rules import Rules
 RULES = Rules(
     family="javascript",
     loose_members=True,
+    indirect_members=True,
     nested_imports_wait=True,
     locals_escape=True,
     declaration_files=(".d.ts", ".d.mts", ".d.cts"),

@@ -7,6 +7,12 @@
 (variable_declarator
   name: (identifier) @name
   value: [(arrow_function) (function_expression) (generator_function)] @value) @function
+(variable_declarator
+  name: (identifier) @name
+  value: (call_expression
+    function: [(identifier) @wrapper (member_expression property: (_) @wrapper)]
+    arguments: (arguments . [(arrow_function) (function_expression)] @value))
+  (#eq? @wrapper "useCallback")) @function
 (variable_declarator name: (identifier) @name value: (class) @value) @class
 (assignment_expression
   left: [(identifier) @name (member_expression object: (_) @owner property: (_) @name)]

@@ -164,8 +164,8 @@ class Call(Computed):
         walker.read_rest(node)
         if named.end_byte - node.start_byte < _LONGEST_KNOWN_FUNCTION and arguments:
             known = walker.syntax.functions.get(walker.source.data[node.start_byte : named.end_byte])
-            if known and callee[0] in ("name", "member", "unknown"):
-                return known(walker, arguments)
+            if known and callee[0] in ("name", "member", "unknown") and (result := known(walker, arguments)):
+                return result
         if callee[0] in ("super", "unknown"):
             return callee
         return walker.make("call", callee, *_type_argument(walker, named, arguments))

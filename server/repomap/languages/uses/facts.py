@@ -17,6 +17,12 @@ same anywhere in its file. Its first item is one of these tags:
 | `variable, NAME, BOUND` | A value whose type is a type parameter |
 | `element, VALUE`; `item, VALUE, INDEX` | What a container holds; one part of a tuple |
 | `parameter, CALLEE, ARGUMENT, INDEX` | A parameter of the function literal that is passed as that argument |
+| `object, KEY` | A value without a declared type, whose members, bases and signature are declared under KEY |
+| `held, VALUE` | The function that a local variable holds |
+| `content, VALUE` | What a store or a context holds |
+| `selection, HOOK, RESULT, SELECTED` | SELECTED if HOOK is a store, and else RESULT |
+| `generated, FIELD, VALUE` | A member that a tool writes for the field with that qualified name, or for none |
+| `handler, GROUP, NAMESPACE, NAME` | An action, a mutation or a getter of a store, named by a string |
 | `either, A, B`; `unknown`; `nothing` | One of two; no information; null, or no value yet |
 """
 
@@ -37,6 +43,10 @@ LITERAL: Expression = ("builtin", "", ())
 FUNCTION = -1  # a call or a reference to a function, whose arguments are not counted
 VALUE = -2
 TYPE = -3  # also a module, before `::`
+
+# Among the declared types, these names are no identifiers.
+CONTENT = "(content)"  # the member of a store or a context that is its value
+MAPPED = "(mapped)"  # the holder of the methods that a component takes from a store
 
 _CALL, _IMPORT = 1, 2
 _COLUMN_SHIFT, _LINE_SHIFT = 2, 24
@@ -100,6 +110,15 @@ def dotted_name(expression: Expression) -> str:
     while expression[0] == "member":
         members, expression = f".{expression[2]}{members}", expression[1]
     return f"{expression[1]}{members}" if expression[0] == "name" else ""
+
+
+def method_key(name: str) -> str:
+    """Return the name under which a generated method is declared, since a field may have its own."""
+    return f"{name}()"
+
+
+def handler_key(group: str, name: str) -> str:
+    return f"({group}).{name}"
 
 
 def packed(line: int, column: int, is_call: bool, in_import: bool) -> int:

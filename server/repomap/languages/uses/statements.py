@@ -210,10 +210,10 @@ class Function(Construct):
         if receivers := self._receiver(node):
             walker.locals[-1].update(dict.fromkeys(walker.syntax.self_names, walker.type_of(receivers)))
         nodes = self._parameters(node)
-        parameters = [
-            walker.bind(parameter, walker.make("parameter", *argument[1:], at) if argument else UNKNOWN)
-            for at, parameter in enumerate(nodes)
-        ]
+        parameters = []
+        for at, parameter in enumerate(nodes):
+            passed = walker.make("parameter", *argument[1:], at) if argument else UNKNOWN
+            parameters.append(walker.bind(parameter, walker.parameter_values.get(parameter.id, passed)))
         if nodes and walker.source.head(nodes[0]) in walker.syntax.self_names:
             del parameters[0]
         result = walker.type_of(self._result(node))
@@ -222,6 +222,8 @@ class Function(Construct):
         walker.read_rest(node)
         if result is NOTHING:
             result = walker.either(list(dict.fromkeys(walker.results))[:_MOST_RESULTS])
+        elif walker.is_hook(walker.context.holder):  # its type names the members, but the object has their code
+            result = walker.either([result, *[each for each in walker.results if each[0] == "object"][:_MOST_RESULTS]])
         walker.locals.pop()
         walker.function_start, walker.results, walker.is_assigning, walker.import_line = outer
         if nested := walker.definition_made_by(node):

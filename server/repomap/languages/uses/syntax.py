@@ -1,5 +1,6 @@
 """How a grammar's nodes bind and use names. Each language's `constructs` module fills this in."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence, Set
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
@@ -13,8 +14,8 @@ from repomap.languages.uses.type_text import TypeSyntax
 if TYPE_CHECKING:
     from repomap.languages.uses.walker import Walker
 
-# Gives the result of a call, from its argument nodes.
-KnownFunction = Callable[["Walker", Sequence[Node]], Expression]
+# Gives the result of a call, from its argument nodes; None if it is another function of that name.
+KnownFunction = Callable[["Walker", Sequence[Node]], Expression | None]
 
 
 class Construct:
@@ -48,4 +49,5 @@ class Syntax:
     sees_class_body: bool = False  # code directly in a class's body sees the members above it
     calls_skip_locals: bool = False  # `name()` is a method even where a variable has the name
     capitals_match: bool = False  # in a pattern, a capitalised name is a constant to compare with
+    hook_name: re.Pattern[str] | None = None  # of the functions whose purpose is to hand out other functions
     member_nodes: Set[str] = frozenset()  # definitions inside a function that are no local names

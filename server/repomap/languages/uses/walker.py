@@ -1,5 +1,6 @@
 """Walk a syntax tree with its scopes, so that only names which lead out of a function are recorded."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, NamedTuple
@@ -11,7 +12,18 @@ from repomap.languages.outline import NestedDefinition
 from repomap.languages.rules import Rules
 from repomap.languages.source import Source
 from repomap.languages.trees import Deadline
-from repomap.languages.uses.facts import FUNCTION, NOTHING, TYPE, UNKNOWN, VALUE, Expression, FileUses, no_uses, packed
+from repomap.languages.uses.facts import (
+    FUNCTION,
+    NOTHING,
+    TYPE,
+    UNKNOWN,
+    VALUE,
+    Expression,
+    FileUses,
+    dotted_name,
+    no_uses,
+    packed,
+)
 from repomap.languages.uses.syntax import Construct, Syntax
 from repomap.languages.uses.type_text import TypeText, parse_type
 
@@ -59,8 +71,12 @@ class Walker:
         self.constructed_end = -1  # the last byte of the type's name in `new T()`
         self.is_assigning = False
         self.is_typed = False  # the value that is being bound is of a declared type
+        self.parameter_values: dict[int, Expression] = {}  # by node, where a library is known to pass one
+        self.object_counts: Counter[str] = Counter()  # by holder
 
+        self._libraries: dict[str, bool] = {}
         self._by_node = {each.definition.node.id: each for each in definitions}
+        self._by_value = {each.definition.value.id: each for each in definitions if each.definition.value}
         self._by_name_start = {
             each.definition.name_node.start_byte: each for each in definitions if each.definition.kind != "impl"
         }
@@ -142,6 +158,8 @@ class Walker:
         is_alias = value[0] == "member" and value[2] == name and role >= FUNCTION
         if is_alias or (value[0] in ("name", "symbol") and value[1].rpartition(".")[2] == name):
             self.record(node, name, value, role)
+        elif role >= FUNCTION and self.syntax.hook_name and self._may_hold_function(value):
+            self.record(node, name, self.make("held", value), role)
         return value
 
     def expression_for(self, name: str, role: int) -> Expression:
@@ -228,9 +246,14 @@ class Walker:
 
     def definition_made_by(self, node: Node) -> NestedDefinition | None:
         """Return the definition that this function or class is, or is the value of."""
-        parent = None if node.id in self._by_node else node.parent
-        nested = self._by_node.get((parent or node).id)
-        return nested if nested and node in (nested.definition.node, nested.definition.value) else None
+        return self._by_node.get(node.id) or self._by_value.get(node.id)
+
+    def imports(self, library: str) -> bool:
+        """Return whether the file seems to import from a library whose name starts like this."""
+        if library not in self._libraries:
+            openings = (f'"{library}', f"'{library}", f"import {library}")
+            self._libraries[library] = any(each.encode() in self.source.data for each in openings)
+        return self._libraries[library]
 
     def add_type(self, qualified_name: str, value: Expression) -> None:
         types = self.declarations.types
@@ -276,6 +299,14 @@ class Walker:
         outer, self.subject = self.subject, subject
         yield
         self.subject = outer
+
+    def is_hook(self, name: str) -> bool:
+        return bool(self.syntax.hook_name and self.syntax.hook_name.match(name.rpartition(".")[2]))
+
+    def _may_hold_function(self, value: Expression) -> bool:
+        return (
+            self.is_hook(dotted_name(value[1])) if value[0] == "call" else value[0] in ("member", "item", "selection")
+        )
 
     def _is_too_deep(self, node: Node) -> bool:
         """Return whether to postpone a node. One that ends soon is read in its turn, since it may bind names."""
@@ -345,6 +376,6 @@ class Walker:
         else:
             scope = prefix if self._rules.implicit_receiver and kind != "test" else outer.scope
         self.context = Context(name, kind, scope, self_type)
-        if kind in CALLABLE_KINDS and name in self._inner:
+        if name in self._inner and (kind in CALLABLE_KINDS or (kind == "constant" and self.syntax.hook_name)):
             inner = (each for each in self._inner[name] if each.definition.kind not in ("method", "test"))
             self.locals.append({each.definition.name: self.make("symbol", each.qualified_name) for each in inner})

@@ -2,24 +2,29 @@
 
 import itertools
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 from repomap.base.cancellation import check_cancelled
 from repomap.languages import standard_names
 from repomap.languages.declarations import enclosing
 from repomap.languages.model import CALLABLE_KINDS, TYPE_KINDS, WHOLE
-from repomap.languages.uses.facts import FUNCTION, TYPE, VALUE, Expression, dotted_name
+from repomap.languages.uses.facts import CONTENT, FUNCTION, TYPE, VALUE, Expression, dotted_name, method_key
 from repomap.languages.workspace import folder_of
 from repomap.resolve.names.file_names import FileNames, module_entity
+from repomap.resolve.names.stand_ins import STAND_IN_TAGS, StandIns
 from repomap.resolve.names.table import NameTable
 from repomap.resolve.names.values import (
+    OBJECT,
     OPAQUE,
     SELF,
     UNKNOWN_VALUE,
+    VALUE_KINDS,
+    Found,
     Value,
     external,
     external_element,
     external_member,
+    is_object,
     substituted,
 )
 from repomap.resolve.stages.outlines import CONSTRUCTOR, Entity
@@ -31,15 +36,6 @@ _OPEN = object()
 _DEEPEST = 40
 _MOST_VALUES = 16
 _LONGEST_LINEAGE = 40
-_VALUE_KINDS = ("variable", "constant", "property", "field")
-
-
-class Found(NamedTuple):
-    """A definition that an expression names."""
-
-    entity: Entity
-    receiver: Value | None = None  # the object on which it was looked up
-    owner: Value | None = None  # the type in the receiver's lineage that has it
 
 
 class Types:
@@ -55,7 +51,13 @@ class Types:
 
     def found(self, path: str, expression: Expression) -> Sequence[Found]:
         """Return the definitions that a name, a member, a symbol or an imported name stands for."""
-        tag, file = expression[0], self._table.file(path)
+        file = self._table.file(path)
+        if file.rules.indirect_members and expression[0] not in ("symbol", "imported"):
+            return self._once((path, expression, "behind"), self._found_through_stand_ins, file, expression)
+        return self._declared(file, expression)
+
+    def _declared(self, file: FileNames, expression: Expression) -> Sequence[Found]:
+        tag, path = expression[0], file.path
         if tag == "name":
             return self._once((path, expression, tag), self._found_by_name, file, *expression[1:])
         if tag == "member":
@@ -66,6 +68,13 @@ class Types:
         return [
             Found(entity) for entity in (self._table.in_view(path, expression[1]) if entities is None else entities)
         ]
+
+    def _found_through_stand_ins(self, file: FileNames, expression: Expression) -> Sequence[Found]:
+        stand_ins = StandIns(self._table, self)
+        if expression[0] in STAND_IN_TAGS:
+            return stand_ins.meant_by(file.path, expression)
+        declared = self._declared(file, expression)
+        return [*declared, *stand_ins.behind(file.path, expression, declared)]
 
     def values(self, path: str, expression: Expression) -> Values:
         """Return what the expression may hold."""
@@ -82,12 +91,14 @@ class Types:
 
     def unanswered(self, path: str, owner: Expression, found: Sequence[Found]) -> list[Value]:
         """Return the objects that `owner` may be, but on which none of its members in `found` was found."""
-        if not found:
-            return list(self.receivers(path, owner))
+        if not found:  # an object may get more members than its literal shows
+            return [UNKNOWN_VALUE if is_object(each) else each for each in self.receivers(path, owner)]
         answered = [each.receiver for each in found]
         if None in answered:  # the whole dotted name is known
             return []
         others = (each for each in self.receivers(path, owner) if each not in answered)
+        if any(each and is_object(each) for each in answered):  # it has answered for the constant that holds it too
+            others = (each for each in others if not _is_holder(each))
         # A module also stands for the one value that it exports, and either may have the member.
         return [each for each in others if each.entity is None or each.entity.name]
 
@@ -216,8 +227,12 @@ class Types:
             return []
         found: list[Found] = []
         unfitting: list[Found] = []
+        may_be_generated = role >= FUNCTION and self._table.file(receiver.entity.path).rules.separate_namespaces
         for owner in self._owners(receiver):
-            if not (members := owner.entity and self.own_members(owner.entity, name)):
+            members = self.own_members(owner.entity, name) if owner.entity else ()
+            if may_be_generated and (generated := self._generated(owner, name, members, role)):
+                return [*found, Found(generated, receiver, owner)]
+            if not members:
                 continue
             possible = [Found(each, receiver, owner) for each in members if self._can_be(each, role, is_bare=is_bare)]
             fitting = [each for each in possible if self._fits(each.entity, role)]
@@ -226,6 +241,13 @@ class Types:
             if any(each.entity.kind != "field" for each in fitting):
                 break
         return found or unfitting
+
+    def _generated(self, owner: Value, name: str, written: Sequence[Entity], role: int) -> Entity | None:
+        """Return the method that a tool adds to a type, unless one that is written there takes its place."""
+        if owner.entity is None or any(each.kind == "method" and self._fits(each, role) for each in written):
+            return None
+        path, key = owner.entity.path, f"{owner.entity.qualified_name}.{method_key(name)}"
+        return Entity(path, key, method_key(name), "field") if key in self._table.file(path).types else None
 
     def _owners(self, receiver: Value) -> Iterator[Value]:
         assert receiver.entity
@@ -301,13 +323,22 @@ class Types:
     def _evaluate(self, path: str, expression: Expression) -> Iterable[Value]:
         match expression:
             case "name", name, _, role:
-                return self._of_found(self.found(path, expression), role) or [self._unresolved(path, name, role)]
+                found = self._declared(self._table.file(path), expression)
+                return self._of_found(found, role) or [self._unresolved(path, name, role)]
             case "member", owner, name, role, _:
-                found = self.found(path, expression)
+                found = self._declared(self._table.file(path), expression)
                 missing = (self._missing(path, each, name, role) for each in self.unanswered(path, owner, found))
                 return [*self._of_found(found, role), *missing]
             case "symbol", _:
                 return self._of_found(self.found(path, expression), FUNCTION) or [UNKNOWN_VALUE]
+            case "object", key:
+                return [Value("definition", Entity(path, key, key.rpartition(".")[2], OBJECT))]
+            case "generated", _, value:
+                return self.values(path, value)
+            case "content", holder:
+                return self._contents(path, holder) or [OPAQUE]
+            case "selection", hook, result, selected:
+                return self.values(path, selected if self._contents(path, hook) else result)
             case "self", name:
                 return [self._self(path, name)]
             case "super", name:
@@ -327,7 +358,8 @@ class Types:
                 bounded = self._one(path, bound)
                 return [Value("variable", None, name, (UNKNOWN_VALUE if bounded.kind == "variable" else bounded,))]
             case "call", callee, *types:
-                functions = (self._applied(path, value, types) for value in self.receivers(path, callee))
+                callees = self.receivers(path, callee)
+                functions = (self._applied(path, v, types) for v in callees if len(callees) == 1 or not _is_holder(v))
                 return [each for function in functions for each in self._results(function, callee)]
             case "parameter", callee, argument, index:
                 return [self._parameter(path, callee, argument, index)]
@@ -341,6 +373,13 @@ class Types:
             case "item", container, index:
                 return [self._item(value, index) for value in self.receivers(path, container)]
         return [UNKNOWN_VALUE]
+
+    def _contents(self, path: str, holder: Expression) -> list[Value]:
+        """Return the state of a store, or the values that are provided for a context."""
+        objects = filter(is_object, self.values(path, holder))
+        return [
+            v for each in objects for v in self._of_found(self._members(each, CONTENT, VALUE, is_bare=False), VALUE)
+        ]
 
     def _one(self, path: str, expression: Expression) -> Value:
         values = self.values(path, expression)
@@ -374,7 +413,7 @@ class Types:
         return values
 
     def _of_entity(self, entity: Entity, role: int, substitution: dict[str, Value]) -> Sequence[Value]:
-        if entity.kind not in _VALUE_KINDS and entity.kind not in CALLABLE_KINDS:
+        if entity.kind not in VALUE_KINDS and entity.kind not in CALLABLE_KINDS:
             return [Value("definition", entity)]
         file, itself = self._table.file(entity.path), Value("definition", entity)
         types = file.types.get(entity.qualified_name)
@@ -385,7 +424,7 @@ class Types:
             return [itself if role == TYPE else external("function", holder) if role >= FUNCTION else holder]
         values = [substituted(v, substitution) for each in types or () for v in self.values(entity.path, each)]
         if ("holder", entity.qualified_name) in file.marks:  # an object literal, or a table with added functions
-            return [itself, *(value for value in values if value.entity)]
+            return [itself, *(value for value in values if value.entity or value.name == "function")]
         return values or [UNKNOWN_VALUE]
 
     def _instances(self, named: Value, arguments: Values) -> Sequence[Value]:
@@ -430,6 +469,8 @@ class Types:
 
     def _parameter(self, path: str, callee: Expression, argument: int, index: int) -> Value:
         """Return the type of a function literal's parameter, from the function to which the literal is passed."""
+        if callee[0] == "name" and (states := self._contents(path, callee)):
+            return states[0]
         for function in self.values(path, callee) if callee[0] in ("name", "member", "symbol") else ():
             if function.entity and function.entity.kind in CALLABLE_KINDS:
                 for _, _, _, parameters in self._signatures(function.entity, _role_of(callee)):
@@ -464,7 +505,7 @@ class Types:
         if container.entity is None:
             return external_element(container) if container.kind == "external" else container
         if container.kind == "definition":  # `Box[int]`
-            return container
+            return UNKNOWN_VALUE if is_object(container) else container
         bases = (base for base in self._owners(container) if base.kind == "external" and base.arguments)
         return next(map(external_element, bases), UNKNOWN_VALUE)
 
@@ -472,6 +513,11 @@ class Types:
         if container.name.lower() == "tuple" and container.kind == "external":
             return container.arguments[index] if index < len(container.arguments) else UNKNOWN_VALUE
         return self._element(container)
+
+
+def _is_holder(value: Value) -> bool:
+    """Return whether the value is a constant itself, which stands for the functions that are written inside it."""
+    return value.kind == "definition" and value.entity is not None and value.entity.kind in VALUE_KINDS
 
 
 def _role_of(callee: Expression) -> int:

@@ -8,6 +8,8 @@ from repomap.languages.uses.facts import FUNCTION
 from repomap.resolve.stages.outlines import Entity
 
 SELF = "(self)"  # in a substitution: the object on which a member was looked up
+OBJECT = "object"  # the kind of entity that is no definition, but has members: see `languages/uses/objects.py`
+VALUE_KINDS = ("variable", "constant", "property", "field")
 _DEEPEST_ARGUMENTS = 6
 
 Kind = Literal[
@@ -30,7 +32,19 @@ class Value(NamedTuple):
     labels: tuple[str, ...] = ()  # one for each argument: a record's fields, or a function's type parameters
 
 
+class Found(NamedTuple):
+    """A definition that an expression names."""
+
+    entity: Entity
+    receiver: Value | None = None  # the object on which it was looked up
+    owner: Value | None = None  # the type in the receiver's lineage that has it
+
+
 UNKNOWN_VALUE, OPAQUE = Value("unknown"), Value("opaque")
+
+
+def is_object(value: Value) -> bool:
+    return value.entity is not None and value.entity.kind == OBJECT
 
 
 def substituted(value: Value, substitution: Mapping[str, Value], depth: int = 0) -> Value:
