@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from repomap.frameworks.markup import angular, blade, helpers, razor, vue
+from repomap.frameworks.markup import angular, blade, helpers, imported_tags, razor, vue
 from repomap.frameworks.markup.model import MarkupProject, TemplateUse
 from repomap.languages.rules import rules_of
 from repomap.languages.uses.facts import FileUses
@@ -15,6 +15,8 @@ def template_uses(project: MarkupProject, path: str, in_code: FileUses) -> Itera
         yield from blade.uses_in(project, path)
     elif path.endswith((".razor", ".cshtml")):
         yield from razor.uses_in(project, path)
+    elif path.endswith((".svelte", ".astro")):
+        yield from imported_tags.uses_in(project, path)
     elif angular.is_template(project, path):
         yield from angular.uses_in(project, path)
     elif rules_of(file.language).family == "javascript":

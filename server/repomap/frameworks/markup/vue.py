@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from repomap.frameworks.markup import nuxt
 from repomap.frameworks.markup.anchors import anchored
+from repomap.frameworks.markup.imported_tags import imported_components
 from repomap.frameworks.markup.model import CodeUse, Exposed, MarkupProject, NamedUse, Operand, TemplateUse
 from repomap.frameworks.markup.positions import Lines
 from repomap.frameworks.markup.tags import Tag, tags_in
@@ -112,8 +113,7 @@ def _components(project: MarkupProject, path: str, tag: Tag, names: _FreeNames) 
 
 
 def _imported_components(project: Project, path: str) -> dict[str, str]:
-    bindings = (each for link in project.links(path) for each in link.bindings)
-    return {_folded(each.local): each.target for each in bindings if each.target.endswith(".vue")}
+    return {_folded(name): target for name, target in imported_components(project, path).items()}
 
 
 def _variables_of(tag: Tag) -> Iterator[str]:

@@ -4,12 +4,12 @@ import re
 
 from repomap.languages.source import blank
 
-_SCRIPT = re.compile(
+SCRIPT = re.compile(
     rb"""<!--.*?(?:-->|\Z)|<style\b.*?(?:</style|\Z)"""
     rb"""|<script\b(?:"[^"]{0,500}"|'[^']{0,500}'|[^<>"']){0,500}+>(.*?)(?:</script|\Z)""",
     re.DOTALL | re.IGNORECASE,
 )
-_FRONT_MATTER = re.compile(rb"\s*+---(.*?)(?:^---|\Z)", re.DOTALL | re.MULTILINE)
+FRONT_MATTER = re.compile(rb"\s*+---(.*?)(?:^---|\Z)", re.DOTALL | re.MULTILINE)
 _COMPONENT_TAG = re.compile(rb"<([A-Z][\w.]*+)(?=[\s/>])")
 _VUE_EXPRESSION = re.compile(rb"""\s(?:[:@]|v-(?!slot))[\w.:-]*+="([^"]++)"|\{\{((?:[^{}]|\{[^{}]*+\})++)\}\}""")
 _SVELTE_EXPRESSION = re.compile(
@@ -22,7 +22,7 @@ _SVELTE_BINDING = re.compile(rb"(?:\{#each [^{}]{1,200}?( as [^\n]*)|\{#await [^
 
 def scripts_only(data: bytes) -> bytes:
     masked = bytearray(blank(data))
-    for script in _SCRIPT.finditer(data):
+    for script in SCRIPT.finditer(data):
         if script[1]:
             masked[script.start(1) : script.end(1)] = script[1]
     return bytes(masked)
@@ -30,7 +30,7 @@ def scripts_only(data: bytes) -> bytes:
 
 def with_front_matter(data: bytes) -> bytes:
     """Return the code between an Astro component's `---` lines, and the scripts below it."""
-    found = _FRONT_MATTER.match(data)
+    found = FRONT_MATTER.match(data)
     if found is None:
         return scripts_only(data)
     start, end = found.span(1)
@@ -64,8 +64,8 @@ def with_svelte_template(data: bytes) -> bytes:
 
 def _split(data: bytes) -> tuple[bytearray, bytes]:
     """Return the scripts with the names of the components that the template shows, and the template alone."""
-    masked, template = bytearray(scripts_only(data)), _SCRIPT.sub(lambda block: blank(block[0]), data)
-    for script in _SCRIPT.finditer(data):
+    masked, template = bytearray(scripts_only(data)), SCRIPT.sub(lambda block: blank(block[0]), data)
+    for script in SCRIPT.finditer(data):
         if script[1] and script.end() > script.end(1):
             masked[script.end(1)] = ord(";")
     for tag in _COMPONENT_TAG.finditer(template):
