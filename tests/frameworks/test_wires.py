@@ -1,33 +1,6 @@
 """Strings and shell commands make edges, each with its line and kind."""
 
-import pytest
-
 from frameworks.shop import SHOP
-from repomap.frameworks.requests import requests_in
-
-
-@pytest.mark.parametrize(
-    ("code", "expected"),
-    [
-        ('client.delete(f"/items/{item.id}")', "DELETE /items/…"),
-        ('axios.put(base + "items/" + id + "/star")', "PUT items/…/star"),
-        ("axios.post(`${config.get('url')}user`, body)", "POST user"),
-        ('const API = "/v1"; fetch(`${API}/items`)', "GET /v1/items"),
-        ('request({ method: "PATCH", headers: { a: 1 },\n url: "/items/1" })', "PATCH /items/1"),
-        ("client.post<A, B>({ security: [{ a: 1 }],\n url: '/items/',", "POST /items/"),
-        ('<form method="post" action="/login">', "POST /login"),
-        ('<b hx-delete="/items/{{id}}">', "DELETE /items/…"),
-        ("const paths = { one: (id) => `/items/${id}` };\nhttp.del(paths.one(3))", "DELETE /items/…"),
-        ('url = reverse("shop:item")\nself.client.post(url)', "POST shop:item"),
-        ('requests.get("http://billing:8000/invoices/1")', "GET /invoices/1"),
-        ('http.NewRequest(http.MethodPut, "/items/1", nil)', "PUT /items/1"),
-        ('requests.get("https://api.example.com/items")', None),
-        ('// fetch("/items")', None),
-        ("type A = {\n  url: '/items';\n}", None),
-    ],
-)
-def test_how_code_spells_a_request(code, expected):
-    assert [f"{each.method} {each.url}" for each in requests_in(code, "a.js")][-1:] == [expected] * bool(expected)
 
 
 def edges(repo):
@@ -109,7 +82,7 @@ def test_checkouts_in_one_folder_are_one_graph(open_repo):
 def test_a_script_fetches_from_the_api_and_links_to_the_page(open_repo):
     files = {
         "package.json": '{"dependencies": {"next": "1"}}',
-        "app/sites/page.tsx": 'export default function Sites() {\n  get("/sites");\n}\n',
+        "app/sites/page.tsx": 'export default function Sites() {\n  api.get("/sites");\n}\n',
         "app/api/sites/route.ts": "export function GET() {}\n",
         "menu.tsx": 'const menu = <a href="/sites" />;\n',
     }

@@ -142,7 +142,7 @@ PROJECTS = {
             "shop/templates/row.html": PAGE,
             "Orders.get_queryset": "url",
             "PAGE_SIZE": "url",
-            "Timing.__call__": f"{PAGE} stays",
+            "Timing.__call__": f"{PAGE} stays url",
             "Coupon.save": "coupon",
             "announce": "coupon",
             "Command.clear": "command",
@@ -220,6 +220,6 @@ def test_the_size_of_a_project_changes_no_answer(open_repo):
         return [repo.impact(target, **options) for target in ("Timing.__call__", "stock") for options in asked]
 
     small = answers(open_repo(DJANGO, settings=words_only()))
-    assert names(small[2]) == f"{PAGE} stays"
+    assert names(small[2]) == f"{PAGE} stays url"
     padding = {f"tables{at}.py": "rows = 1" + "\n" * 50_000 + "columns = 1" for at in range(4)}
     assert answers(open_repo(padding, settings=words_only())) == small

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from repomap.frameworks import hooks
 from repomap.frameworks.dotted_names import DOTTED_NAME, definition_named
 from repomap.frameworks.model import Project, Wire
-from repomap.frameworks.requests import Request, requests_in
+from repomap.frameworks.requests import Request, routes_named_in
 from repomap.frameworks.templates import RENDERED, template_named, template_stem
 from repomap.frameworks.wire_targets import WireTargets
 from repomap.languages.workspace import folder_of, folders_above, join, name_of, only_closest
@@ -28,7 +28,7 @@ _TEMPLATE_FOLDERS = re.compile(r"(?:^|/)(?:templates?|views|tpl|static|resources
 class Strings(NamedTuple):
     """The strings of one file that may refer to something, each with its line."""
 
-    requests: list[tuple[int, Request]]
+    named_routes: list[tuple[int, Request]]
     names: list[tuple[int, str]]
     called: list[tuple[int, str]]
     rendered: list[tuple[int, str]]
@@ -56,7 +56,7 @@ def strings_in(path: str, text: str, *, is_test: bool = False) -> Strings:
         return bisect.bisect_right(starts, offset)
 
     return Strings(
-        [(line_at(each.offset), each) for each in requests_in(text, path)],
+        [] if is_test else [(line_at(at), each) for at, each in routes_named_in(text, path)],
         lines(_NAME, 2),
         lines(_CALLED_BY_NAME, 1),
         lines(RENDERED, 1),
@@ -64,32 +64,6 @@ def strings_in(path: str, text: str, *, is_test: bool = False) -> Strings:
         [(line := line_at(at), at - starts[line - 1], name) for at, name in hooks.settings_named_in(text)],
         [line_at(at) for at in hooks.followed_redirects(text)] if is_test else [],
     )
-
-
-def request_wires(project: Project, targets: WireTargets, path: str, strings: Strings) -> tuple[list[Wire], list[int]]:
-    """Return a wire for each route that a file requests, and the lines of the requests that none is known to serve."""
-    wires: list[Wire] = []
-    unresolved: list[int] = []
-    if not (strings.requests and targets.has_routes):
-        return wires, unresolved
-    is_test, own = project.files[path].role == "test", targets.routes_declared_in(path)
-    declarations, declares_handlers = {route.line for route in own}, not all(route.is_page for route in own)
-    for line, request in strings.requests:
-        may_declare = declares_handlers and not (is_test or request.is_named or request.has_client)
-        if may_declare or line in declarations:
-            continue
-        routes = targets.routes_for(request, is_test=is_test)
-        if not routes and request.method and (request.has_client or request.url.startswith("/")):
-            unresolved.append(line)
-        for route in routes:
-            target, symbol = route.handler or (route.path, None)
-            is_link = request.is_link or (route.is_page and not request.method)
-            is_sent = request.is_sent and not is_link
-            is_certain = request.is_named or (
-                len(routes) == 1 and bool(request.method) and (request.has_client or is_test)
-            )
-            wires.append(Wire(path, line, "request", target, symbol, route, is_link, is_sent, is_certain))
-    return wires, unresolved
 
 
 def name_wires(project: Project, targets: WireTargets, path: str, strings: Strings) -> Iterator[Wire]:

@@ -6,15 +6,17 @@ from repomap.files.roles import example_folder
 from repomap.frameworks import hooks
 from repomap.frameworks.fixtures import fixture_wires, set_up_wires
 from repomap.frameworks.model import Wire
+from repomap.frameworks.request_wires import request_wires
 from repomap.frameworks.shell import ShellResolver
 from repomap.frameworks.templates import view_wires
-from repomap.frameworks.wires import Strings, name_wires, request_wires
+from repomap.frameworks.wires import Strings, name_wires
 from repomap.index.terms import parts
 from repomap.languages.model import CALLABLE_KINDS
 from repomap.languages.workspace import is_within
 from repomap.resolve.edges import Confidence, Position
 from repomap.resolve.nodes import EVERY_REQUEST, FOLLOWING_REDIRECTS, helper_hub, node_of, route_node, written_hub
 from repomap.resolve.producers.owner import Owner
+from repomap.resolve.producers.url_sources import UrlSources
 from repomap.resolve.stages.facts import Mentions
 
 
@@ -22,7 +24,8 @@ def add_wires(owner: Owner, strings: Strings) -> tuple[list[Wire], Sequence[int]
     """Add the edges. Return the wires, and the lines of the requests that no route is known to serve."""
     project, targets, path = owner.project, owner.targets, owner.path
     shell = ShellResolver(project, targets)
-    requests, unserved = request_wires(project, targets, path, strings)
+    sources = UrlSources(project, owner.resolver)
+    requests, unserved = request_wires(project, targets, sources, path, sources.calls_in(path), strings.named_routes)
     wires = [*requests, *name_wires(project, targets, path, strings), *shell.of_script(path)]
     wires += (*fixture_wires(project, path), *view_wires(project, targets, path))
     wires += set_up_wires(path, owner.outline.symbols) if owner.file.role == "test" else ()

@@ -10,13 +10,14 @@ from typing import Any, NamedTuple
 
 from repomap import languages
 from repomap.frameworks import hooks
+from repomap.frameworks.clients.file_calls import FileCalls, calls_in
 from repomap.frameworks.fixtures import fixtures_in
 from repomap.frameworks.model import FileFixtures
 from repomap.frameworks.wires import Strings, may_hold_strings, strings_in
 from repomap.index.analysis import File
 from repomap.languages.model import Symbol
 from repomap.languages.uses.facts import Declarations, FileUses
-from repomap.resolve.lookups import DECLARATIONS, EFFECTS, FIXTURES
+from repomap.resolve.lookups import DECLARATIONS, EFFECTS, FIXTURES, Key
 from repomap.resolve.steps import Offers, Stage, Step
 
 
@@ -33,12 +34,14 @@ class Facts(NamedTuple):
     fixtures: FileFixtures
     acts_on_import: bool
     packed_mentions: bytes  # only the file itself needs them
+    packed_calls: bytes  # empty for most files
+
+    def calls(self) -> FileCalls:
+        calls: FileCalls = _unpacked(self.packed_calls) if self.packed_calls else FileCalls("", [], {})
+        return calls
 
     def mentions(self) -> Mentions:
-        try:
-            by_name, strings, in_templates = pickle.loads(zlib.decompress(self.packed_mentions))
-        except zlib.error as error:
-            raise sqlite3.DatabaseError(f"a file's uses cannot be read: {error}") from error
+        by_name, strings, in_templates = _unpacked(self.packed_mentions)
         return Mentions(FileUses(marshal.loads(by_name), self.declarations), strings, in_templates)
 
 
@@ -58,13 +61,18 @@ class FactsJob(NamedTuple):
     def run(self, root: Path) -> Step:
         file, text = self.file, self.text
         uses = languages.uses_in(file.language, text)
-        strings = strings_in(
-            file.path, text if may_hold_strings(file.path, file.role) else "", is_test=file.role == "test"
-        )
+        is_test, with_strings = file.role == "test", text if may_hold_strings(file.path, file.role) else ""
+        strings = strings_in(file.path, with_strings, is_test=is_test)
+        calls = calls_in(file.path, file.language, with_strings, uses, is_test=is_test)
         in_templates = hooks.names_in_templates(text) if hooks.may_hold_template(file.role, file.language) else {}
-        packed = zlib.compress(pickle.dumps((marshal.dumps(uses.by_name), strings, in_templates)), 1)
         return Step.of(
-            Facts(uses.declarations, fixtures_in(text, self.symbols), hooks.acts_on_import(file.language, text), packed)
+            Facts(
+                uses.declarations,
+                fixtures_in(text, self.symbols),
+                hooks.acts_on_import(file.language, text),
+                _packed((marshal.dumps(uses.by_name), strings, in_templates)),
+                _packed(calls) if calls.calls or calls.definitions else b"",
+            )
         )
 
     def without_parsing(self) -> "FactsJob":
@@ -76,11 +84,27 @@ def may_have_facts(file: File) -> bool:
     return is_template or may_hold_strings(file.path, file.role) or file.language in languages.PROGRAMMING_LANGUAGES
 
 
+def url_definition_key(path: str, name: str) -> Key:
+    return path, f"/url {name}"
+
+
+def _packed(value: object) -> bytes:
+    return zlib.compress(pickle.dumps(value), 1)
+
+
+def _unpacked(data: bytes) -> Any:
+    try:
+        return pickle.loads(zlib.decompress(data))
+    except zlib.error as error:
+        raise sqlite3.DatabaseError(f"a file's uses cannot be read: {error}") from error
+
+
 def _offers(path: str, facts: Facts) -> Offers:
     parts: Sequence[Any] = facts.declarations
     for part, entries in enumerate(parts):
         yield from (((path, name), (part, value)) for name, value in entries.items())
     yield (path, DECLARATIONS), facts.declarations
+    yield from ((url_definition_key(path, name), each) for name, each in facts.calls().definitions.items())
     yield (path, EFFECTS), facts.acts_on_import
     declared = {name: (each.symbol.qualified_name, each.is_automatic) for name, each in facts.fixtures.declared.items()}
     yield (path, FIXTURES), (facts.fixtures.plugins, declared)

@@ -1,0 +1,1 @@
+"""Requests in code: what is handed to something that sends it, and which URL that is."""
