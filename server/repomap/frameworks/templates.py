@@ -19,6 +19,11 @@ _EXTENSION = re.compile(
 _CONTROLLER = re.compile(r"(.*?)app/controllers/(.*)_controller\.rb")
 
 
+def is_template(path: str) -> bool:
+    """Return whether the braces in a file are a template's. Those of a workflow or a chart name no code."""
+    return bool(_EXTENSION.search(path) or (_BELOW_FOLDER.match(path) and not path.endswith((".yml", ".yaml"))))
+
+
 def template_stem(path: str) -> str:
     """Return the name by which code asks for a template, such as `books/show`; "" for any other file."""
     if not (_EXTENSION.search(path) and (below := _BELOW_FOLDER.match(path))):

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from repomap.frameworks.markup import angular, blade, helpers, imported_tags, razor, vue
 from repomap.frameworks.markup.model import MarkupProject, TemplateUse
+from repomap.frameworks.templates import is_template
 from repomap.languages.rules import rules_of
 from repomap.languages.uses.facts import FileUses
 
@@ -22,5 +23,5 @@ def template_uses(project: MarkupProject, path: str, in_code: FileUses) -> Itera
     elif rules_of(file.language).family == "javascript":
         yield from angular.uses_in(project, path)
         yield from vue.uses_in(project, path, in_code)
-    elif not file.language and file.role not in ("doc", "data"):
+    elif not file.language and file.role not in ("doc", "data") and is_template(path):
         yield from helpers.uses_in(project, path)

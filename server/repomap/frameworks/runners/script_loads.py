@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from repomap.frameworks.globs import matches_pattern
 from repomap.frameworks.model import Project
 from repomap.frameworks.runners import script_scopes as scopes
 from repomap.frameworks.runners.script_values import merged
@@ -28,8 +29,9 @@ def _named(*stems: str) -> tuple[str, ...]:
 
 
 _JEST_KEYS = ("setupFiles", "setupFilesAfterEnv", "globalSetup", "globalTeardown", "testEnvironment")
+_JEST = _Runner("jest", (*_named("jest.config"), "package.json"), _JEST_KEYS, scopes.jest)
 _RUNNERS = (
-    _Runner("jest", (*_named("jest.config"), "package.json"), _JEST_KEYS, scopes.jest),
+    _JEST,
     _Runner("vitest", _named("vitest.config", "vite.config"), ("setupFiles", "globalSetup"), scopes.vitest),
     _Runner("mocha", (*_named(".mocharc"), ".mocharc.yml", "package.json"), ("require", "file"), scopes.mocha),
     _Runner("playwright", _named("playwright.config"), ("globalSetup", "globalTeardown"), scopes.playwright),
@@ -40,8 +42,7 @@ def set_up_files(project: Project, test: str) -> Iterator[str]:
     """Yield what the nearest configuration of each runner runs before a test, unless it leaves that test out."""
     is_for_playwright = any(link.specifier.startswith("@playwright/") for link in project.links(test))
     for runner in (each for each in _RUNNERS if each.name == "playwright" or not is_for_playwright):
-        found = ((folder, project.derived(_settings, runner, folder)) for folder in folders_above(test))
-        folder, settings = next((each for each in found if each[1]), ("", {}))
+        folder, settings = _nearest_settings(project, runner, test)
         yield from _set_up_by(project, runner, folder, settings, test) if settings else ()
 
 
@@ -74,8 +75,21 @@ def mocked_packages(project: Project, path: str) -> Iterator[tuple[int, str]]:
     packages = [link for link in project.links(path) if link.outcome == "external" and link.kind == "import"]
     has_jest = bool(packages) and project.derived(_has_jest, folder_of(path))
     for link in packages if has_jest else ():
-        if mock := _mock_of_package(project, path, link.specifier):
+        if mock := _mapped(project, path, link.specifier) or _mock_of_package(project, path, link.specifier):
             yield link.line, mock
+
+
+def _mapped(project: Project, path: str, specifier: str) -> str | None:
+    """Return the file that the first matching pattern of `moduleNameMapper` names."""
+    folder, settings = _nearest_settings(project, _JEST, path)
+    for pattern, target in merged([settings.get("moduleNameMapper", {})]).items():
+        if isinstance(pattern, str) and isinstance(target, str) and matches_pattern(specifier, _unescaped(pattern)):
+            return _module(project, join(_root(folder, settings), _ROOT.sub("", target)))
+    return None
+
+
+def _unescaped(key: str) -> str:
+    return key.replace("\\\\", "\\")
 
 
 def _mock_of_package(project: Project, path: str, name: str) -> str | None:
@@ -102,6 +116,16 @@ def _has_jest(project: Project, folder: str) -> bool:
     )
 
 
+def _nearest_settings(project: Project, runner: _Runner, path: str) -> tuple[str, scopes.Settings]:
+    found = ((folder, project.derived(_settings, runner, folder)) for folder in folders_above(path))
+    return next((each for each in found if each[1]), ("", {}))
+
+
+def _root(folder: str, settings: scopes.Settings) -> str:
+    given = settings.get("rootDir", settings.get("root"))
+    return join(folder, given) if isinstance(given, str) else folder
+
+
 def _settings(project: Project, runner: _Runner, folder: str) -> scopes.Settings:
     config = next((each for name in runner.configs if (each := join(folder, name)) in project.files), None)
     settings = scopes.settings_in(project, config, runner.name) if config else {}
@@ -112,8 +136,7 @@ def _set_up_by(project: Project, runner: _Runner, folder: str, settings: scopes.
     if runner.scope(project, folder, settings, test) is False:
         return
     own = merged([settings.get("test", {})]) if runner.name == "vitest" else settings
-    given = own.get("rootDir", own.get("root", settings.get("root")))
-    root = join(folder, given) if isinstance(given, str) else folder
+    root = _root(folder, {**settings, **own})
     for written in (each for key in runner.set_up_keys for each in _items(own.get(key)) if isinstance(each, str)):
         if file := _module(project, join(root, _ROOT.sub("", written))):
             yield file

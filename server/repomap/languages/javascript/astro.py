@@ -22,40 +22,64 @@ _PATTERNS = (_IN_CODE, _IN_CODE, _IN_MARKUP, _IN_TAG, _IN_TAG)
 
 def with_astro_template(data: bytes) -> bytes:
     """Return the front matter, the scripts, and the template's code: `{x}` as `[x]`, and an element in code as `0`."""
+    start = found.end() if (found := FRONT_MATTER.match(data)) else 0
     masked = bytearray(with_front_matter(data))
-    at = found.end() if (found := FRONT_MATTER.match(data)) else 0
-    template = blank(data[:at]) + SCRIPT.sub(lambda block: blank(block[0]), data[at:])
-    for end in (at - 1, *(each.end() - 1 for each in SCRIPT.finditer(data, at) if each.end() > each.end(1))):
-        masked[end : end + 1] = b";" if end >= 0 and data[end] != ord("\n") else masked[end : end + 1]
-    inside, depth, follows_markup = [_ELEMENT], 0, False
-    while token := _PATTERNS[inside[-1]].search(template, at):
-        text, start, is_code = token[0], token.start(), inside[-1] in (_EXPRESSION, _BRACES)
-        if is_code:
-            end = start if text.startswith(b"<") else token.end()
-            masked[at:end] = template[at:end]
-            follows_markup = follows_markup and not template[at:end].strip()
-        at = token.end()
-        if text.startswith(b"</"):
-            inside[max(1, len(inside) - 1) :] = []
-            at = template.find(b">", at) + 1 or len(template)
-        elif text.startswith(b"<"):
-            is_first = is_code and not follows_markup
-            if text[1:2].isupper():
-                masked[start:at] = (b" " if is_first else b"|" if depth else b";") + text[1:]
-            elif is_first or not depth:
-                masked[start] = ord("0" if depth else ";")
-            inside.append(_VOID_TAG if _VOID.fullmatch(text) else _TAG)
-            follows_markup = True
-        elif text in (b">", b"/>"):
-            inside[-1:] = [_ELEMENT] * (text == b">" and inside[-1] == _TAG)
-        elif is_code and text == b"{":
-            inside.append(_BRACES)
-        elif text.startswith(b"{") and not text.endswith(b"}"):
-            masked[start], depth, follows_markup = ord("["), depth + 1, False
-            inside.append(_EXPRESSION)
-        elif text == b"}" and inside.pop() == _EXPRESSION:
-            masked[start], depth, follows_markup = ord("]"), depth - 1, True
+    for script in (each for each in SCRIPT.finditer(data, start) if each[1] and each.end() > each.end(1)):
+        masked[script.end(1)] = ord(";")
+    template = blank(data[:start]) + SCRIPT.sub(lambda block: blank(block[0]), data[start:])
+    if found and found[0].endswith(b"---"):
+        masked[start - 1] = ord(";")
+    _Template(template, masked).write_code(start)
     return bytes(masked)
+
+
+class _Template:
+    def __init__(self, template: bytes, masked: bytearray) -> None:
+        self._template, self._masked = template, masked
+        self._inside = [_ELEMENT]
+        self._open_expressions = 0
+        self._follows_markup = False  # no code stands between here and the last element or expression
+
+    def write_code(self, at: int) -> None:
+        template, inside = self._template, self._inside
+        while token := _PATTERNS[inside[-1]].search(template, at):
+            text, is_code = token[0], inside[-1] in (_EXPRESSION, _BRACES)
+            if is_code:
+                self._copy(at, token.start() if text.startswith(b"<") else token.end())
+            at = token.end()
+            if text.startswith(b"</"):
+                del inside[max(1, len(inside) - 1) :]
+                at = template.find(b">", at) + 1 or len(template)
+            elif text.startswith(b"<"):
+                self._open_tag(token, starts_operand=is_code and not self._follows_markup)
+            elif text in (b">", b"/>"):
+                inside[-1:] = [_ELEMENT] * (text == b">" and inside[-1] == _TAG)
+            elif is_code and text == b"{":
+                inside.append(_BRACES)
+            elif text.startswith(b"{") and not text.endswith(b"}"):
+                inside.append(_EXPRESSION)
+                self._write_bracket(token.start(), opens=True)
+            elif text == b"}" and inside.pop() == _EXPRESSION:
+                self._write_bracket(token.start(), opens=False)
+
+    def _copy(self, start: int, end: int) -> None:
+        self._masked[start:end] = code = self._template[start:end]
+        self._follows_markup = self._follows_markup and not code.strip()
+
+    def _open_tag(self, token: re.Match[bytes], *, starts_operand: bool) -> None:
+        """A component's name is an operand. What comes before it in the same markup is joined to it by `|`."""
+        name, is_nested = token[0][1:], self._open_expressions > 0
+        if name[:1].isupper():
+            self._masked[slice(*token.span())] = (b" " if starts_operand else b"|" if is_nested else b";") + name
+        elif starts_operand or not is_nested:
+            self._masked[token.start()] = ord("0" if is_nested else ";")
+        self._inside.append(_VOID_TAG if _VOID.fullmatch(token[0]) else _TAG)
+        self._follows_markup = True
+
+    def _write_bracket(self, at: int, *, opens: bool) -> None:
+        self._masked[at] = ord("[" if opens else "]")
+        self._open_expressions += 1 if opens else -1
+        self._follows_markup = not opens
 
 
 def is_local(definition: MatchedDefinition, source: Source) -> bool:
