@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple, Protocol
 from repomap.frameworks.model import Project
 from repomap.languages.uses.facts import Expression
 
-Group = Literal["template", "selector", "pipe", "port", "component", "registered", "auto-import", "helper"]
+Group = Literal["template", "selector", "pipe", "port", "component", "registered", "auto-import", "helper", "namespace"]
 
 
 class Exposed(NamedTuple):

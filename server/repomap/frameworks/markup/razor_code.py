@@ -8,9 +8,12 @@ from repomap.frameworks.markup.tags import OpenElements, is_void
 
 PAGE = "RazorPage_"
 _COMMENT = r"@\*(?s:.*?)(?:\*@|\Z)"
+# Only its type tells whether a component's parameter is code. A chain of members hardly is text.
+_PARAMETER = r'[A-Z]\w*+(?=="[A-Za-z_]\w*+(?:[?!]?\.\w++)++")'
 _IN_MARKUP = re.compile(
     rf"{_COMMENT}|@@|\w@(?!\()|<(?P<closes>/?)(?P<tag>[A-Za-z][\w.:-]*+)|/?>|\""
-    r"""|(?<=\s)(?P<bound>@(?:on|bind|ref|key|attributes)[\w:-]*+|On[A-Z]\w*+)=\"@?|(?P<transition>@)"""
+    rf"""|(?<=\s)(?P<bound>@(?:on|bind|ref|key|attributes)[\w:-]*+|On[A-Z]\w*+|{_PARAMETER})=\"@?"""
+    r"|(?P<transition>@)"
 )
 _IN_CODE = re.compile(
     rf"""{_COMMENT}|//.*|/\*(?s:.*?)(?:\*/|\Z)|\"\"\"(?s:.*?)(?:\"\"\"|\Z)|@\$?"(?:[^"]|"")*+"?|"(?:[^"\\\n]|\\.)*+"?"""
