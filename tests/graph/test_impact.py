@@ -219,7 +219,7 @@ def test_a_method_that_nothing_calls_is_reached_through_its_type_and_says_so(ope
     )
     uncalled = repo.impact("Page.on_visit")
     assert [(row.symbol, row.confidence) for row in uncalled.dependents] == [("start", "likely")]
-    assert "Nothing calls Page.on_visit by name" in uncalled.notice
+    assert "No sure call of Page.on_visit" in uncalled.notice
     assert repo.impact("Page.draw_page").notice == ""
 
 

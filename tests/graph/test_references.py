@@ -291,3 +291,15 @@ def test_a_wrapper_of_the_same_name_does_not_hide_the_method_that_it_calls(open_
     )
     repo = open_repo({"plugin.py": "class Plugin:\n    def format_body(self): ...", "all.py": wrapper})
     assert marked(repo, "Plugin.format_body") == [(4, "possible")]
+
+
+def test_a_receiver_with_the_name_of_its_type_is_likely_of_it_where_nothing_is_imported(open_repo):
+    files = {f"{name}.rb": f"class {name.title()}\n  def deliver; end\nend" for name in ("room", "inbox")}
+    repo = open_repo(files | {"note.rb": "def post(room)\n  room.deliver\nend"})
+    assert (marked(repo, "Room.deliver"), marked(repo, "Inbox.deliver")) == ([(2, "likely")], [])
+
+
+def test_a_template_that_spells_a_used_functions_name_leaves_the_answer_incomplete(open_repo):
+    code = "def round_up(x): ...\nFILTERS = {'round_up': round_up}"
+    found = open_repo({"app.py": code, "templates/a.html": "{{ total|round_up }}"}).references("round_up")
+    assert ([place.path for place in found.unexplained], found.complete) == (["templates/a.html"], False)

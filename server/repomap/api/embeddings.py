@@ -69,14 +69,6 @@ class Embeddings:
     def push(self) -> int:
         return self._client.push()
 
-    def disconnect_unless_ready(self) -> None:
-        """Leave the worker as `close` does, unless all is well. A new client has it try again what has failed."""
-        if not self._generation or self._client.progress().state == "ready":
-            return
-        self._client.close()
-        self._client = SemanticClient(self._session.settings, self._session.root, finish=self._finish)
-        self._generation = ""
-
     def close(self) -> None:
         self._client.close()
 

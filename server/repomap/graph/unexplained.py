@@ -8,7 +8,7 @@ from repomap.index.snapshot import Snapshot
 from repomap.languages.model import Symbol
 from repomap.resolve.current import graph_of
 from repomap.resolve.edges import Confidence, Position
-from repomap.resolve.nodes import node_of, unknown_hub, written_hub
+from repomap.resolve.nodes import helper_hub, node_of, unknown_hub, written_hub
 from repomap.resolve.stages.facts import FACTS
 
 _COMMENT = re.compile(r"\s*(?://|#|\*|/\*|--\s)")
@@ -17,11 +17,12 @@ Mention = tuple[str, Position]
 
 
 def unresolved_uses(snapshot: Snapshot, path: str, symbol: Symbol) -> list[Mention]:
-    """Return the uses of a member's name on values of unknown type, but for those already guessed to be its own."""
+    """Return the uses of its name on values of unknown type and in templates, but for those guessed to be its own."""
     graph, family = graph_of(snapshot), rules_for(snapshot, path).family
-    if not outline_of(snapshot, path).definition(symbol).owner:
-        return []
-    hubs = [unknown_hub(family, symbol.name), written_hub(family, symbol.name)]
+    if outline_of(snapshot, path).definition(symbol).owner:
+        hubs = [unknown_hub(family, symbol.name), written_hub(family, symbol.name)]
+    else:
+        hubs = [helper_hub(symbol.name)] if symbol.kind == "function" else []
     open_edges = (edge for edges in graph.into(hubs).values() for edge in edges)
     found = {(edge.path, position) for edge in open_edges for position in edge.positions()}
     own = (edge for _, edge in graph.references([node_of(path, symbol)]) if is_listed(edge.kind, edge.confidence))

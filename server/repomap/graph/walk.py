@@ -146,7 +146,8 @@ class Walk:
             if kind.length:
                 arrival = Arrival(node, self.distance + 1, confidence, via, edge)
             else:
-                arrival = Arrival(node, self.distance, confidence, here.via or via, here.edge, True)
+                before = here.via if here.via and path_of(node) else via  # what lies behind a hub comes from this file
+                arrival = Arrival(node, self.distance, confidence, before, here.edge, True)
             if rival:
                 arrival, onward = (
                     arrival if _preference(arrival) < _preference(rival[0]) else rival[0],

@@ -170,13 +170,6 @@ class WorkspaceIndex:
         is_ruled_out = path in skipped and not shapes_rules(path) and self.tree.admit(path) is None
         return is_ruled_out and os.path.isfile(self.root / path)
 
-    def release_old_snapshot(self) -> None:
-        """End our read transaction if another process has written since, so that it can recycle the log."""
-        try:
-            self._release_unless_at(self.generation())
-        except sqlite3.Error:
-            self._disconnect()
-
     def close(self) -> None:
         self._closed = True
         self._disconnect()

@@ -223,7 +223,7 @@ def _remarks(walk: Walk) -> Iterator[str]:
         edge for edge, _ in walk.followed if edge.target in walk.starts and not walk.starts[edge.target] & WHOLE_FILE
     ]
     if uncalled := sorted({name_of_node(e.target) for e in from_starts if e.kind in ("member", "library member")}):
-        yield f"Nothing calls {listed(uncalled)} by name, so the uses of its type are listed."
+        yield f"No sure call of {listed(uncalled)} is known, so the uses of its type are listed."
     if hubs := sorted(
         {edge.source for edge in from_starts if edge.kind == "override" and walk.neighbours[edge.source]}
     ):
