@@ -12,6 +12,7 @@ from repomap.graph.entries import Entries
 from repomap.graph.history import History, history_of, recently_changed_with
 from repomap.graph.impact import Impact
 from repomap.graph.inference import Inference
+from repomap.graph.labels import label_named, references_to
 from repomap.graph.listing import Graph
 from repomap.graph.paths import Chain, shortest_chain
 from repomap.graph.references import References, list_references
@@ -110,6 +111,8 @@ def history(session: Session, snapshot: Snapshot, target: PathArgument | Cursor,
 
 
 def references(session: Session, snapshot: Snapshot, target: str | Cursor, seconds: int) -> References:
+    if isinstance(target, str) and (label := label_named(snapshot, checked_path("target", target), session.relative)):
+        return references_to(snapshot, label)
     with _inference(session, snapshot, seconds) as inference:
         found, places = _find(session, snapshot, target, inference)
         path, symbol = places[0]

@@ -12,6 +12,7 @@ from repomap.frameworks.model import METHODS, Defined
 from repomap.graph import calls
 from repomap.graph.call_tree import SCREEN_ROWS, CallTree, Node
 from repomap.graph.calls import Call, definition_around, start_at, whole_file
+from repomap.graph.labels import controls_showing, label_named
 from repomap.graph.targets import places_named
 from repomap.graph.unexplained import unexplained_places
 from repomap.graph.wording import counted, listed
@@ -55,6 +56,8 @@ def places_to_trace(snapshot: Snapshot, name: str, relative: Callable[[str], str
     is_request = is_request and "/" in name
     unknown: RepoMapError = UnknownTargetError(f"No route in the index serves {name}. `entries` lists them.")
     if not is_request and name != "/":
+        if (label := label_named(snapshot, name, relative)) and (controls := controls_showing(snapshot, label)):
+            return controls
         try:
             return [start_at(snapshot, each) for each in _definitions_named(snapshot, name, relative)]
         except RepoMapError as error:

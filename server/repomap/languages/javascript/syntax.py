@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from repomap.languages.grammar import Grammar, MatchedDefinition
+from repomap.languages.javascript.astro import is_local, with_astro_template
 from repomap.languages.javascript.components import (
     scripts_only,
     with_front_matter,
@@ -47,6 +48,10 @@ def _refine(definition: MatchedDefinition, source: Source) -> bool:
             definition.kind = "constant"
         return not _REQUIRED.match(source.data, (node.child_by_field_name("name") or node).end_byte)
     return True
+
+
+def _refine_astro(definition: MatchedDefinition, source: Source) -> bool:
+    return _refine(definition, source) and not is_local(definition, source)
 
 
 def _move_to_declarator(definition: MatchedDefinition) -> bool:
@@ -98,6 +103,6 @@ GRAMMARS = {
     "tsx": _grammar("tree_sitter_typescript:language_tsx", "typescript", _without_newer_syntax),
     "vue": replace(_COMPONENT, mask_for_uses=with_vue_template),
     "svelte": replace(_COMPONENT, mask_for_uses=with_svelte_template),
-    "astro": replace(_COMPONENT, mask=with_front_matter),
+    "astro": replace(_COMPONENT, mask=with_front_matter, mask_for_uses=with_astro_template, refine=_refine_astro),
     "html": _COMPONENT,
 }

@@ -100,7 +100,9 @@ class Guesses:
             yield entity, Confidence.LIKELY if is_rare and entity in candidates.only else confidence
         if is_rare and not seen.all:
             hinted = candidates.named_like(hint)
-            is_telling = len(hinted) == 1 and (len(parts(candidates.name)) > 1 or parts(hint) == parts(hinted[0].holder))
+            is_telling = len(hinted) == 1 and (
+                len(parts(candidates.name)) > 1 or parts(hint) == parts(hinted[0].holder)
+            )
             yield from _guessed(hinted or candidates.only, Confidence.LIKELY if is_telling else Confidence.POSSIBLE)
         yield from _guessed(candidates.few)
 
