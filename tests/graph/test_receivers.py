@@ -36,6 +36,51 @@ RECEIVERS = {
                 x = Order()
                 x.save()  # ours
         """,
+    "dart": """
+        === lib/shop.dart
+        class Order {
+          Order();
+          Order.rush();
+          void save() {}
+          Draft get draft => Draft();
+          void again() => save(); // ours
+        }
+        class Draft { void save() {} }
+        class Rush extends Order {}
+        class Box<T> { late T item; void each(void Function(T) visit) {} }
+        extension on Draft { Order get placed => Order(); }
+        Future<Order> load<T>(int id) async => Order();
+        === lib/use.dart
+        import 'shop.dart';
+        import 'shop.dart' as shop;
+        final orderProvider = NotifierProvider<Draft, Order>(Draft.new);
+        class Page { final Order order; Page(this.order); }
+        class PageState extends State<Page> {
+          final drafts = <Draft>[];
+          void ring(Object any, Box<Order> box, Map<int, shop.Order>? byId) async {
+            widget.order.save(); // ours
+            widget.order.draft.save();
+            drafts.first.placed.save(); // ours
+            for (final order in drafts) order.save();
+            byId![1]?.save(); // ours
+            box.each((it) => it.save()); // ours
+            (await load<int>(1)).save(); // ours
+            const shop.Order.rush().save(); // ours
+            Rush()..draft..save(); // ours
+            context.read<Order>().save(); // ours
+            context.read<Draft>().save();
+            ref.watch(orderProvider).save(); // ours
+            ref.read(orderProvider.notifier).save();
+            if (any is Order) any.save(); // ours
+            else if (any is Draft) any.save();
+            if (any case Page(:final order)) order.save(); // ours
+            switch (any) { case Draft order: order.save(); }
+            var (one, two) = (Draft(), Order());
+            one.save();
+            print('${two.save()}'); // ours
+          }
+        }
+        """,
     "typescript": """
         === shop.ts
         export class Order { save() {} }

@@ -622,6 +622,68 @@ _SAMPLES = {
         8-8 test starts empty: it("starts empty")
         """,
     ),
+    "dart": (
+        """
+        typedef Done = void Function(Cart cart);
+        const limit = 3, other = 4;
+        late final p.Store<int>? store;
+        @immutable
+        class Cart<T> extends Base with Priced {
+          static final empty = Cart();
+          final int size;
+          Cart({this.size = 0}) : super() {
+            var local = 1;
+          }
+          const factory Cart.of(int size) = _Cart;
+          @override
+          Future<T> pay<U>(List<U> coins) async {
+            void count() {}
+          }
+          int get total => 1;
+          bool operator ==(Object other) => false;
+          void close();
+        }
+        mixin Priced on Base {}
+        enum Size { small, large }
+        extension Words on String {
+          String shout() => this;
+        }
+        extension type Id(int value) {}
+        void main() {
+          group('cart', () {
+            testWidgets('pays', (tester) async {});
+            print('no test');
+          });
+        }
+        """,
+        """
+        1-1 type Done: typedef Done = void Function(Cart cart)
+        2-2 constant limit: const limit = 3
+        2-2 constant other: const limit = 3, other = 4
+        3-3 variable store: late final p.Store<int>? store
+        4-19 class Cart: class Cart<T> extends Base with Priced
+        6-6 property Cart.empty: static final empty = Cart()
+        7-7 property Cart.size: final int size
+        8-10 constructor Cart.Cart: Cart({this.size = 0})
+        11-11 constructor Cart.of: const factory Cart.of(int size) = _Cart
+        12-15 method Cart.pay: Future<T> pay<U>(List<U> coins)
+        14-14 function Cart.pay.count: void count()
+        16-16 method Cart.total: int get total
+        17-17 method Cart.==: bool operator ==(Object other)
+        18-18 method Cart.close: void close()
+        20-20 interface Priced: mixin Priced on Base
+        21-21 enum Size: enum Size
+        21-21 constant Size.small: small
+        21-21 constant Size.large: large
+        22-24 impl String: extension Words on String
+        23-23 method String.shout: String shout()
+        25-25 class Id: extension type Id(int value)
+        25-25 property Id.value: (int value)
+        26-31 function main: void main()
+        27-30 test main.cart: group('cart')
+        28-28 test main.cart.pays: testWidgets('pays')
+        """,
+    ),
     "elixir": (
         """
         defmodule Shop.Cart do

@@ -214,6 +214,23 @@ FORMATS = {
         """,
         ["...m/lua/shop/cart.lua:12 M.total", "lib/shop/cart.ex:30 Shop.Cart.total", "./bin/deploy:4"],
     ),
+    "dart": (
+        """
+        #0      Cart.pay.<anonymous closure> (package:shop/cart/cart.dart:12:5)
+        #1      new Cart.of (file:///ci/lib/cart.dart:7:3)
+        #2      _rootRun (dart:async/zone.dart:1399:13)
+        <asynchronous suspension>
+        package:shop/till.dart 30:9  Till.ring
+        test/till_test.dart 8:5      main.<fn>
+        """,
+        [
+            "shop/lib/cart/cart.dart:12 Cart.pay",
+            "///ci/lib/cart.dart:7 Cart.of",
+            "dart-sdk/lib/async/zone.dart:1399 _rootRun",
+            "shop/lib/till.dart:30 Till.ring",
+            "test/till_test.dart:8 main",
+        ],
+    ),
     "links": (
         """
         https://github.com/o/shop/blob/main/docs/My%20Cart.md?plain=1#L12-L14

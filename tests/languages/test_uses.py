@@ -75,6 +75,7 @@ def test_uses_are_in_code_and_are_neither_definitions_nor_locals():
         ("ruby", "X&.save 1"),
         ("php", "<?php $x->save();"),
         ("swift", "x.save { 1 }"),
+        ("dart", "void f() { x?.save<Cart>(1); }"),
         ("lua", "x:save 'a'"),
         ("elixir", "X.save 1"),
     ],
@@ -105,8 +106,9 @@ def test_code_that_stops_anywhere_gives_uses_that_stand_there(language):
         ("javascript", "last();\n" + "f(() => " * 3_000 + ")" * 3_000),
         ("typescript", "last();\nlet x: " + "A<" * 3_000 + "B" + ">" * 3_000),
         ("rust", "fn f() { last(); " + "m!(a, " * 300 + ")" * 300 + "; }"),
+        ("dart", "void f() { last(); " + "A(child: (x) { if (x) return " * 300 + "1" + "; })" * 300 + "; }"),
     ],
-    ids=["assignments", "calls", "functions", "types", "macros"],
+    ids=["assignments", "calls", "functions", "types", "macros", "widgets"],
 )
 def test_long_and_deep_code_is_read_in_little_space(language, code):
     found = uses(language, code)

@@ -45,7 +45,7 @@ _SIGN_OF_A_COPY = re.compile(
     re.IGNORECASE,
 )
 _OWN_SOURCE = re.compile(
-    r"(?!__init__\.|.*\.d\.ts$).*\.(py|go|rs|java|kt|scala|cs|swift|rb|php|ex|ts|[jt]sx|vue|svelte|astro)"
+    r"(?!__init__\.|.*\.d\.ts$).*\.(py|go|rs|java|kt|scala|cs|swift|dart|rb|php|ex|ts|[jt]sx|vue|svelte|astro)"
     r"|models?|views|components|controllers|handlers?|services?|repository|domain|migrations|pages|\[\w+\]"
 )
 _SCRIPT = re.compile(r".*\.[cm]?js")
@@ -83,7 +83,9 @@ _PROSE_OR_PROGRAM = re.compile(r"^#!|^(?!#)\S+ \S+ \S+ \S", re.MULTILINE)
 _BINARY_PATH = re.compile(r"\.(png|jpe?g|gif|webp|avif|woff2?|[ot]tf|mp[34])$|/LC_MESSAGES/[^/]+\.mo$", re.IGNORECASE)
 _MINIFIED_NAME = re.compile(r".*[.-]min\.([cm]?js|css)", re.IGNORECASE)
 _GENERATED_NAME = re.compile(
-    r".*(\.(js|css|[cm]js|ts)\.map|\.pb\.(go|cc|h|swift)|_pb2(_grpc)?\.pyi?|\.(g|designer|generated)\.\w+)", re.I
+    r".*(\.(js|css|[cm]js|ts)\.map|\.pb\.(go|cc|h|swift)|_pb2(_grpc)?\.pyi?|\.(g|designer|generated)\.\w+"
+    r"|\.(freezed|mocks|gr|mapper|chopper|pb(enum|json|grpc|server)?)\.dart)",
+    re.I,
 )
 _GENERATED_HEADER = re.compile(
     r"^\s*(?://|#|/?\*|<!--|--|;|\"\"\")[^\w\n]*(?:"

@@ -7,7 +7,7 @@ from importlib import import_module
 from types import ModuleType
 from typing import NamedTuple
 
-PARSER_VERSION = 14  # raise it whenever the same text would give another ParsedFile, or other uses
+PARSER_VERSION = 15  # raise it whenever the same text would give another ParsedFile, or other uses
 
 
 class Entry(NamedTuple):
@@ -35,6 +35,7 @@ CATALOG = {
     ),
     "php": Entry("php", "php phtml", "", "php"),
     "swift": Entry("swift", "swift", "", "swift"),
+    "dart": Entry("dart", "dart", "", "dart"),
     "scala": Entry("scala", "scala sc sbt", "", "scala scala-cli", resolver="java"),
     "lua": Entry("lua", "lua", "", "lua luajit"),
     "elixir": Entry("elixir", "ex exs", "", "elixir"),

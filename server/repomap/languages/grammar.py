@@ -29,6 +29,8 @@ class MatchedDefinition:
     owner: str  # "T" in `func (T) f()` or `T::f`
     is_stub: bool  # a prototype or an overload, which gives way to a definition of the same name
     first: Node | None = None  # where it starts, if the grammar's wrappers and decorators cannot say
+    last: Node | None = None  # where it ends, if its body lies beside its node
+    header_start: int = 0  # the byte at which the signature starts, if that is before its node
     header_end: int = 0  # the byte at which the signature stops, if not at the body
     doc: str = ""
     name_offset: int = 0  # how far into `name_node` the name starts, where one token also holds the owner

@@ -11,7 +11,10 @@ GITHUB_ACTION = r"action\.ya?ml"
 GITLAB_PIPELINE = r"\.gitlab-ci\.ya?ml"
 COMPOSE_FILE = r"(?:docker-)?compose(?:[.-][\w.-]+)?\.ya?ml"
 
-_YAML_MANIFEST = re.compile(f"(?:^|/)(?:{GITHUB_WORKFLOW}|{GITHUB_ACTION}|{GITLAB_PIPELINE}|{COMPOSE_FILE})$")
+_PUBSPEC = r"pubspec\.yaml"
+_YAML_MANIFEST = re.compile(
+    f"(?:^|/)(?:{GITHUB_WORKFLOW}|{GITHUB_ACTION}|{GITLAB_PIPELINE}|{COMPOSE_FILE}|{_PUBSPEC})$"
+)
 _ODD_SPACES = str.maketrans("\xa0\u2002\u2003\u2007\u2009\u202f\u3000\u2028\u2029\x85\f", " " * 11, "\u200b\ufeff")
 _JSON_MANIFEST = re.compile(r"(package|composer|[jt]sconfig(\..+)?)\.json")
 _TOML_MANIFESTS = ("pyproject.toml", "Cargo.toml")
@@ -33,6 +36,16 @@ def read_toml(text: str) -> dict[str, Any]:
     try:
         return _load_toml(text)
     except (ValueError, RecursionError):
+        return {}
+
+
+def read_yaml(text: str) -> dict[str, Any]:
+    """Return a manifest's table, in which every plain value is a string."""
+    import yaml
+
+    try:
+        return table(yaml.load(text, yaml.BaseLoader))
+    except (yaml.YAMLError, RecursionError):
         return {}
 
 

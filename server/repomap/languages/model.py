@@ -29,6 +29,7 @@ TYPE_KINDS = frozenset({"class", "interface", "struct", "enum", "type", "impl"})
 TestMark = Literal["", "case", "support", "named"]
 
 WHOLE = "*"  # in a Binding: a whole file, or all of its names
+HIDDEN = "-"  # in a Binding, before a local name that the binding of all names leaves out
 
 
 class Symbol(NamedTuple):

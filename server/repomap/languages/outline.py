@@ -74,7 +74,7 @@ def nest(definitions: list[MatchedDefinition], grammar: Grammar) -> list[NestedD
             closed.last = node
             enclosing.append(closed)
             continue
-        placed.append(NestedDefinition(definition, parent, qualified_name, node))
+        placed.append(NestedDefinition(definition, parent, qualified_name, definition.last or node))
         enclosing.append(placed[-1])
     return placed
 
@@ -92,7 +92,7 @@ def _symbol(placed: NestedDefinition, root: Node, source: Source, grammar: Gramm
     definition = placed.definition
     outer = _outermost(definition.node, grammar)
     first = definition.first or _first_decorator(outer, grammar)
-    header_start = _after_decorators(outer, definition, grammar)
+    header_start = definition.header_start or _after_decorators(outer, definition, grammar)
     lead_line, comment = comment_above(first, root, source)
     parent = placed.parent
     while parent and parent.index < 0:

@@ -48,6 +48,8 @@ class Rules:
     package_is_folder: bool = False  # in the other files of the folder
     implicit_receiver: bool = False  # among the members of the enclosing type
     own_module_names: Set[str] = frozenset()  # prefixes of paths that may lead to the file itself
+    offers_only_exports: bool = False  # an importer sees a file's top and its re-exports, but not its imports
+    declares_all_names: bool = False  # so a name that is found nowhere is a library's, or in a generated file
     is_file_private: Callable[[Symbol], bool] = _never
 
     # Types and their members.
@@ -60,6 +62,7 @@ class Rules:
     is_extension: Callable[[Symbol], bool] = _never  # declared outside the type on which it is called
     locals_escape: bool = False  # what a function defines is commonly handed out as an object's members
     named_constructors: bool = False  # calls spell the constructor's name, not only the type's
+    has_secondary_constructors: bool = False  # a call of the type runs only the one that has the type's name
     constructor_call: str = ""  # the method of a type that makes an instance
     is_never_overriding: Callable[[Symbol], bool] = _is_static_or_private
 

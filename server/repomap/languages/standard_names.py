@@ -24,7 +24,8 @@ COMMON = _words("""
 
 # Of a container, these give one of its elements; for a map, one of its values.
 ELEMENT_GETTERS = _words("""
-    at computeifabsent current dequeue elementat element expect find findlast first firstordefault get getfirst getlast
+    at computeifabsent current dequeue elementat element expect find findlast first firstordefault firstornull
+    firstwhere firstwhereornull get getfirst getlast
     getordefault getvalue getvalueordefault last lastordefault load next orelse orelseget orelsethrow peek poll pop
     popleft remove removefirst removelast result setdefault shift single singleordefault unwrap unwrapor unwrapordefault
     unwraporelse value
@@ -42,4 +43,4 @@ ELEMENT_KEEPERS = _words("""
 COPIERS = _words("asmut asref borrow borrowmut clone copy default deref dup from toowned")
 
 PAIR_GETTERS = _words("entries entryset items")
-FUTURES = _words("Promise PromiseLike Task ValueTask")
+FUTURES = _words("Future FutureOr Promise PromiseLike Task ValueTask")

@@ -35,6 +35,10 @@ _DOTNET = re.compile(
     r"(?:\[[\w,]*\])?\([^()]*\)(?:\+MoveNext\(\))?"
     r"(?: \S+ (?P<path>.+):\w+ " + _LINE + r")?(?:\.?\s*$|[\"'])"
 )
+_DART = [
+    re.compile(r"#\d+ +(?:new )?(?P<function>[^()]+) \((?P<path>[^\s()]+\.dart):" + _LINE),
+    re.compile(r"^\s*(?P<path>\S+\.dart) " + _LINE + r"(?::\d+)? +(?:new )?(?P<function>\S.*)"),  # in tests
+]
 _FILE_LINK = re.compile(r"https?:(?P<path>//\S+/blob/[^\s#?:]+)")
 _NOT_SOURCE = re.compile(r"File |[\w.]+(?::|$)|\S+\.py\b|E |\W")  # for a trace that has lost its indentation
 _WITHOUT_FILE = re.compile(
@@ -64,7 +68,8 @@ _WARNING = re.compile(r"\d\)?: \w*[Ww]arning(?: \w+|\[\w+\])?: ")
 _INNERMOST_FIRST = "most recent call first"
 _LIBRARY = re.compile(
     r".*(?:(?:site|dist)-packages|node_modules|/gems|/registry/src/[^/]+|/pkg/mod|vendor|/deps|/lib/python[\d.]*"
-    r"|/rustc/\w+|/go/src(?!/\w+\.\w+/)|/usr/include|/lib/ruby|/Python\d+/[Ll]ib)/"
+    r"|/rustc/\w+|/go/src(?!/\w+\.\w+/)|/usr/include|dart-sdk/lib|\.pub-cache/\w+/[^/]+"
+    r"|/lib/ruby|/Python\d+/[Ll]ib)/"
 )
 
 
@@ -135,6 +140,8 @@ def _innermost_first(lines: Sequence[str], row: int) -> Iterator[Frame]:
         yield Frame(path, int(match["line"] or 0), _names(match["function"]), "", (row,), ".".join(package))
     elif match := _DOTNET.match(line):
         yield Frame(_plain(match["path"] or ""), int(match["line"] or 0), _names(match["function"]), "", (row,))
+    elif ".dart" in line and (match := _DART[0].search(line) or _DART[1].match(line)):
+        yield Frame(_of_dart_uri(match["path"]), int(match["line"]), _names(match["function"]), "", (row,))
     elif match := _TEST_ID.search(line):
         yield Frame(_plain(match["path"]), 0, _names(match["function"]), "", (row,))
     elif match := _FILE_LINK.fullmatch(line.strip()):
@@ -143,6 +150,13 @@ def _innermost_first(lines: Sequence[str], row: int) -> Iterator[Frame]:
         yield from (_with_gutter(lines, _frame_at(lines, row, place)) for place in places)
     elif (match := _WITHOUT_FILE.fullmatch(line)) and not "".join(lines[row + 1 : row + 2]).lstrip().startswith("at "):
         yield Frame("", 0, _names(match[1] or match[2]), "", (row,))
+
+
+def _of_dart_uri(uri: str) -> str:
+    """Return the path that a URI stands for: `package:shop/cart.dart` lies in the package's `lib`."""
+    if uri.startswith("package:"):
+        return uri.removeprefix("package:").replace("/", "/lib/", 1)
+    return _plain(re.sub(r"^dart:", "dart-sdk/lib/", uri).removeprefix("file:"))
 
 
 def _is_file(place: re.Match[str]) -> bool:

@@ -22,6 +22,7 @@ same anywhere in its file. Its first item is one of these tags:
 | `content, VALUE` | What a store or a context holds |
 | `selection, HOOK, RESULT, SELECTED` | SELECTED if HOOK is a store, and else RESULT |
 | `generated, FIELD, VALUE` | A member that a tool writes for the field with that qualified name, or for none |
+| `label, CALLEE, NAME` | The field that a named argument sets, if CALLEE is a constructor |
 | `handler, GROUP, NAMESPACE, NAME` | An action, a mutation or a getter of a store, named by a string |
 | `either, A, B`; `unknown`; `nothing` | One of two; no information; null, or no value yet |
 """

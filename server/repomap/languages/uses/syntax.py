@@ -37,6 +37,7 @@ class Construct:
 @dataclass(frozen=True)
 class Syntax:
     constructs: Mapping[str, Construct]  # by type of node
+    other: Construct | None = None  # for any other node with children, if reading them one by one will not do
     identifiers: Set[str] = frozenset({"identifier"})
     type_identifiers: Set[str] = frozenset()  # those that can only name a type or a module
     called_identifiers: Set[str] = frozenset()  # those that call a method, unless they are local variables

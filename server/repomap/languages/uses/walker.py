@@ -112,8 +112,10 @@ class Walker:
         if kind in syntax.identifiers:
             return self.read_name(node, self.source.text(node), TYPE if kind in syntax.type_identifiers else role)
         construct = syntax.constructs.get(kind)
-        if construct is None and not node.named_child_count:
-            return UNKNOWN
+        if construct is None:
+            if not node.named_child_count:
+                return UNKNOWN
+            construct = syntax.other
         if self._depth >= _LEVELS_AT_ONCE and self._is_too_deep(node):
             return self._postpone(node, role)
         self._depth += 1
@@ -293,6 +295,25 @@ class Walker:
         self.locals.append({})
         yield
         self.locals.pop()
+
+    @contextmanager
+    def inside(self, node: Node) -> Iterator[None]:
+        """Enter the definition that `node` is, if any, to read parts of it that lie outside the node."""
+        context, locals_count = self.context, len(self.locals)
+        if node.id in self._by_node:
+            self._enter(self._by_node[node.id])
+        yield
+        self.context, self.locals[locals_count:] = context, []
+
+    @contextmanager
+    def function(self) -> Iterator[None]:
+        outer = self.function_start, self.results, self.is_assigning, self.import_line
+        self.function_start, self.results, self.is_assigning = len(self.locals), [], False
+        self.argument = self.import_line = None
+        self.locals.append({})
+        yield
+        self.locals.pop()
+        self.function_start, self.results, self.is_assigning, self.import_line = outer
 
     @contextmanager
     def about(self, subject: Expression) -> Iterator[None]:

@@ -53,8 +53,18 @@ class FileNames:
     @cached_property
     def bindings(self) -> Mapping[str, list[Binding]]:
         """By local name. A target whose content is skipped is kept, and offers nothing."""
+        return self._by_local(self._project.result(IMPORTS, self.path) or ())
+
+    @cached_property
+    def offered_bindings(self) -> Mapping[str, list[Binding]]:
+        """Those that an importer of this file sees too."""
+        if not self.rules.offers_only_exports:
+            return self.bindings
+        return self._by_local([link for link in self._project.result(IMPORTS, self.path) or () if link.reexport])
+
+    def _by_local(self, links: Sequence[Link]) -> Mapping[str, list[Binding]]:
         by_local: dict[str, list[Binding]] = {}
-        for link in self._project.result(IMPORTS, self.path) or ():
+        for link in links:
             for binding in link.bindings:
                 if binding not in by_local.setdefault(binding.local, []):
                     by_local[binding.local].append(binding)

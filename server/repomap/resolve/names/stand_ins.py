@@ -4,12 +4,12 @@ from collections.abc import Iterator, Sequence
 from typing import Protocol
 
 from repomap.languages.model import CALLABLE_KINDS
-from repomap.languages.uses.facts import FUNCTION, MAPPED, Expression
+from repomap.languages.uses.facts import FUNCTION, MAPPED, VALUE, Expression
 from repomap.resolve.names.store_handlers import handlers_named
 from repomap.resolve.names.table import NameTable
 from repomap.resolve.names.values import VALUE_KINDS, Found, Value, is_object
 
-STAND_IN_TAGS = ("handler", "generated", "held")  # of the expressions that declare nothing themselves
+STAND_IN_TAGS = ("handler", "generated", "held", "label")  # of the expressions that declare nothing themselves
 
 
 class _Evaluator(Protocol):
@@ -29,6 +29,11 @@ class StandIns:
         if expression[0] == "generated":
             fields = self._table.file(path).entities.get(expression[1], ())
             return [Found(each) for each in fields if each.kind in VALUE_KINDS]
+        if expression[0] == "label":
+            _, callee, name = expression
+            constructs = any(each.entity.kind in ("class", "constructor") for each in self._types.found(path, callee))
+            members = self._types.found(path, ("member", ("call", callee), name, VALUE, "")) if constructs else ()
+            return [Found(each.entity) for each in members if each.entity.kind == "property"]
         held = (each.entity for each in self._types.values(path, expression[1]) if each.kind == "definition")
         return [Found(each) for each in held if each and each.kind in CALLABLE_KINDS]
 

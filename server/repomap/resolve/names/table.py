@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence, Set
 
-from repomap.languages.model import WHOLE, Binding
+from repomap.languages.model import HIDDEN, WHOLE, Binding
 from repomap.languages.rules import Rules, rules_of
 from repomap.languages.workspace import folder_of, join, name_of
 from repomap.resolve.lookups import Key
@@ -46,7 +46,7 @@ class NameTable:
 
     def in_view(self, path: str, name: str) -> list[Entity]:
         """Return what a name means at the top of a file: its own definition, or what an import leads to."""
-        own, following = self._step(path, name)
+        own, following = self._step(path, name, self.file(path).bindings)
         own = [entity for entity in own if entity.kind != "method"]  # of an object literal
         return list(dict.fromkeys([*own, *(entity for step in following for entity in self.offered(*step))]))
 
@@ -117,12 +117,12 @@ class NameTable:
             return [module_entity(path)], [] if local == WHOLE else [(path, local)]
         if "." in local and local in file.entities:
             return file.entities[local], []
-        own, following = self._step(path, local.rpartition(".")[2])
+        own, following = self._step(path, local.rpartition(".")[2], file.offered_bindings)
         if own or following:
             return own, following
         return (), [(path, WHOLE)] if name == "default" else self._submodules(file, name)
 
-    def _step(self, path: str, name: str) -> tuple[Sequence[Entity], list[Step]]:
+    def _step(self, path: str, name: str, bindings: Mapping[str, list[Binding]]) -> tuple[Sequence[Entity], list[Step]]:
         """Return the file's own definitions of `name`, and where its imports say to look next."""
         file = self.file(path)
         own: Sequence[Entity] = file.importable.get(name, ())
@@ -130,9 +130,11 @@ class NameTable:
         if file.rules.package_is_folder and not own:
             folder = folder_of(path)
             own = [e for e in self.named(name, file.rules) if e.qualified_name == name and folder_of(e.path) == folder]
-            return own, _steps(file.bindings.get(name, ()), name) if not own else []
-        following = _steps(file.bindings.get(name, ()), name)
-        return own, following or ([] if own else _steps(file.bindings.get(WHOLE, ()), name))
+            return own, _steps(bindings.get(name, ()), name) if not own else []
+        if (following := _steps(bindings.get(name, ()), name)) or own:
+            return own, following
+        hiding = [each.target for each in bindings.get(HIDDEN + name, ())] if file.rules.offers_only_exports else ()
+        return own, _steps((each for each in bindings.get(WHOLE, ()) if each.target not in hiding), name)
 
     def _submodules(self, file: FileNames, name: str) -> list[Step]:
         """Return the file that is `package.name`, if `file` stands for a package."""

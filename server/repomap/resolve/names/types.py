@@ -120,7 +120,10 @@ class Types:
         if not qualified_name:
             return module_entity(path)
         scope, _, name = qualified_name.rpartition(".")
-        declared = [each.entity for each in self.found(path, ("name", name, scope, TYPE))]
+        written: Expression = ("name", name, scope, TYPE)
+        if scope and file.rules.offers_only_exports:  # no type is nested, so the scope is the prefix of an import
+            written = ("member", ("name", scope, "", TYPE), name, TYPE, "")
+        declared = [each.entity for each in self.found(path, written)]
         return next((e for e in declared if e.kind in TYPE_KINDS), Entity(path, qualified_name, name, "impl"))
 
     def own_members(self, owner: Entity, name: str) -> list[Entity]:
@@ -336,7 +339,8 @@ class Types:
             case "generated", _, value:
                 return self.values(path, value)
             case "content", holder:
-                return self._contents(path, holder) or [OPAQUE]
+                typed = [each for each in self.values(path, holder) if each.kind == "external" and each.arguments]
+                return self._contents(path, holder) or [each.arguments[-1] for each in typed] or [OPAQUE]
             case "selection", hook, result, selected:
                 return self.values(path, selected if self._contents(path, hook) else result)
             case "self", name:
@@ -389,6 +393,8 @@ class Types:
         """Return the value of a name that the workspace does not define: external, unless it may be inherited."""
         rules = self._table.file(path).rules
         may_be_member = rules.implicit_receiver and role != TYPE and not name[:1].isupper()
+        if may_be_member and rules.declares_all_names:
+            return OPAQUE
         return UNKNOWN_VALUE if may_be_member or name.startswith("$") else external(name)
 
     def _missing(self, path: str, receiver: Value, name: str, role: int) -> Value:
@@ -397,6 +403,8 @@ class Types:
             return external(name) if role == TYPE else external_member(receiver, name, role)
         if receiver.entity is None:
             return receiver
+        if not receiver.entity.name and self._table.file(path).rules.declares_all_names:
+            return self._unresolved(path, name, role)
         is_made = name == self._table.file(path).rules.constructor_call
         if role >= FUNCTION and (is_made or standard_names.folded(name) in standard_names.COPIERS):
             return external("function", receiver._replace(kind="instance"))

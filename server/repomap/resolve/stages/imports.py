@@ -65,8 +65,8 @@ class _NotedFacts(Mapping[str, Any]):
 
 
 def _offers(path: str, links: Sequence[Link]) -> Offers:
-    for binding in (each for link in links for each in link.bindings):
-        yield from ((key, binding) for key in ((path, binding.local), offered_anywhere(binding.local)))
+    for binding, is_passed_on in ((each, link.reexport) for link in links for each in link.bindings):
+        yield from ((key, (binding, is_passed_on)) for key in ((path, binding.local), offered_anywhere(binding.local)))
     yield (path, LINKS), [link[1:] for link in links]
 
 

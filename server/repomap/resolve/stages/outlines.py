@@ -65,10 +65,11 @@ def names_in(snapshot: Snapshot, path: str) -> Names | None:
             continue
         entities.setdefault(name, []).append(entity)
         marks.add(("holder", entity.holder))
-        if symbol.kind == "constructor":
+        is_secondary = rules.has_secondary_constructors and parent is not None and parent.name != symbol.name
+        if symbol.kind == "constructor" and not is_secondary:
             entities.setdefault(f"{entity.holder}.{CONSTRUCTOR}", []).append(entity)
-        is_mixin_method = parent is not None and symbol.kind == "method"
-        if symbol.kind != "impl" and not is_mixin_method and not owner_of(symbol, symbols):
+        is_member = parent is not None and (symbol.kind == "method" or rules.offers_only_exports)
+        if symbol.kind != "impl" and not is_member and not owner_of(symbol, symbols):
             importable.setdefault(symbol.name, []).append(entity)
         if rules.is_file_private(symbol):
             marks.add(("private", name))
