@@ -3,12 +3,14 @@
 import re
 from collections.abc import Iterator
 
+from repomap.frameworks.templates import template_stem
 from repomap.index.outline import outline_of, rules_for
 from repomap.index.snapshot import Snapshot
+from repomap.index.terms import parts
 from repomap.languages.model import Symbol
 from repomap.resolve.current import graph_of
 from repomap.resolve.edges import Confidence, Position
-from repomap.resolve.nodes import helper_hub, node_of, unknown_hub, written_hub
+from repomap.resolve.nodes import node_of, unknown_hub, written_hub
 from repomap.resolve.stages.facts import FACTS
 
 _COMMENT = re.compile(r"\s*(?://|#|\*|/\*|--\s)")
@@ -20,11 +22,12 @@ def unresolved_uses(snapshot: Snapshot, path: str, symbol: Symbol) -> list[Menti
     """Return the uses of its name on values of unknown type and in templates, but for those guessed to be its own."""
     graph, family = graph_of(snapshot), rules_for(snapshot, path).family
     if outline_of(snapshot, path).definition(symbol).owner:
-        hubs = [unknown_hub(family, symbol.name), written_hub(family, symbol.name)]
-    else:
-        hubs = [helper_hub(symbol.name)] if symbol.kind == "function" else []
-    open_edges = (edge for edges in graph.into(hubs).values() for edge in edges)
-    found = {(edge.path, position) for edge in open_edges for position in edge.positions()}
+        hubs = graph.into([unknown_hub(family, symbol.name), written_hub(family, symbol.name)])
+        found = {(edge.path, position) for edges in hubs.values() for edge in edges for position in edge.positions()}
+    else:  # it may be registered as a filter; one word alone tells nothing
+        others = snapshot.files_with_identifier(symbol.name) if len(parts(symbol.name)) > 1 else ()
+        templates = (each for each in others if template_stem(each) and not rules_for(snapshot, each).family)
+        found = {(each, at) for each in templates for at in _outside_uses(snapshot, each, symbol.name, False)}
     own = (edge for _, edge in graph.references([node_of(path, symbol)]) if is_listed(edge.kind, edge.confidence))
     return _in_order(snapshot, found.difference((edge.path, at) for edge in own for at in edge.positions()))
 
