@@ -11,6 +11,9 @@ from repomap.frameworks.contracts.graphql_clients import GRAPHQL_CLIENTS
 from repomap.frameworks.contracts.graphql_servers import GRAPHQL_SERVERS
 from repomap.frameworks.contracts.grpc_clients import GRPC_CLIENTS
 from repomap.frameworks.contracts.grpc_servers import GRPC_SERVERS
+from repomap.frameworks.contracts.nest_messages import NEST_MESSAGES
+from repomap.frameworks.contracts.openapi import OPENAPI
+from repomap.frameworks.contracts.signalr import SIGNALR
 from repomap.frameworks.contracts.socket_io import SOCKET_IO
 from repomap.frameworks.contracts.tauri import TAURI
 from repomap.frameworks.contracts.technology import ClientCall, Technology
@@ -27,6 +30,9 @@ TECHNOLOGIES = (
     SOCKET_IO,
     ELECTRON,
     TAURI,
+    SIGNALR,
+    NEST_MESSAGES,
+    OPENAPI,
 )
 _SERVERS = [each for each in TECHNOLOGIES if each.handlers]
 _CLIENTS = [each for each in TECHNOLOGIES if each.calls]

@@ -1,6 +1,6 @@
 """A file's text without its comments and strings, in which patterns find calls and brackets give their extent.
 
-The neutral tree would not serve: it leaves out JSX, where many calls of a front end stand, and has no columns.
+This needs no second parse, and keeps the columns and extents that the neutral tree drops.
 """
 
 import bisect
@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from repomap.frameworks.model import Project
 
-SCRIPTS = frozenset({"javascript", "typescript", "tsx", "vue", "svelte"})
+SCRIPTS = frozenset({"javascript", "typescript", "tsx", "vue", "svelte", "astro"})
 DOTTED = re.compile(r"[\w$]+(?:(?:\.|::)[\w$]+)*")
 TYPE_ARGUMENTS = r"(?:<(?:[^<>()]|<(?:[^<>()]|<[^<>()]{0,200}+>){0,200}+>){0,400}+>)?"
 
@@ -34,6 +34,7 @@ _BRACKET = re.compile(r"[()\[\]{}]")
 _OPENER = {")": "(", "]": "[", "}": "{"}
 _IN_LIST = re.compile(r"[(\[{,]|(?<=\w)<[^()=;{}]{1,200}>")
 _IN_STATEMENT = re.compile(r"[()\[\]{};]|(?<![=>,|&+?:.\s])[ \t]*+\n(?!\s*+[.?:|&+])")
+_CHAINED = re.compile(rf"\s*+\.?\s*+(?:[\w$]++\s*+\.\s*+)*+([\w$]++){TYPE_ARGUMENTS}\s*+\(")
 _KEY = re.compile(r"""(?:async\s+)?\*?\s*(?:["']([^"'\n]+)["']|([\w$]+))\s*(:\s*|(?=[(<])|$)""")
 
 
@@ -128,9 +129,6 @@ class Code:
             elif opened and self.masked[opened[-1]] == _OPENER[bracket[0]]:  # prose in JSX may hold a stray one
                 pairs[opened.pop()] = bracket.start()
         return pairs
-
-
-_CHAINED = re.compile(rf"\s*+\.?\s*+(?:[\w$]++\s*+\.\s*+)*+([\w$]++){TYPE_ARGUMENTS}\s*+\(")
 
 
 def code_of(project: Project, path: str) -> Code:

@@ -36,8 +36,10 @@ class _Field(NamedTuple):
 def _calls(project: Project, code: Code) -> Iterator[ClientCall]:
     for field in _fields_in(code):
         yield _call(code, Span(field.offset, field.offset + len(field.name)), field)._replace(is_certain=True)
-    for use in code.matches(_GENERATED) if code.language in SCRIPTS else ():
-        if not any(each.start() < use.start() < each.end() for each in _IMPORT.finditer(code.masked, 0)):
+    uses = list(code.matches(_GENERATED)) if code.language in SCRIPTS else []
+    imports = [each.span() for each in _IMPORT.finditer(code.masked)] if uses else []
+    for use in uses:
+        if not any(start < use.start() < end for start, end in imports):
             name = use[1] or use[3] or use[4]
             for field in _operation_named(project, name, use[2] or "", code.path):
                 yield _call(code, Span(*use.span()), field)
@@ -70,7 +72,7 @@ def _selected(text: str, offset: int, *, may_be_bare: bool) -> Iterator[_Field]:
         root = definition[1] or "query" * (may_be_bare and not document.text[: definition.end() - 1].strip())
         while root and (token := _SELECTED.search(document.text, at, end)):
             at = max(token.end(), document.closing(token.start()) + 1)
-            if token[1]:
+            if token[1] and not token[1].startswith("__"):
                 yield _Field(definition[2] or "", root.capitalize(), token[1], offset + token.start())
         at = max(at, end)
 

@@ -19,6 +19,8 @@ def message_name(project: Project, code: Code, span: Span) -> str:
     written = code.at(span)
     if text := text_of(project, code, span):
         return text
+    if written.startswith("{") and len(members := list(code.members(span.start))) == 1:  # as in `{ cmd: "sum" }`
+        return text_of(project, code, members[0][1])
     return (
         ".".join(re.split(r"\.|::", written)[-2:]) if DOTTED.fullmatch(written) and _CONSTANT.fullmatch(written) else ""
     )

@@ -29,6 +29,8 @@ _LISTENS_THERE = re.compile(rf"(?:{_SOCKET}|\b(?:client|conn\w*|namespace|ws)){_
 _EMITS_THERE = re.compile(
     rf"(?:(?:{_SOCKET}|\b(?:client|server|conn\w*|namespace|ws)){_ONWARD}|(?<![\w.$])(?=emit\())emit(?:WithAck)?\("
 )
+# A project's own wrapper, as in `emitToRoom(room, "name")`.
+_WRAPS = re.compile(r"\.emit(?!WithAck)[A-Z_]\w*\(")
 _MARK = re.compile(r"@SubscribeMessage\(|@\w*(?:socket|sio|io)\w*\.(?:on\(|event\b)")
 _OWN_EVENTS = re.compile(r"(?:re|dis)?connect(?:ion|ing|_\w+)?|error")
 _STREAM_EVENTS = frozenset({"data", "end", "close", "open", "timeout", "drain", "message", "ready", "ping", "pong"})
@@ -47,7 +49,7 @@ def _handlers(project: Project, code: Code) -> Iterator[EntryPoint]:
     def accepts(name: str) -> bool:
         return not _OWN_EVENTS.fullmatch(name) and (has_library or name not in _STREAM_EVENTS)
 
-    if has_library or project.derived(_is_installed) or code.language == "python":
+    if has_library or code.language == "python" or (_LISTENS.search(code.text) and project.derived(_is_installed)):
         yield from listeners(project, code, _LISTENS_THERE if has_library else _LISTENS, _side(code), accepts)
         yield from marked_listeners(project, code, _MARK, _side(code), accepts)
 
@@ -58,10 +60,11 @@ def _is_installed(project: Project) -> bool:
 
 def _calls(project: Project, code: Code) -> Iterator[ClientCall]:
     is_plain = code.language in ("vue", "svelte") or not _LIBRARY.search(code.text)  # there, `emit` is the component's
-    for call in sends(project, code, _EMITS if is_plain else _EMITS_THERE):
+    wrapped = (call for at in (0, 1) for call in sends(project, code, _WRAPS, argument=at))
+    for call in (*sends(project, code, _EMITS if is_plain else _EMITS_THERE), *wrapped):
         yield call._replace(tools=_HEARD_BY[_side(code)], is_broadcast=True)
 
 
 SOCKET_IO = Technology(
-    marks_for(SCRIPTS, "ocket", "io.") | marks_for("python", "socketio", "sio."), handlers=_handlers, calls=_calls
+    marks_for(SCRIPTS, "ocket", "io.", ".emit") | marks_for("python", "socketio", "sio."), handlers=_handlers, calls=_calls
 )

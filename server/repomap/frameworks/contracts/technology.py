@@ -18,6 +18,7 @@ class ClientCall(NamedTuple):
     is_certain: bool = False  # the receiver is seen to be a client, and not only named like one
     is_broadcast: bool = False  # it reaches all listeners, but none in its own file
     contract: tuple[str, str] | None = None  # the path and qualified name of its declaration in a schema
+    request: tuple[str, str] | None = None  # the method and path, if a route serves it and no named handler
 
 
 def call_at(code: Code, start: int, end: int, names: Iterable[str], *tools: str) -> ClientCall:

@@ -5,14 +5,17 @@ a file resolved again only if they turn out differently.
 """
 
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
-from repomap.frameworks.contracts.technology import ClientCall
 from repomap.frameworks.model import Defined, EntryPoint, Project
 from repomap.languages.workspace import closest
 from repomap.resolve.lookups import Lookups, group_key
 from repomap.resolve.steps import Stage
 
-CLIENT_CALLS: Stage[list[ClientCall]] = Stage("client calls")
+if TYPE_CHECKING:  # a question that finds the graph fresh loads no rules
+    from repomap.frameworks.contracts.technology import ClientCall
+
+CLIENT_CALLS: Stage[list["ClientCall"]] = Stage("client calls")
 
 
 def handler_behind(project: Project, lookups: Lookups, entries: Iterable[EntryPoint], annotated: Defined) -> Defined:
