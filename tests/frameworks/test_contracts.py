@@ -111,13 +111,11 @@ def test_an_operation_in_a_constant_is_sent_where_it_is_used(open_repo):
     assert [step.kind for step in open_repo(files, settings=words_only()).trace("Vane").steps] == ["start", "rpc"]
 
 
-@pytest.mark.parametrize(
-    ("name", "text"),
-    [
-        ("openapi.json", '{"paths":{"/jars/{id}":{"get":{"operationId":"jars-open_jar"},"put":{"operationId":"seal"}}}}'),
-        ("openapi.yaml", "paths:\n  '/jars/{id}':\n    get:\n      operationId: jars-open_jar\n    put:\n      operationId: seal\n"),
-    ],
-)  # fmt: skip
+AS_JSON = '{"paths":{"/jars/{id}":{"get":{"operationId":"jars-open_jar"},"put":{"operationId":"seal"}}}}'
+AS_YAML = "paths:\n  '/jars/{id}':\n    get:\n      operationId: jars-open_jar\n    put:\n      operationId: seal\n"
+
+
+@pytest.mark.parametrize(("name", "text"), [("openapi.json", AS_JSON), ("openapi.yaml", AS_YAML)])
 def test_a_generated_client_leads_to_the_route_of_its_operation(open_repo, name, text):
     files = {
         name: text,

@@ -27,6 +27,10 @@ _RECEIVER = re.compile(r"(\w+)(?:\(\))?(?:\s*\.(?:clone|[wW]ith\w+)\([^()]*\))*[
 _NAMED_LIKE_CLIENT = re.compile(r"(?i)(?:get_?)?(\w+?)_?(?:g?rpc_?)?(?:blocking_?)?(?:client|stub)_?")
 _DESCRIPTOR = re.compile(r"\b(\w+)\.methods?\.(\w+)")
 _QUERY_MODULE = re.compile(r"-(\w+)_connectquery")
+_CLIENT_WORDS = ("Client", "Stub", "getService", "credentials")
+_AFTER_CLIENT_NAME = re.compile(r"(?:lient|tub)_?(?:\(\))?[?!]?\s*(?:\.|->)\s*(\w+)(?:\([^()]*\)\s*\.(\w+))?")
+_ON_NAME = re.compile(r"(?<![\w.])(\w++)\s*+\.(\w++)\(")
+_REQUEST = re.compile(r"\b([A-Z]\w*)Request\b")
 _LOOK_BACK = 120
 
 
@@ -46,7 +50,8 @@ def _calls(project: Project, code: Code) -> Iterator[ClientCall]:
         found = call_at(code, *span, [method.name], *tools)
         return found._replace(is_certain=is_certain, contract=(method.path, method.name))
 
-    for match in _METHOD_CALL.finditer(code.text):
+    wanted = _worth_looking_up(project, code, clients)
+    for match in (each for each in _METHOD_CALL.finditer(code.text) if folded(each[1]) in wanted) if wanted else ():
         if method := _on_known_client(project, code, clients, match):
             yield call(Span(*match.span(1)), method, is_certain=True)
         elif method := _by_names(project, code, match):
@@ -56,9 +61,19 @@ def _calls(project: Project, code: Code) -> Iterator[ClientCall]:
             yield call(span, method, is_certain=True)
 
 
+def _worth_looking_up(project: Project, code: Code, clients: list[_Client]) -> set[str]:
+    """Return the `folded` names of the methods that may be called on a client. Most calls are not."""
+    names = {name for each in clients for name in methods_of(project, each.service, code.path)}
+    names.update(name for found in _AFTER_CLIENT_NAME.findall(code.text) for name in found if name)
+    names.update(_REQUEST.findall(code.text) if "Request" in code.text else ())
+    imported = {each.local for link in project.links(code.path) for each in link.bindings}
+    names.update(method for owner, method in (_ON_NAME.findall(code.text) if imported else ()) if owner in imported)
+    return {folded(name) + ending for name in names for ending in ("", "async")}
+
+
 def _clients_in(project: Project, path: str) -> list[_Client]:
     code, found = code_of(project, path), []
-    for match in _CLIENT.finditer(code.text):
+    for match in _CLIENT.finditer(code.text) if any(each in code.text for each in _CLIENT_WORDS) else ():
         name = next(filter(None, match.groups()))
         if code.language == "rust":  # a project's wrapper often has the generated client's name
             original = re.search(rf"_client::\{{?(\w+)Client as {name}Client\b", code.text)
@@ -140,6 +155,6 @@ def _descriptors(project: Project, code: Code) -> Iterator[tuple[Span, str, str]
 GRPC_CLIENTS = Technology(
     marks_for("python", "_pb2", "grpc")
     | marks_for("go rust java kotlin csharp cpp ruby elixir php swift dart", "lient", "Stub", "stub", "Request")
-    | marks_for(SCRIPTS, "lient", "grpc", "Grpc", "connect"),
+    | marks_for(SCRIPTS, "lient", "grpc", "Grpc", "import ", "require("),
     calls=_calls,
 )

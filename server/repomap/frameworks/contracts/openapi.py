@@ -49,7 +49,9 @@ def _operations(project: Project) -> dict[str, list[_Operation]]:
                 whole = re.sub(r"\W", "", key[3])
                 found.setdefault(folded(whole), []).append(_Operation(path, "", method.upper(), url))
                 if parts := re.fullmatch(r"(\w+?)(?:[-.]|(?:Controller)?_(?=[A-Z]|[a-z]+[A-Z]))(\w+)", key[3].strip()):
-                    found.setdefault(folded(parts[2]), []).append(_Operation(path, folded(parts[1]), method.upper(), url))
+                    found.setdefault(folded(parts[2]), []).append(
+                        _Operation(path, folded(parts[1]), method.upper(), url)
+                    )
             url, method = key[1] or url, key[2] or ""
     return found
 

@@ -66,5 +66,7 @@ def _calls(project: Project, code: Code) -> Iterator[ClientCall]:
 
 
 SOCKET_IO = Technology(
-    marks_for(SCRIPTS, "ocket", "io.", ".emit") | marks_for("python", "socketio", "sio."), handlers=_handlers, calls=_calls
+    marks_for(SCRIPTS, "ocket", "io.", ".emit") | marks_for("python", "socketio", "sio."),
+    handlers=_handlers,
+    calls=_calls,
 )

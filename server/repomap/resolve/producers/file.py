@@ -44,7 +44,8 @@ def edges_of(
     named = add_uses(owner, mentions.uses)
     add_definitions(owner, named)
     wires, unserved = add_wires(owner, mentions.strings)
-    wires += add_contracts(owner, named)
+    contract_wires, unserved_calls = add_contracts(owner, named)
+    wires, unserved = [*wires, *contract_wires], sorted({*unserved, *unserved_calls})
     add_written_names(owner, mentions)
     add_starts(owner)
 
