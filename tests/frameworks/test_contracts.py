@@ -61,11 +61,13 @@ SERVER = """class Stones(mill_pb2_grpc.MillServicer):
         return turn()
 def turn(): ...
 """
-REMOTE = "export const remote = createClient(Mill, transport);\nexport function retry() {\n  return 1;\n}\n"
-PAGE = 'import { remote } from "./remote";\nexport function onClick() {\n  remote.grind({});\n  remote.sift({});\n}\n'
+REMOTE = "export const millClient = createClient(Mill, transport);\nexport function retry() {\n  return 1;\n}\n"
+PAGE = 'import { millClient } from "./remote";\nexport function onClick() {\n  millClient.grind({});\n'
+PAGE += "  millClient.sift({});\n}\n"
 MAIN = 'function start() {\n  ipcMain.on("quit", () => stop());\n}\nfunction stop() {}\n'
 MILL = {
     "mill.proto": PROTO,
+    "openapi.yaml": "paths:\n  /v1/sacks:\n    put:\n      operationId: Mill_Grind\n",
     "server/stones.py": SERVER,
     "server/test_stones.py": "import mill_pb2_grpc\ndef test_it():\n    mill_pb2_grpc.MillStub(None).Grind(1)\n",
     "web/remote.ts": REMOTE,
@@ -146,7 +148,7 @@ def test_an_edit_resolves_only_what_it_concerns_and_leaves_a_fresh_graph(open_re
         ("web/remote.ts", REMOTE.replace("return 1", "return 2"), []),
         ("desk/main.js", MAIN.replace("{\n", "{\n\n", 1), []),
         ("server/stones.py", SERVER.replace("        return", "        print()\n        return"), []),
-        ("web/remote.ts", REMOTE.replace("Mill", "Forge"), ["web/page.ts"]),
+        ("web/remote.ts", REMOTE.replace("(Mill", "(Forge"), ["web/page.ts"]),
         ("web/remote.ts", REMOTE, ["web/page.ts"]),
         ("desk/main.js", MAIN.replace("quit", "exit"), ["desk/menu.js"]),
         ("server/stones.py", SERVER.replace("Grind", "Sift"), None),

@@ -46,7 +46,10 @@ def contract_handlers(project: Project, path: str) -> list[EntryPoint]:
 
 def client_calls(project: Project, path: str) -> list[ClientCall]:
     used = _used_in(project, path, _CLIENTS) if project.files[path].role in ("code", "test", "example") else ()
-    return list(dict.fromkeys(call for each, code in used if each.calls for call in each.calls(project, code)))
+    calls = dict.fromkeys(call for each, code in used if each.calls for call in each.calls(project, code))
+    # An OpenAPI file may be generated from a contract that the call is known to use.
+    taken = {(call.line, call.column) for call in calls if call.contract}
+    return [call for call in calls if not (call.request and (call.line, call.column) in taken)]
 
 
 def _used_in(project: Project, path: str, technologies: list[Technology]) -> Iterator[tuple[Technology, Code]]:
