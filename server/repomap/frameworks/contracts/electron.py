@@ -12,10 +12,11 @@ from repomap.frameworks.model import EntryPoint, Project
 
 _MAIN, _RENDERER, _BRIDGE = "electron main", "electron renderer", "electron bridge"
 _DOT = r"\s*[?!]?\.\s*"
-_IN_MAIN = re.compile(rf"(?:ipcMain|\bipc(?=\.handle)){_DOT}(?:handle|handleOnce|on|once){TYPE_ARGUMENTS}\(")
-_IN_RENDERER = re.compile(rf"ipcRenderer{_DOT}(?:on|once|addListener){TYPE_ARGUMENTS}\(")
-_TO_MAIN = re.compile(rf"(?:ipcRenderer|\bipc){_DOT}(?:invoke|send|sendSync|postMessage){TYPE_ARGUMENTS}\(")
-_TO_RENDERER = re.compile(rf"(?:[wW]ebContents|\.sender){_DOT}(?:send|postMessage)\(|\b(?:event|evt|e)\.reply\(")
+# A project's own wrapper is named after what it wraps, as in `ipcMainManager`.
+_IN_MAIN = re.compile(rf"(?:ipcMain\w*|\bipc(?=\.handle)){_DOT}(?:handle|handleOnce|on|once){TYPE_ARGUMENTS}\(")
+_IN_RENDERER = re.compile(rf"ipcRenderer\w*{_DOT}(?:on|once|addListener){TYPE_ARGUMENTS}\(")
+_TO_MAIN = re.compile(rf"(?:ipcRenderer\w*|\bipc){_DOT}(?:invoke|send|sendSync|postMessage){TYPE_ARGUMENTS}\(")
+_TO_RENDERER = re.compile(rf"(?:[wW]ebContents|\.sender|ipcMain\w+){_DOT}(?:send|postMessage)\(|\b(?:event|evt|e)\.reply\(")
 _EXPOSES = re.compile(r"exposeInMainWorld\(")
 _ON_WINDOW = re.compile(rf"(?:window|globalThis)((?:{_DOT}\w+){{2,}})(?:\?\.)?\(")
 _MOST_LEVELS = 4

@@ -84,7 +84,10 @@ def _clients_in(project: Project, path: str) -> list[_Client]:
         after = _AFTER_CLIENT.match(code.masked, match.end())
         opening = code.masked.find("(", match.start(), match.end() + 1)
         end = code.closing(opening) + 1 if opening >= 0 else match.end()
-        found.append(_Client(match.start(), end, after[1] if after else before[1] if before else "", name))
+        variable = after[1] if after else before[1] if before else ""
+        used = _METHOD_CALL.match(code.masked[end : end + _LOOK_BACK].lstrip())
+        holds_reply = used and _method(project, code, name, used[1])
+        found.append(_Client(match.start(), end, "" if holds_reply else variable, name))
     return found
 
 

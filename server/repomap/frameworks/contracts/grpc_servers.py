@@ -50,7 +50,9 @@ def _handlers(project: Project, code: Code) -> Iterator[EntryPoint]:
 
 def _implemented(code: Code) -> Iterator[tuple[int, str]]:
     for base in code.matches(_BASES[code.language]) if code.language in _BASES else ():
-        yield base.start(), next(filter(None, base.groups()))
+        yield base.start(), (service := next(filter(None, base.groups())))
+        if own := re.match(r"class (\w+)", base[0]):  # a base of the project's own may stand between
+            yield from ((each.start(), service) for each in code.matches(re.compile(rf"class \w+\({own[1]}\)")))
     for trait in code.matches(_TRAIT) if code.language == "rust" else ():
         name = trait[1].rpartition(":")[2]
         original = re.search(rf"\b(\w+) as {name}\b", code.masked)
