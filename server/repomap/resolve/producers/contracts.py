@@ -47,7 +47,7 @@ def _add_handlers(owner: Owner, call: ClientCall) -> Iterator[Wire]:
 
 def _add_routes(owner: Owner, call: ClientCall) -> Iterator[Wire]:
     assert call.request
-    request = Request(0, *call.request, has_base=True, is_sent=True)
+    request = Request(*call.request, has_base=True)
     for route in owner.targets.routes_for(request, is_test=False):
         _add(owner, call, route_node(route), "request")
         yield Wire(owner.path, call.line, "request", route.handler.path if route.handler else route.path)
