@@ -16,7 +16,9 @@ _DOT = r"\s*[?!]?\.\s*"
 _IN_MAIN = re.compile(rf"(?:ipcMain\w*|\bipc(?=\.handle)){_DOT}(?:handle|handleOnce|on|once){TYPE_ARGUMENTS}\(")
 _IN_RENDERER = re.compile(rf"ipcRenderer\w*{_DOT}(?:on|once|addListener){TYPE_ARGUMENTS}\(")
 _TO_MAIN = re.compile(rf"(?:ipcRenderer\w*|\bipc){_DOT}(?:invoke|send|sendSync|postMessage){TYPE_ARGUMENTS}\(")
-_TO_RENDERER = re.compile(rf"(?:[wW]ebContents|\.sender|ipcMain\w+){_DOT}(?:send|postMessage)\(|\b(?:event|evt|e)\.reply\(")
+_TO_RENDERER = re.compile(
+    rf"(?:[wW]ebContents|\.sender|ipcMain\w+){_DOT}(?:send|postMessage)\(|\b(?:event|evt|e)\.reply\("
+)
 _EXPOSES = re.compile(r"exposeInMainWorld\(")
 _ON_WINDOW = re.compile(rf"(?:window|globalThis)((?:{_DOT}\w+){{2,}})(?:\?\.)?\(")
 _MOST_LEVELS = 4
