@@ -156,6 +156,11 @@ PROJECTS = {
             "(cd c && mix test test/a_test.exs)",
         ],
     ),
+    "Dart and Flutter": (
+        {"a/pubspec.yaml": "name: a", "b/pubspec.yaml": "dependencies:\n  flutter:\n    sdk: flutter"}
+        | {f"{each}/test/a_test.dart": "void main() { test('a', () {}); }" for each in "ab"},
+        ["(cd a && dart test test/a_test.dart)", "(cd b && flutter test test/a_test.dart)"],
+    ),
     "Cypress beside Vitest": (
         {
             "package.json": '{"devDependencies": {"vitest": "1", "cypress": "1"}}',

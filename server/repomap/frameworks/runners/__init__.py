@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from repomap.frameworks.framework import JAVASCRIPT, JVM
 from repomap.frameworks.model import Project
-from repomap.frameworks.runners import cargo, dotnet, elixir, go, javascript, jvm, php, python, ruby
+from repomap.frameworks.runners import cargo, dart, dotnet, elixir, go, javascript, jvm, php, python, ruby
 from repomap.frameworks.runners.launch import Launch
 
 _FAMILIES: dict[str, Callable[[Project, str], Iterable[Launch]]] = {
@@ -17,6 +17,7 @@ _FAMILIES: dict[str, Callable[[Project, str], Iterable[Launch]]] = {
     "csharp": dotnet.launches,
     "ruby": ruby.launches,
     "php": php.launches,
+    "dart": dart.launches,
     "elixir": elixir.launches,
 }
 
