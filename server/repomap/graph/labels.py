@@ -4,15 +4,17 @@ import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
+from repomap.base.errors import RepoMapError
 from repomap.base.wire import Location
 from repomap.frameworks.markup import labels
 from repomap.graph.calls import Call, definition_around, start_at
 from repomap.graph.file_graph import import_coverage
 from repomap.graph.references import References, usage_at
-from repomap.graph.targets import Target
+from repomap.graph.targets import Target, places_named
 from repomap.index.snapshot import Snapshot
 from repomap.languages.translations import is_catalogue, translations_in
 from repomap.languages.workspace import folders_above, join
+from repomap.resolve.current import entry_points
 from repomap.resolve.edges import Confidence, Position
 
 _LINE = re.compile(r"(.+?):([0-9]{1,9})(?::[0-9]+)?:?")
@@ -32,7 +34,7 @@ def label_named(snapshot: Snapshot, name: str, relative: Callable[[str], str]) -
         key = labels.key_on(path, snapshot.text(path), line) if is_text else ""
         return Label(path, line, key) if key and not _is_in_function(snapshot, path, line) else None
     last = re.split(r"[.:]", name.rstrip("."))[-1]
-    if not last.strip() or relative(name) in snapshot.files or _is_symbol(snapshot, name, last):
+    if not last.strip() or _names_code(snapshot, name, relative):
         return None
     catalogues = [path for path in snapshot.files if is_catalogue(path)]
     for path in sorted(catalogues, key=lambda path: (not re.search(r"\ben\b", path), path)):
@@ -60,12 +62,12 @@ def controls_showing(snapshot: Snapshot, label: Label) -> list[Call]:
     return [start_at(snapshot, each) for each in around]
 
 
-def _is_symbol(snapshot: Snapshot, name: str, last: str) -> bool:
-    holders = name.split(".")[-2:-1]
-    return any(
-        symbol.kind not in ("section", "test") and all(each in f"{path} {symbol.qualified_name}" for each in holders)
-        for path, symbol in snapshot.symbols_named(last)
-    )
+def _names_code(snapshot: Snapshot, name: str, relative: Callable[[str], str]) -> bool:
+    try:
+        return bool(places_named(snapshot, name, relative))
+    except RepoMapError:  # also where several symbols have the name
+        is_symbol = any(each.kind not in ("section", "test") for _, each in snapshot.symbols_named(name))
+        return is_symbol or any(each.name == name for each in entry_points(snapshot))
 
 
 def _is_in_function(snapshot: Snapshot, path: str, line: int) -> bool:
