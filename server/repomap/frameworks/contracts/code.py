@@ -15,7 +15,7 @@ SCRIPTS = frozenset({"javascript", "typescript", "tsx", "vue", "svelte", "astro"
 DOTTED = re.compile(r"[\w$]+(?:(?:\.|::)[\w$]+)*")
 TYPE_ARGUMENTS = r"(?:<(?:[^<>()]|<(?:[^<>()]|<[^<>()]{0,200}+>){0,200}+>){0,400}+>)?"
 
-_DOUBLE, _SINGLE = r'"(?:[^"\\\n]|\\.)*+"', r"'(?:[^'\\\n]|\\.)*+'"
+_DOUBLE, _SINGLE = r'"(?:[^"\\\n]|\\.)*+"?', r"'(?:[^'\\\n]|\\.)*+'?"
 _TRIPLE = r'"""[\s\S]*?(?:"""|\Z)'
 _SLASHES = r"(?<!:)//.*|/\*[\s\S]*?(?:\*/|\Z)"
 _TEMPLATE = r"`(?:[^`\\$]|\\[\s\S]|\$\{(?:[^{}`]|\{[^{}]*+\}|`[^`]*+`)*+\}|\$)*+`"
@@ -25,7 +25,7 @@ _WITH_HASHES = rf"#.*|{_TRIPLE}|'''[\s\S]*?(?:'''|\Z)|{_DOUBLE}|{_SINGLE}"
 _NOT_CODE = {
     **dict.fromkeys(SCRIPTS, _IN_SCRIPTS),
     **dict.fromkeys(("python", "ruby", "elixir", "graphql"), _WITH_HASHES),
-    "rust": rf'{_SLASHES}|r#"[\s\S]*?(?:"#|\Z)|"(?:[^"\\]|\\[\s\S])*+"|' + r"'(?:\\.|[^\\'])'",
+    "rust": rf'{_SLASHES}|r#"[\s\S]*?(?:"#|\Z)|"(?:[^"\\]|\\[\s\S])*+"?|' + r"'(?:\\.|[^\\'])'",
     "go": rf"{_SLASHES}|{_DOUBLE}|{_SINGLE}|`[^`]*+`",
 }
 _ELSEWHERE = rf"{_SLASHES}|{_TRIPLE}|{_DOUBLE}|{_SINGLE}"
@@ -137,6 +137,6 @@ def code_of(project: Project, path: str) -> Code:
 
 def _blanked(found: re.Match[str]) -> str:
     text = found[0]
-    if text[0] in _QUOTES:
+    if text[0] in _QUOTES and len(text) > 1:
         return text[0] + " " * (len(text) - 2) + text[-1]
     return " " * len(text)

@@ -8,7 +8,7 @@ from repomap.frameworks.contracts.code import SCRIPTS, TYPE_ARGUMENTS, Code
 from repomap.frameworks.contracts.spelling import folded
 from repomap.frameworks.contracts.technology import ClientCall, Technology, call_at, marks_for
 from repomap.frameworks.model import Project
-from repomap.languages.model import Link
+from repomap.languages.model import CALLABLE_KINDS, Link
 from repomap.languages.workspace import closest
 
 _STEMS = ("openapi", "swagger", "api", "api-docs", "openapi-spec", "openapi3", "spec", "schema")
@@ -24,6 +24,9 @@ _AFFIXES = re.compile(
     r"(?:use(?=[A-Z]))?(\w+?)(?:(?:Suspense|Infinite)*(?:Query|Mutation)?(?:Options)?"
     r"|With(?:Response|HttpInfo)|_with_http_info|Async|Raw)"
 )
+_URL = re.compile(r"""(?:\b(?:url|path)|Path)\s*[:=]\s*["'`](/[^"'`\s?]*)""")
+_NAMED_METHOD = re.compile(r"""\bmethod\s*[:=]\s*["'](\w+)""")
+_CALLED_METHOD = re.compile(r"\.(get|put|post|delete|patch|head)[<(]")
 _LIKE_CLIENT = re.compile(r"(?i)api|client|sdk|generated|\bgen\b")
 _GENERATED_HEAD = re.compile(r"(?i)\A[\s\S]{0,500}?generated (?:by|using|with)")
 
@@ -56,7 +59,22 @@ def _operations(project: Project) -> dict[str, list[_Operation]]:
     return found
 
 
+def _requests_inside(project: Project, code: Code) -> Iterator[ClientCall]:
+    """Yield the requests of a generated client that the index holds. Each function spells out its path and method."""
+    functions = [each for each in project.symbols(code.path) if each.kind in CALLABLE_KINDS]
+    for url in code.matches(_URL):
+        line = code.line_at(url.start())
+        for function in [each for each in functions if each.start_line <= line <= each.end_line][-1:]:
+            span = code.start_of(function.start_line), code.start_of(function.end_line + 1)
+            if method := _NAMED_METHOD.search(code.text, *span) or _CALLED_METHOD.search(code.masked, *span):
+                request = method[1].upper(), url[1].replace("${", "{")
+                yield call_at(code, *url.span(1), ())._replace(request=request)
+
+
 def _calls(project: Project, code: Code) -> Iterator[ClientCall]:
+    if _GENERATED_HEAD.match(code.text):
+        yield from _requests_inside(project, code)
+        return
     if not (operations := project.derived(_operations)):
         return
     for call in code.matches(_CALL):

@@ -8,7 +8,13 @@ from repomap.frameworks.model import Project
 from repomap.languages.model import WHOLE
 
 _MOST_STEPS = 8
-_DEFAULT_EXPORT = re.compile(r"(?:export\s+default|module\.exports\s*=)\s*")
+_MOST_NAME_CHARS = 300
+_DECLARATION = re.compile(
+    r"(?:export\s+default\b|module\.exports\s*=)\s*"
+    r"|(?:\b(?:const|let|var|static|val)\s+|^|exports\.)([\w$]++)[ \t]*+(?::[^=;\n]{1,200}+)?=(?![=>])\s*"
+    r"|\benum\s+(\w+)\s*(?=\{)",
+    re.MULTILINE,
+)
 _ASSERTION = re.compile(r"\s+(?:as|satisfies)\s[^(){}]*$")
 _FREEZE = "Object.freeze("
 
@@ -20,7 +26,9 @@ class Expression(NamedTuple):
 
     @property
     def text(self) -> str:
-        return _ASSERTION.sub("", self.code.at(self.span))
+        """Its start, without a type assertion."""
+        start, end = self.span
+        return _ASSERTION.sub("", self.code.text[start : min(end, start + _MOST_NAME_CHARS)])
 
     @property
     def opening(self) -> int | None:
@@ -59,7 +67,7 @@ def followed(project: Project, expression: Expression, steps: int = _MOST_STEPS)
 def value_of(project: Project, code: Code, name: str, steps: int = _MOST_STEPS) -> Expression | None:
     path, name = home_of(project, code.path, name.replace("::", "."))
     first, *members = name.split(".")
-    found = _declared(code if path == code.path else project.derived(code_of, path), first)
+    found = _declared(project, path, first)
     for member in members:
         found = found and _member(followed(project, found, steps), member)
     return found and followed(project, found, steps)
@@ -71,17 +79,17 @@ def text_of(project: Project, code: Code, span: Span) -> str:
     return found.code.literal(Span(found.span.start, found.span.start + len(found.text)))
 
 
-def _declared(code: Code, name: str) -> Expression | None:
-    word = re.escape(name)
-    declaration = re.compile(
-        rf"(?:\b(?:const|let|var|static|val)\s+|^|exports\.){word}\s*(?::[^=;\n]+)?=(?![=>])\s*"
-        rf"|\benum\s+{word}\s*(?=\{{)",
-        re.MULTILINE,
-    )
-    found = (_DEFAULT_EXPORT if name == "default" else declaration).search(code.masked)
-    if found and found[0].startswith("enum"):
-        return Expression(code, Span(found.end(), code.closing(found.end()) + 1), name)
-    return found and Expression(code, code.expression_at(found.end()), name)
+def _declarations(project: Project, path: str) -> dict[str, int]:
+    """Return where the first value of each name starts."""
+    starts: dict[str, int] = {}
+    for found in _DECLARATION.finditer(project.derived(code_of, path).masked):
+        starts.setdefault(found[1] or found[2] or "default", found.end())
+    return starts
+
+
+def _declared(project: Project, path: str, name: str) -> Expression | None:
+    code, start = project.derived(code_of, path), project.derived(_declarations, path).get(name)
+    return None if start is None else Expression(code, code.expression_at(start), name)
 
 
 def _member(owner: Expression, name: str) -> Expression | None:

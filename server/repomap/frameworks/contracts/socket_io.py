@@ -18,7 +18,7 @@ _OF_SERVER = re.compile(
 _CLIENT_PATH = re.compile(r"(?:^|/)(?:client|frontend|web|public|static|ui|components)/|\.(?:[jt]sx|vue|svelte)$")
 _SERVER_PATH = re.compile(r"(?:^|/)(?:server|backend)[/.]|\.py$")
 _LIBRARY = re.compile(r"socket\.io|socketio|socket-io|@nestjs/websockets")
-_SOCKET = r"(?:[sS]ocket\w*|\b(?:s?io|nsp))"
+_SOCKET = r"(?:[sS]ocket\w{0,30}+|\b(?:s?io|nsp))"
 _DOT = r"\s*[?!]?\.\s*"
 _NARROWS = r"(?:to|in|of|except|timeout|compress)\((?:[^()]|\([^()]*\))*\)|broadcast|volatile|sockets|value|current"
 _ONWARD = rf"(?:\(\))?(?:{_DOT}(?:{_NARROWS}))*{_DOT}"
@@ -61,8 +61,9 @@ def _is_installed(project: Project) -> bool:
 def _calls(project: Project, code: Code) -> Iterator[ClientCall]:
     is_plain = code.language in ("vue", "svelte") or not _LIBRARY.search(code.text)  # there, `emit` is the component's
     wrapped = (call for at in (0, 1) for call in sends(project, code, _WRAPS, argument=at))
+    tools = _HEARD_BY[_side(code)]
     for call in (*sends(project, code, _EMITS if is_plain else _EMITS_THERE), *wrapped):
-        yield call._replace(tools=_HEARD_BY[_side(code)], is_broadcast=True)
+        yield call._replace(tools=tools, is_broadcast=True)
 
 
 SOCKET_IO = Technology(

@@ -12,7 +12,7 @@ from repomap.frameworks.model import EntryPoint, Project
 
 _COMMAND, _EVENT = "tauri", "tauri event"
 _MARK = re.compile(r"""#\[(?:tauri::)?command\b(?:[^\]]*?\brename\s*=\s*"([^"]+))?""")
-_INVOKES = re.compile(rf"(?i:invoke)\w*{TYPE_ARGUMENTS}\(")
+_INVOKES = re.compile(rf"(?i:invoke)\w{{0,30}}+{TYPE_ARGUMENTS}\(")
 _GENERATED = re.compile(r"\bcommands\s*\.\s*(\w+)\(")  # by tauri-specta
 _LISTENS = re.compile(rf"\b(?:listen|once)(?:_any|_global)?{TYPE_ARGUMENTS}\(")
 _EMITS = re.compile(r"\bemit(?:_all|_filter)?\(")
@@ -33,9 +33,10 @@ def _handlers(project: Project, code: Code) -> Iterator[EntryPoint]:
 
 def _calls(project: Project, code: Code) -> Iterator[ClientCall]:
     if code.language in SCRIPTS:
+        has_library = _has_library(code)
         for call in sends(project, code, _INVOKES, _COMMAND):
             name = call.names[0].rpartition("|")[2]  # after `plugin:NAME|`
-            yield call._replace(names=(name,), is_certain=_has_library(code) and name == call.names[0])
+            yield call._replace(names=(name,), is_certain=has_library and name == call.names[0])
         for match in code.matches(_GENERATED):
             yield call_at(code, *match.span(1), [snake_case(match[1])], _COMMAND)
     if _has_library(code):
