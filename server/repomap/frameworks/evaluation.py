@@ -6,8 +6,8 @@ its result is needed. Functions that nothing is seen to call are read on their o
 
 import re
 from collections import ChainMap, deque
-from collections.abc import Callable, Generator, Hashable, Iterable, Iterator, Sequence
-from itertools import count, takewhile
+from collections.abc import Callable, Generator, Hashable, Iterable, Sequence
+from itertools import count
 from typing import TypeVar, cast
 
 from repomap.base.cancellation import check_cancelled
@@ -17,6 +17,7 @@ from repomap.frameworks.framework import Framework
 from repomap.frameworks.known_calls import known_result, shortened
 from repomap.frameworks.lookup import Lookup
 from repomap.frameworks.model import UNKNOWN_PART, Defined, Project
+from repomap.frameworks.tables import known_rows, table_in
 from repomap.frameworks.values import (
     Application,
     Attribute,
@@ -46,7 +47,7 @@ _LONGEST_LIST = 50_000  # a list can double with each line
 _ITEMS_PER_STEP = 50
 _SELF_NAMES = ("this", "self", "$this", "static", "cls")
 _ITERATORS = frozenset({"forEach", "each", "map"})
-_MAKES_TABLE = re.compile(r"(?i)route|endpoint|handler|^(?:items|entries)$")
+_PATH = re.compile(r"(?:[A-Z]+ )?/")
 _LIST_MAKERS = frozenset({"listOf", "arrayOf", "vec", "asList", "list", "routes", "freeze"})
 
 
@@ -256,7 +257,7 @@ class Evaluator:
             case nodes.Class():
                 return self._class(node, scope)
             case nodes.Loop():
-                for key, item in self._known_rows(self._table((yield node.items), scope)):
+                for key, item in known_rows(self, table_in(self, (yield node.items), scope)):
                     if isinstance(node, KeyedLoop):
                         self._assign(node.key, key, scope)
                     self._assign(node.target, key if key and not isinstance(node, KeyedLoop) else item, scope)
@@ -265,28 +266,6 @@ class Evaluator:
                 result = yield node.value
                 scope.returned = scope.returned if isinstance(scope.returned, Router) else result
         return None
-
-    def _table(self, value: Value, scope: Scope) -> Value:
-        """Return what a loop runs over. It is looked up only if that may lead to routes, since it may read files."""
-        if not self.frameworks_of(scope.path):
-            return value
-        return self.forced(value) if isinstance(value, Reference) or _MAKES_TABLE.search(last_name(value)) else value
-
-    def _known_rows(self, table: Value) -> Iterator[tuple[Value, Value]]:
-        """Yield each key, if there are keys, with its item while the budget lasts; or else one unknown row."""
-        rows: list[tuple[Value, Value]] = [(None, table)] if isinstance(table, str) else []  # one variadic argument
-        if isinstance(table, Record):
-            rows = [(None, self._with_field_names(each, table.type)) for each in table.items] or list(
-                table.fields.items()
-            )
-        first, *rest = rows or [(None, None)]
-        yield first
-        yield from takewhile(lambda _: self.budget.has_steps(), rest)
-
-    def _with_field_names(self, row: Value, type_: Value) -> Value:
-        if isinstance(row, Record) and row.items and not row.fields and (row.type or type_):  # `[]Route{{"/a", show}}`
-            row.fields = dict(zip(self.lookup.field_names(row.type or type_), row.items, strict=False))
-        return row
 
     def sum_of(self, parts: list[Value], scope: Scope) -> Value:
         """Return the sum of strings or of lists. One with unknown parts waits, since finding them may read files."""
@@ -351,7 +330,8 @@ class Evaluator:
         instance = self._instance(scope.path, node.name, None)
         value = ClassValue(node, scope.inner(dict.fromkeys(_SELF_NAMES, instance)).inner())
         instance.type = scope.variables[node.name] = value
-        self._definitions.setdefault((scope.path, node.name), []).append(value)
+        for name in dict.fromkeys((node.name.replace("::", "."), node.name.rpartition("::")[2])):  # class Admin::Users
+            self._definitions.setdefault((scope.path, name), []).append(value)
         for part in node.body.parts if isinstance(node.body, nodes.Block) else [node.body]:
             if isinstance(member := self.value(part, value.scope), Closure):
                 value.methods.append(member)
@@ -384,6 +364,8 @@ class Evaluator:
         names = [name]
         if isinstance(callee, Application) and receiver is None and spelling(callee.callee) == "require":
             names += map(spelling, callee.arguments.items[:1])  # require("express")()
+        elif isinstance(callee, Application) and receiver is None and not name:
+            names, receiver = [f"{last_name(callee)}()"], callee  # a rule for `make(…)(…)` gets the first call
         used = self.frameworks_of(scope.path)
         is_ruled = any(name in each.calls for each in used)
         if is_ruled and isinstance(known := self.forced(receiver), Router):  # of which the file may show no sign
@@ -395,7 +377,7 @@ class Evaluator:
                     result.note_attached(scope.path, node.line)
                 if result is not None:
                     return result
-        if name in _ITERATORS and used and isinstance(table := self._table(receiver, scope), Record):
+        if name in _ITERATORS and used and isinstance(table := table_in(self, receiver, scope), Record):
             receiver = table
         if isinstance(receiver, Record) and (listed := self._list_method(receiver, name, arguments, scope)):
             return listed
@@ -406,11 +388,21 @@ class Evaluator:
             application.arguments = Record([router, *arguments.items], arguments.fields)
             return result if isinstance(result := self.result(application), Router) else receiver
         is_in_block = receiver is None and scope.router is not None and scope.router.framework.implicit_router
-        is_helper = any(each.helpers and re.fullmatch(each.helpers, name) for each in used)
         has_router = any(isinstance(each, Router) for each in (*arguments.items, *arguments.fields.values()))
-        if is_in_block or is_helper or has_router:
+        if is_in_block or has_router or (used and self._is_helper(application, name)):
             self.result(application)
         return application
+
+    def _is_helper(self, call: Application, name: str) -> bool:
+        """Return whether a call may add to a router that its callee holds, as `server.handle("/a", show)` does."""
+        if any(each.helpers and re.fullmatch(each.helpers, name) for each in self.frameworks_of(call.scope.path)):
+            return True
+        items = call.arguments.items
+        if len(items) < 2 or not any(isinstance(each, str) and _PATH.match(each) for each in items[:-1]):
+            return False
+        callee = self.forced(call.callee)
+        path = callee.path if isinstance(callee, Defined) else callee.scope.path if isinstance(callee, Closure) else ""
+        return bool(path and self.frameworks_of(path))
 
     def _list_method(self, receiver: Record, name: str, arguments: Record, scope: Scope) -> Record | None:
         if name in ("append", "push", "extend", "insert") and receiver.type is None:
@@ -418,7 +410,7 @@ class Evaluator:
             return receiver
         if name not in _ITERATORS or not receiver.items or not arguments.items:
             return None
-        function, rows = arguments.items[-1], self._known_rows(receiver)
+        function, rows = arguments.items[-1], known_rows(self, receiver)
         results = [self.invoke(function, Record([item]), scope, scope.router) for _, item in rows]
         return Record(results) if name == "map" and all(results) else receiver
 

@@ -19,3 +19,15 @@ def path_from_regex(pattern: str) -> str:
 
     text = _GROUP.sub(parameter, pattern.removeprefix("^").removesuffix("$").removesuffix(r"\Z"))
     return re.sub(r"\.[*+]", "*", text).replace("/?", "/").replace("\\", "")
+
+
+def alternatives(pattern: str) -> list[str]:
+    """Return the parts of a regular expression between the bars that stand in no group."""
+    parts, depth = [""], 0
+    for token in re.findall(r"\\.|.", pattern):
+        depth += (token in "([") - (token in ")]")
+        if token == "|" and not depth:
+            parts.append("")
+        else:
+            parts[-1] += token
+    return parts

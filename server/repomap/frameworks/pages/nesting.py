@@ -1,14 +1,16 @@
 """Routes inside routes, as the routers of front ends declare them: as elements, or as a list of objects."""
 
 import dataclasses
+import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from repomap.frameworks.call_site import CallSite
 from repomap.frameworks.model import UNKNOWN_PART
-from repomap.frameworks.pages.components import shown_by
+from repomap.frameworks.pages.components import Shown, shown_by
 from repomap.frameworks.values import Application, Attribute, Record, Router, Value, last_name, spelling
 
+_OPTIONAL_STEP = re.compile(r"/([\w-]+)\?(?=/|$)")
 _SHOWS_NO_PAGE = frozenset({"Navigate", "Redirect", "Outlet", "RouterView", "null"})
 
 
@@ -34,12 +36,14 @@ def page(
     name: str = "",
 ) -> Router:
     """Return a route and those inside it, to which its component is a layout. `url` is None for a mere layout."""
-    component, wrappers = shown_by(call, view)
-    inner = (url or "").removesuffix("*")
+    url = url and _OPTIONAL_STEP.sub(r"(/\1)", url)
+    inline = routers_among(call, [view])  # an element that holds routes is their layout
+    component, wrappers = Shown() if inline else shown_by(call, view)
+    inner, children = (url or "").removesuffix("*"), [*children, *inline]
     router = nested(call, inner, children, [*guards, *wrappers, *filter(None, [component])])
     has_index = any(route.url.strip("/") == inner.strip("/") for route in router.routes)
     is_known = component or (spelling(view) and last_name(view) not in _SHOWS_NO_PAGE and UNKNOWN_PART not in inner)
-    if url is not None and is_known and not has_index:
+    if url is not None and is_known and not has_index and not inline:
         own = call.add(router, ["GET"], url, component or spelling(view), [*guards, *wrappers], name)
         router.routes = [own, *router.routes[:-1]]
     return router

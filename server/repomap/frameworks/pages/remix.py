@@ -34,8 +34,8 @@ def _url_of(name: str) -> str:
             is_optional, step = step.startswith("("), step.strip("()")
             step = "*" if step == "$" else re.sub(r"^\$", ":", step)
             step = re.sub(r"[\[\]]", "", step)
-            steps.append((f"{step}?" if step.startswith(":") else f"({step})") if is_optional else step)
-    return "/" + "/".join(steps)
+            steps.append((f"/{step}?" if step.startswith(":") else f"(/{step})") if is_optional else f"/{step}")
+    return "".join(steps) or "/"
 
 
 def _named_handlers(project: Project, path: str, match: re.Match[str]) -> Iterator[Served]:

@@ -103,6 +103,7 @@ NESTJS = Framework(
     marks=(r"@Controller\(", r"\.setGlobalPrefix\(", r"RouterModule\.register\("),
     calls={"setGlobalPrefix": _global_prefix, "register": _register},
     finish=_apply_prefixes,
+    first_match="file",
     classes=Controllers(
         prefixes={"Controller"},
         verbs={verb.title(): verb for verb in METHODS} | {"All": ANY_METHOD, "Sse": "GET"},
