@@ -111,6 +111,7 @@ def _routes(evaluator: Evaluator, place: Placed, registration: Registration, tur
     before = (*place.middleware, *registration.middleware)
     given = [(_unwrapped(evaluator, each), _attached_at(place, each)) for each in before]
     is_page = registration.is_page or framework.in_browser
+    turn = turn if handler or not turn else turn._replace(is_sure=False)  # it may be a library's middleware
     for method, target in _by_method(evaluator, registration.methods, handler):
         guards, allowed = framework.guards(evaluator, framework, target) if framework.guards and target else ((), ())
         middleware = tuple(

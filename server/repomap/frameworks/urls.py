@@ -149,7 +149,7 @@ def _first_to_take(route: Route, rivals: Sequence[Route], method: str) -> Route:
             is_plain = not _PARAMETER.search(_TAKES_ANY_WORD.sub("", rival.url)) and "(" not in rival.url
             serves = rival.method in (method or route.method, ANY_METHOD)
             is_alike = rival.url.count("/") == route.url.count("/") and rival.url != route.url
-            if rival.turn.number < first.turn.number and rival.handler and is_plain and serves and is_alike:
+            if rival.turn.number < first.turn.number and is_plain and serves and is_alike:
                 first = rival
     return first
 

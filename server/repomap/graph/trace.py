@@ -56,9 +56,9 @@ def places_to_trace(snapshot: Snapshot, name: str, relative: Callable[[str], str
     is_request = is_request and "/" in name
     unknown: RepoMapError = UnknownTargetError(f"No route in the index serves {name}. `entries` lists them.")
     if not is_request and name != "/":
-        if (label := label_named(snapshot, name, relative)) and (controls := controls_showing(snapshot, label)):
-            return controls
         try:
+            if (label := label_named(snapshot, name, relative)) and (controls := controls_showing(snapshot, label)):
+                return controls
             return [start_at(snapshot, each) for each in _definitions_named(snapshot, name, relative)]
         except RepoMapError as error:
             unknown = unknown if name.startswith("/") and not Path(name).suffix else error
