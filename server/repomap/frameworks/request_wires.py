@@ -14,6 +14,7 @@ from repomap.frameworks.wire_targets import WireTargets
 from repomap.languages.model import CALLABLE_KINDS
 
 _PATH_LITERAL = re.compile(r"""["'`](/[^\s"'`]*)["'`]""")
+_ARRIVALS = ('request["PATH_INFO"]', "redirect_chain", "_current_path", "toHaveURL", "to_have_url")
 _DECORATED_ROUTE = re.compile(r"""@\w+\.(?:route|get|post|put|patch|delete)\(\s*["'](/[^"'\n]*)""")
 
 
@@ -62,7 +63,8 @@ class _FileRequests:
                 unknown.append(site.line)
             elif sent:
                 known.add(site.line)
-        self._add_cases(sorted(unknown), known)
+        if self._is_test and calls:
+            self._add_cases(unknown, known)
 
     def add_names(self, named_routes: Sequence[tuple[int, Request]]) -> None:
         sent = {(each.line, each.route.name) for each in self.wires if each.route}
@@ -87,17 +89,19 @@ class _FileRequests:
             self.unresolved.add(line)
 
     def _add_cases(self, unknown: Sequence[int], known: Set[int]) -> None:
-        """Add the other URLs of each test that sends an unknown one, as from a table of cases."""
-        if not unknown:
+        """Add the other URLs of each test that sends an unknown one, and those at which a client is said to arrive."""
+        whole = self._project.text(self._path)
+        if not (unknown or any(each in whole for each in _ARRIVALS)):
             return
-        text = self._project.text(self._path).split("\n")
+        text = whole.split("\n")
+        arrivals = {line for line, code in enumerate(text, 1) if any(each in code for each in _ARRIVALS)}
         spans = [
             range(each.start_line, min(each.end_line, len(text)) + 1)
             for each in self._project.symbols(self._path)
             if each.kind in CALLABLE_KINDS
         ]
         innermost = {line: span for span in sorted(spans, key=len, reverse=True) for line in span}
-        for line in sorted({each for at in unknown for each in innermost.get(at, ())} - known):
+        for line in sorted(arrivals.union(*{innermost.get(at, ()) for at in unknown}) - known):
             for request in self._spelt_in(text[line - 1]):
                 if request.is_named or not self._own_routes.best("", request.url):
                     self._add(line, request, is_certain=False)

@@ -22,6 +22,7 @@ _CALLED_BY_NAME = re.compile(
 _QUOTED_NAME = re.compile(r"""["'](?:[\w.]*\.)?(\w+)["'](?!\s*[:\]]\s*[^\s,])""")
 _MANIFEST = re.compile(r"(?:^|/)[^./][^/]*\.(?:toml|xml)$")  # a hidden file only tells a tool what to look at
 _NOT_CODE = re.compile(r"\s*(?://|#|\*|/\*|import\b|export\b.*\bfrom\b|\}? ?from\b)")
+_REQUEST_FACTORY = re.compile(r"RequestFactory\(")
 _TEMPLATE_FOLDERS = re.compile(r"(?:^|/)(?:templates?|views|tpl|static|resources)/")
 
 
@@ -35,6 +36,7 @@ class Strings(NamedTuple):
     quoted: list[tuple[int, str]]  # plain names, as in a list of fields
     settings: list[tuple[int, int, str]]  # each with its column too
     following_redirects: list[int]
+    making_requests: list[int]  # where a test makes one without sending it
 
 
 def may_hold_strings(path: str, role: str) -> bool:
@@ -63,6 +65,7 @@ def strings_in(path: str, text: str, *, is_test: bool = False) -> Strings:
         [] if is_test else lines(_QUOTED_NAME, 1),
         [(line := line_at(at), at - starts[line - 1], name) for at, name in hooks.settings_named_in(text)],
         [line_at(at) for at in hooks.followed_redirects(text)] if is_test else [],
+        [line_at(found.start()) for found in _REQUEST_FACTORY.finditer(text)] if is_test else [],
     )
 
 

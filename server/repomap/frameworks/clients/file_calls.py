@@ -36,7 +36,7 @@ class FileCalls(NamedTuple):
 def calls_in(path: str, language: str, text: str, uses: FileUses, *, is_test: bool) -> FileCalls:
     """Return the calls that may send a request."""
     family, code, embedded = rules_of(language).family, text, list[nodes.Call]()
-    if is_test and family == "javascript" and _FAKE_NETWORK.search(text):
+    if not text or (is_test and family == "javascript" and _FAKE_NETWORK.search(text)):
         return FileCalls(family, [], {})
     starts = _line_starts(text)
     if _MARKUP.search(path):

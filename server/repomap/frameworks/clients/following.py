@@ -142,7 +142,8 @@ class Follower:
         if meant is not None and not found and not (meant and is_in_object):
             return []
         by_value = list(self._callees_by_value(call, frame))
-        if not (by_value or found) and (guess := self._sources.type_named_like(call.receiver_name)):
+        may_guess = not (by_value or found) and terms.URL_NAME.search(call.name)
+        if may_guess and (guess := self._sources.type_named_like(call.receiver_name)):
             return self._method(self._sources.lineage(guess), call.name, Instance(guess))
         return by_value or found
 

@@ -25,6 +25,7 @@ _ROUTE_HELPER = re.compile(r"([a-z]\w*)_(?:path|url)")  # of Rails
 _REQUEST_OF_CONTEXT = "Request"  # a test that sets it calls a handler itself, and sends nothing
 _APPENDERS = frozenset({"push", "append"})
 _ENDS_WITH_VALUE = frozenset({"javascript", "ruby", "rust", "elixir", "jvm", "csharp"})  # a body may be an expression
+_MOST_ARGUMENTS = 40
 _DEEPEST = 60  # each level takes several frames of Python's stack
 _LARGEST_TERM = 400  # parts; `url = url + url` on line after line would otherwise double it each time
 
@@ -160,9 +161,6 @@ class Reader:
 
     def _call(self, node: nodes.Call) -> Term:
         callee, arguments = self._term(node.callee), self._listing(node.arguments)
-        if not _is_small(arguments):
-            pairs = tuple((key, _bounded(value)) for key, value in arguments.pairs)
-            arguments = Listing(tuple(map(_bounded, arguments.items)), pairs)
         name = self._plain(_last_name(node.callee))
         receiver = self._plain(_last_name(node.callee.owner)) if isinstance(node.callee, nodes.Member) else ""
         if self._family == "ruby" and (helper := _ROUTE_HELPER.fullmatch(name)):
@@ -175,9 +173,12 @@ class Reader:
             return callee
         if callee == terms.Own(is_base=True) or (receiver in _BASE and name in _CONSTRUCTORS):
             self._define(f"{self._body.holder}.{terms.BASE_ARGUMENTS}", arguments)
-        call = Invocation(_bounded(callee), arguments, name, receiver.lstrip("@"), self._use_at(name, node.line))
+        call = Invocation(callee, arguments, name, receiver.lstrip("@"))
+        if self._selection.is_irrelevant(call):
+            return UNKNOWN_PART
+        call = _trimmed(call, self._use_at(name, node.line))
         self._record(call, node.line)
-        return call
+        return UNKNOWN_PART if self._selection.gives_response(call) else call
 
     def _record(self, call: Invocation, line: int) -> None:
         if self._selection.may_send(call):
@@ -287,6 +288,15 @@ def _last_name(node: nodes.Node) -> str:
     while isinstance(node, nodes.Call):
         node = node.callee
     return node.name if isinstance(node, nodes.Name | nodes.Member) else ""
+
+
+def _trimmed(call: Invocation, use: Expression | None) -> Invocation:
+    """Return a call with its use, and without the arguments that are too large to keep."""
+    arguments = call.arguments
+    if not _is_small(arguments):
+        pairs = tuple((key, _bounded(value)) for key, value in arguments.pairs[:_MOST_ARGUMENTS])
+        arguments = Listing(tuple(map(_bounded, arguments.items[:_MOST_ARGUMENTS])), pairs)
+    return Invocation(_bounded(call.callee), arguments, call.name, call.receiver_name, use)
 
 
 def _is_ternary(node: nodes.Block) -> bool:

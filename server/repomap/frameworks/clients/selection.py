@@ -3,29 +3,37 @@
 import bisect
 import re
 from collections.abc import Iterator, Sequence, Set
+from functools import cached_property
 from typing import TypeVar
 
 from repomap.frameworks.clients import terms
-from repomap.frameworks.clients.table import FACTORIES, Needs, clients_for
+from repomap.frameworks.clients.table import FACTORIES, MADE_CLIENT, Needs, clients_for
 from repomap.frameworks.clients.terms import URL_NAME, Definition, Invocation, may_hold_url, within
 from repomap.frameworks.model import UNKNOWN_PART
 from repomap.languages.neutral import nodes
 
 Unread = TypeVar("Unread", bound=tuple[nodes.Function, str, str])
 
-# Each starts with a fixed character or two, which makes the search several times faster than one alternation.
-_SIGNS = tuple(
-    map(
-        re.compile,
-        (
-            r"""/(?:(?<=["'`}]/)[\w{$%#?"']|(?<=://)(?:localhost|127\.|[\w-]+[:/])|(?<=api/)|(?<=v\d/))""",
-            r"r(?:everse(?:_lazy)?\(|oute\(|equests?\.(?:get|post|put|patch|delete|request)\b)",
-            r"url(?:_for|open)\(",
-            r"(?:lient|ttpx?)(?:\.|->|::)(?i:get|post|put|patch|delete|request|newreq)",
-        ),
-    )
+# Each pattern starts with a fixed character, which makes the search several times faster than one alternation.
+_SIGNS_OF_URLS = (
+    re.compile(r"""/(?:(?<=["'`}]/)[\w{$%#?]|(?<=://)(?:localhost|127\.|[\w-]+[:/])|(?<=api/)|(?<=v\d/))"""),
+    re.compile(r"r(?:everse(?:_lazy)?|oute)\("),
+    re.compile(r"url_for\("),
 )
-_RUBY_SIGN = re.compile(r"_(?:path|url)\b")
+_CLIENT_CALL = re.compile(
+    r"\.(?:(?<=lient\.)|(?<=ttp\.)|(?<=ttpx\.)|(?<=requests\.))"
+    r"(?i:get|post|put|patch|delete|head|options|request|newreq)"
+)
+_SIGNS_OF_SENDING = (
+    _CLIENT_CALL,
+    re.compile(r"urlopen\("),
+    re.compile(  # a call that is given a URL
+        r"""\((?<!actory\.get\()(?<!actory\.post\()(?<!rf\.get\()(?<!Equal\()(?<!join\()(?<!Path\()\s*"""
+        r"""(?:(?:["'][A-Za-z]{3,7}["']|[\w.]*(?:Method\w*|conn)),\s*)?"""
+        r"""(?:[f$]?["'`](?:/|\$?\{\w*(?i:url))|reverse\(|route\(|url_for\(|[\w$.>-]{0,40}(?i:ur[li]|endpoint)\b(?!=|\s*[:.]))"""
+    ),
+)
+_RUBY_SIGN = re.compile(r"""_(?:path|url)\b|\w ["']/""")
 _ENDPOINTS = re.compile(r"createApi|injectEndpoints")
 _LONGEST_KEPT_TEXT = 300
 
@@ -36,19 +44,34 @@ class Selection:
         self.family, self._text, self._starts, self._is_test = family, text, starts, is_test
         # A front end's wrappers have any name and take any word, so all of it is read.
         self._is_front_end = family == "javascript" and not is_test
-        signs = () if self._is_front_end else (*_SIGNS, _RUBY_SIGN) if family == "ruby" else _SIGNS
-        self._offsets = sorted(found.start() for sign in signs for found in sign.finditer(text))
+        self._signs = () if self._is_front_end else _SIGNS_OF_SENDING + (_RUBY_SIGN,) * (family == "ruby")
         self._own_senders: Set[str] = frozenset()
         self.has_endpoints = self._is_front_end and bool(_ENDPOINTS.search(text))
 
     @property
     def is_worth_parsing(self) -> bool:
-        return self._is_front_end or bool(self._offsets)
+        if self._is_front_end:
+            return True
+        if self._is_test:  # elsewhere, a file may also hold the URLs that others send
+            return bool(self._sending) or (self.family != "python" and bool(self._urls))
+        return bool(self._urls) or bool(_CLIENT_CALL.search(self._text))
 
     def is_worth_reading(self, function: nodes.Function) -> bool:
         start, end = self._span(function)
-        has_sign = bisect.bisect(self._offsets, start) < bisect.bisect(self._offsets, end)
-        return self._is_front_end or has_sign or (bool(URL_NAME.search(function.name)) and "test" not in function.name)
+        if self._is_front_end or _holds_any(self._sending, start, end):
+            return True
+        if function.name.startswith("test_") and self.family == "python":  # it makes no URL for others
+            return "reverse(" in self._text[start:end] or "url_for(" in self._text[start:end]
+        return _holds_any(self._urls, start, end) or bool(URL_NAME.search(function.name))
+
+    @cached_property
+    def _sending(self) -> list[int]:
+        return sorted(found.start() for sign in self._signs for found in sign.finditer(self._text))
+
+    @cached_property
+    def _urls(self) -> list[int]:
+        signs = _SIGNS_OF_URLS + (_RUBY_SIGN,) * (self.family == "ruby")
+        return sorted(found.start() for sign in signs for found in sign.finditer(self._text))
 
     def calling(self, senders: Set[str], unread: Sequence[Unread]) -> Iterator[Unread]:
         """Yield the functions that call one of the file's own senders. From now on, those calls may send."""
@@ -56,6 +79,15 @@ class Selection:
         for each in unread if senders else ():
             if not senders.isdisjoint(re.findall(r"(\w+)\(", self._text[slice(*self._span(each[0]))])):
                 yield each
+
+    def is_irrelevant(self, call: Invocation) -> bool:
+        """Return whether a call is an assertion that has no URL to fetch, as most of a test's calls are."""
+        if not call.name.startswith("assert") or call.name in self._own_senders:
+            return False
+        return not any(map(_is_spelt_url, call.arguments.items[:2]))
+
+    def gives_response(self, call: Invocation) -> bool:
+        return call.name in MADE_CLIENT.calls and bool(call.arguments.items) and self._is_to_client(call)
 
     def may_send(self, call: Invocation) -> bool:
         if call.name in self._own_senders or self._is_to_client(call) or may_hold_url(call.arguments):
@@ -84,6 +116,16 @@ class Selection:
     def _span(self, function: nodes.Function) -> tuple[int, int]:
         last = len(self._starts) - 1
         return self._starts[min(function.line - 1, last)], self._starts[min(function.end_line, last)]
+
+
+def _holds_any(offsets: Sequence[int], start: int, end: int) -> bool:
+    return bisect.bisect(offsets, start) < bisect.bisect(offsets, end)
+
+
+def _is_spelt_url(term: terms.Term) -> bool:
+    while isinstance(term, terms.Joined) and term.parts:
+        term = term.parts[0]
+    return isinstance(term, str) and term.startswith(("/", terms.NAME_START))
 
 
 def _is_on_own(call: Invocation) -> bool:

@@ -83,7 +83,8 @@ class Sender:
             is_wrapper, settled = True, {_settled(each) for each in own if not each.is_callers}
             inner = self._follower.frame_of(callee, Bound(call.arguments, frame))
             found = (sent for each in callee.definition.calls for sent in self._sent(each, inner, depth + 1))
-            found = (each for each in found if not (is_under_test and each.is_blank))
+            passes_url = not is_under_test and (depth or terms.may_hold_url(call.arguments))
+            found = (each for each in found if passes_url or not each.is_blank)
             wrapped += [each for each in found if depth or _settled(each) not in settled]
         verb = MADE_CLIENT.calls.get(call.name.lower(), "")
         wrapped = [each._replace(method=verb) if verb and each.client.has_options else each for each in wrapped]

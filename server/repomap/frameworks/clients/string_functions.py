@@ -17,6 +17,7 @@ _KEEPS_ARGUMENT = re.compile(
 _ROOTS = frozenset({"url", "secure_url", "base_url", "site_url"})  # of PHP's frameworks: a path below the application
 _FORMATS = frozenset({"sprintf", "Sprintf", "format", "Format", "formatted"})
 _PATH_JOINS = frozenset({"Join", "JoinPath", "urljoin", "urlJoin", "joinURL", "join"})
+_EXTENDS_PATH = re.compile(r"(?i)(?:append|join|add)_?(?:path)?_?(?:segments?)?|resolve")  # of a URL object
 _PLACEHOLDER = re.compile(r"%(?:\(\w+\))?[sdvq]|\{[\w:?]*\}")
 
 
@@ -37,6 +38,8 @@ def result_of(call: Invocation) -> Term:
         return Joined((UNKNOWN_PART, "/", items[0])) if len(items) > 1 or name != "URL" else items[0]
     if _KEEPS_ARGUMENT.fullmatch(name) or (name == "create" and call.receiver_name == "URI"):
         return items[0]
+    if _EXTENDS_PATH.fullmatch(name) and receiver is not None and len(items) == 1:
+        return between("/", (receiver, *(items[0].items if isinstance(items[0], Listing) else items)))
     if name in _PATH_JOINS and len(items) > 1:
         return between("/", items)
     return UNKNOWN_PART
@@ -46,7 +49,12 @@ def joined_list(call: Invocation) -> tuple[Term, Term] | None:
     """Return the separator and the list, if a call joins one."""
     items = call.arguments.items
     receiver = call.callee.owner if isinstance(call.callee, Field) else None
-    if call.name == "join" and len(items) == 1 and receiver:
+    if (
+        call.name == "join"
+        and len(items) == 1
+        and receiver
+        and ((_is_separator(receiver) and receiver != UNKNOWN_PART) or _is_separator(items[0]))
+    ):
         return (receiver, items[0]) if isinstance(receiver, str) else (items[0], receiver)
     if (
         call.name in ("implode", "Join")
@@ -59,6 +67,10 @@ def joined_list(call: Invocation) -> tuple[Term, Term] | None:
 
 def between(separator: Term, items: Sequence[Term]) -> Term:
     return Joined(tuple(part for each in items for part in (separator, each))[1:])
+
+
+def _is_separator(term: Term) -> bool:
+    return isinstance(term, str) and len(term) <= 1
 
 
 def _formatted(template: Term, arguments: Sequence[Term]) -> Term:

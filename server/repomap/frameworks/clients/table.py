@@ -53,6 +53,7 @@ _VERBS = _verbs("{verb}") | {"del": "DELETE"}
 _CAPITALS = _verbs("{Verb}") | {"PostForm": "POST"}
 _TEST_VERBS = _VERBS | _verbs("{verb}Json", "{verb}_json")
 _ANYTHING = ".*"
+_NO_FACTORY = "(?!rf$|.*factory$|mock).*"  # those only make a request, for a test to hand to a view
 _LIBRARIES = r"axios|\$?https?|http_?client|ky|got|superagent|httpx|\$axios|httparty|faraday|restclient|httpoison"
 _NAMED_AS_CLIENT = r".*(?:client|session|agent|request|fetch|instance|http|axios|browser|service|backend)\w*|req|rest"
 _NAMED_AS_API = r"\$?_?api\w*|\w*api"
@@ -92,9 +93,9 @@ CLIENTS = (
     Client(_VERBS | _CAPITALS, _LIBRARIES),
     Client(_VERBS, "requests", families="python"),
     Client(_VERBS | _CAPITALS, _NAMED_AS_API, Needs.WORD),
-    Client(_TEST_VERBS | _CAPITALS, _NAMED_AS_CLIENT, Needs.SLASH),
-    Client(_named("post", "POST") | _named("patch", "PATCH"), ".+", Needs.ROOT),
-    Client(_TEST_VERBS | _CAPITALS, _ANYTHING, Needs.ROOT, role="test"),
+    Client(_TEST_VERBS | _CAPITALS, f"(?={_NO_FACTORY})(?:{_NAMED_AS_CLIENT})", Needs.SLASH),
+    Client(_named("post", "POST") | _named("patch", "PATCH"), f"(?=.){_NO_FACTORY}", Needs.ROOT),
+    Client(_TEST_VERBS | _CAPITALS, _NO_FACTORY, Needs.ROOT, role="test"),
     Client(_verbs("{verb}"), _ANYTHING, Needs.ROOT, url_at=1, families="elixir", role="test"),
     # The method as an argument
     Client(_named("request stream", ""), f"requests|{_LIBRARIES}", url_at=1, method_at=0, families="python javascript"),
@@ -113,7 +114,9 @@ CLIENTS = (
     Client(_verbs("{verb}ForObject", "{verb}ForEntity", "{verb}ForLocation"), _ANYTHING),
     Client({"put": "PUT", "delete": "DELETE"}, r"\w*template", Needs.SLASH, families="jvm"),
     Client(_named("exchange", ""), r"\w*template", method_at=1),
-    Client(_named("uri url", ""), ".+", Needs.SLASH, families="jvm rust"),  # a builder, whose chain names the method
+    Client(_VERBS, "client", families="rust"),
+    Client(_named("url", ""), ".+", Needs.SLASH, families="jvm"),
+    Client(_named("uri", ""), ".+", Needs.SLASH, families="jvm rust"),  # a builder, whose chain names the method
     Client(
         _verbs("{Verb}Async", "{Verb}AsJsonAsync", "{Verb}FromJsonAsync", "{Verb}StringAsync", "{Verb}StreamAsync"),
         _ANYTHING,
@@ -143,6 +146,7 @@ CLIENTS = (
         _ANYTHING,
         Needs.ROOT,
         sending="link",
+        role="code",
     ),
 )
 
@@ -164,6 +168,8 @@ for _client in CLIENTS:
 
 def clients_for(call: Invocation, family: str, *, is_test: bool) -> Iterator[tuple[Client, str]]:
     """Yield the rows that a call may be meant by, each with its method. A tag is a call with keywords."""
+    if call.name not in _BY_NAME and not call.arguments.pairs:
+        return
     rows = [
         (each, call.name) for each, receiver in _BY_NAME.get(call.name, ()) if receiver.fullmatch(call.receiver_name)
     ]

@@ -36,7 +36,7 @@ def add_wires(owner: Owner, strings: Strings) -> tuple[list[Wire], Sequence[int]
     for wire in wires:
         (_add_request if wire.route else _add_wire)(owner, wire)
     if owner.file.role == "test":
-        for line in (*unserved, *(wire.line for wire in requests)):
+        for line in (*unserved, *strings.making_requests, *(wire.line for wire in requests)):
             owner.add(owner.at(line)[0], EVERY_REQUEST, "convention", line)
         for line in strings.following_redirects:
             owner.add(owner.at(line)[0], FOLLOWING_REDIRECTS, "convention", line)

@@ -1,5 +1,6 @@
 """The rest of the workspace, as the code that follows URLs sees it. All that it reads is noted."""
 
+import re
 from collections.abc import Sequence
 
 from repomap.frameworks.clients.file_calls import FileCalls
@@ -8,11 +9,12 @@ from repomap.frameworks.clients.terms import CallAt, Definition
 from repomap.languages.model import TYPE_KINDS
 from repomap.languages.uses.facts import Expression
 from repomap.resolve.edges import Confidence
-from repomap.resolve.lookups import Key
 from repomap.resolve.names.resolver import FileResolver
 from repomap.resolve.project import SnapshotProject
 from repomap.resolve.stages.facts import FACTS, url_definition_key
 from repomap.resolve.stages.outlines import Entity
+
+_WORD = re.compile(r"[A-Z]?[a-z\d]+")
 
 
 class UrlSources:
@@ -34,8 +36,7 @@ class UrlSources:
         return self._project.files[path].role == "test"
 
     def definition(self, path: str, key: str) -> Definition | None:
-        noted: set[Key] = self._project.lookups.noted
-        noted.add(url_definition_key(path, key))
+        self._project.lookups.noted.add(url_definition_key(path, key))
         return self._file(path).definitions.get(key)
 
     def in_view(self, path: str, name: str) -> Sequence[Named]:
@@ -69,10 +70,13 @@ class UrlSources:
         return self._called[path, use]
 
     def type_named_like(self, variable: str) -> Named | None:
-        name = variable[:1].upper() + variable[1:]
-        named = self._table.named(name, self._table.file(self._path).rules) if name else ()
-        classes = [each for each in named if each.kind == "class"]
-        return self._named(classes[0]) if len(classes) == 1 else None
+        """Return the one class that a variable is named after: `Page` for `page` or `draftPage`."""
+        words = [each.capitalize() for each in _WORD.findall(variable)]
+        for name in dict.fromkeys(filter(None, ("".join(words), "".join(words[-1:])))):
+            named = self._table.named(name, self._table.file(self._path).rules)
+            if len(classes := [each for each in named if each.kind == "class"]) == 1:
+                return self._named(classes[0])
+        return None
 
     def _named(self, entity: Entity) -> Named:
         if entity.kind in TYPE_KINDS:
