@@ -6,8 +6,9 @@ from collections.abc import Sequence
 
 from repomap.frameworks.model import ANY_METHOD, UNKNOWN_PART, Route
 from repomap.frameworks.requests import Request
-from repomap.frameworks.urls import RouteMatcher
+from repomap.frameworks.urls import RouteMatcher, steps_of_request
 
+_API_STEP = re.compile(r"api|v\d+")
 _GLUED_QUERY = re.compile(rf"(?<=\w){UNKNOWN_PART}$")  # as in `/items${query}`
 
 
@@ -22,6 +23,7 @@ class RequestMatcher:
     def __init__(self, patterns: Sequence[Route]) -> None:
         self._all = RouteMatcher(patterns)
         self._without_pages = RouteMatcher([each for each in patterns if not each.is_page])
+        self._with_method = RouteMatcher([each for each in patterns if not each.is_page and each.method != ANY_METHOD])
         self._pages = RouteMatcher([each for each in patterns if each.is_page])
         self._matched: dict[tuple[Request, bool], list[Route]] = {}
         self._by_name: defaultdict[str, list[Route]] = defaultdict(list)
@@ -52,15 +54,33 @@ class RequestMatcher:
             return self._pages.best("GET", url, needs_fixed_step=url != "/")
         if url == "/":
             return [] if request.has_base else [each for each in self._all.best(method, url) if each.url in ("", "/")]
-        is_fetched = request.sending == "request" and not is_test
         for each in dict.fromkeys((url, _GLUED_QUERY.sub("", url))):
-            # Outside tests, a catch-all route would take any request.
-            takes_any = is_test and bool(method) and not request.has_base
-            whole = self._all.best(method, each, needs_fixed_step=not takes_any)
-            if whole and not (is_fetched and all(route.is_page for route in whole)):
-                return whole
-            has_base = request.has_base or request.sending == "request"  # a client may have been given one
-            ends = self._without_pages.best(method, each, has_base=has_base, needs_fixed_step=True)
-            if len({route.url for route in ends}) == 1 or whole:  # an end that fits several routes tells none
-                return ends or whole
-        return []
+            if found := self._by_path(request._replace(url=each), is_test=is_test):
+                return found
+        # A route that takes any path counts only for a test, and if the path is not the end of another's.
+        takes_any = is_test and method and not request.has_base and not self._ends(self._without_pages, request)
+        return self._all.best(method, url) if takes_any else []
+
+    def _by_path(self, request: Request, *, is_test: bool) -> list[Route]:
+        whole = self._all.best(request.method, request.url, needs_fixed_step=True)
+        is_sent = request.sending == "request"
+        if not (request.has_base or is_sent):  # a client may have been given a base
+            return whole
+        if not whole or (is_sent and not is_test and all(each.is_page for each in whole)):
+            ends = self._ends(self._without_pages, request)
+        elif request.has_base and request.method and not is_test and all(each.method == ANY_METHOD for each in whole):
+            ends = self._ends(self._with_method, request)
+        else:
+            return whole
+        missing = {each: steps_of_request(each.url)[: -len(steps_of_request(request.url))] for each in ends}
+        below_base = [each for each in ends if _may_be_base(missing[each], is_test=is_test)]
+        ends = below_base or (ends if request.has_base and not is_test else [])
+        return ends if len({each.url for each in ends}) == 1 else whole  # an end that fits several routes tells none
+
+    def _ends(self, matcher: RouteMatcher, request: Request) -> list[Route]:
+        return matcher.best(request.method, request.url, has_base=True, needs_fixed_step=True)
+
+
+def _may_be_base(steps: Sequence[str], *, is_test: bool) -> bool:
+    """Return whether a client's base URL may end in these steps. A test may leave out only its router's mount."""
+    return UNKNOWN_PART not in steps and not (is_test and sum(not _API_STEP.fullmatch(each) for each in steps) > 1)
