@@ -269,7 +269,7 @@ def test_a_component_is_found_by_its_tag(open_repo, files, path, tag, other):
 FORM = angular(
     """
     <form (ngSubmit)="send()">
-      <button type="button"
+      <button type="button" [title]="'form.clear' | translate"
         (click)="clear()">
         {{ 'form.clear' | translate }}
       </button>

@@ -58,8 +58,9 @@ def references_to(snapshot: Snapshot, label: Label) -> References:
 def controls_showing(snapshot: Snapshot, label: Label) -> list[Call]:
     """Return the starts of a trace: each control or function, outside tests, that shows the translation."""
     places = (place for place in _places_showing(snapshot, label) if snapshot.files[place[0]].role != "test")
-    around = dict.fromkeys(definition_around(snapshot, path, position.line) for path, position in places)
-    return [start_at(snapshot, each) for each in around]
+    around = (definition_around(snapshot, path, position.line) for path, position in places)
+    by_start = {(each.path, each.symbol.start_line): each for each in around}  # a title and a label share a button
+    return [start_at(snapshot, each) for each in by_start.values()]
 
 
 def _names_code(snapshot: Snapshot, name: str, relative: Callable[[str], str]) -> bool:
