@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
 from repomap.frameworks import hooks
+from repomap.frameworks.markup.imported_tags import COMPONENT_ENDINGS
 from repomap.languages.model import TYPE_KINDS, Symbol
 from repomap.languages.uses.facts import TYPE, FileUses, Use
 from repomap.resolve.edges import Confidence, Position
@@ -46,7 +47,7 @@ def add_uses(owner: Owner, uses: FileUses) -> Named:
                 if is_unexplained:
                     kind = "unknown in test" if owner.is_test(unit) and expression[0] == "member" else "unknown"
                     owner.add(source, unknown_hub(rules.family, name), kind, where, Confidence.POSSIBLE)
-    for line, on_line in named.items() if owner.file.role == "code" else ():
+    for line, on_line in named.items() if owner.file.role == "code" and not _has_template(owner) else ():
         if owner.at(line)[1] is None:
             _add_attachments(owner, line, on_line)
     return named
@@ -88,7 +89,7 @@ def _kind_of(owner: Owner, use: Use, meaning: Meaning, unit: Symbol | None, *, i
     is_type = meaning.entity.kind in TYPE_KINDS
     if use.in_import and unit:
         return "local binding"
-    if not (unit or use.is_call) and (use.in_import or _LIST_OF_EXPORTS.fullmatch(owner.text(use.line, use.line))):
+    if not (unit or use.is_call) and (use.in_import or _lists_exports(owner, use.line)):
         return "reexport" if owner.is_barrel else "binding"
     if is_registered and (is_type or not use.is_call):
         return "registration"
@@ -97,6 +98,15 @@ def _kind_of(owner: Owner, use: Use, meaning: Meaning, unit: Symbol | None, *, i
     if use.is_call:
         return "call"
     return _kind_of_type(owner, use, unit) if is_type else "use"
+
+
+def _lists_exports(owner: Owner, line: int) -> bool:
+    return not _has_template(owner) and bool(_LIST_OF_EXPORTS.fullmatch(owner.text(line, line)))
+
+
+def _has_template(owner: Owner) -> bool:
+    """A template's lines lie outside all definitions too, but neither export nor register what they name."""
+    return owner.path.endswith(COMPONENT_ENDINGS)
 
 
 def _kind_of_type(owner: Owner, use: Use, unit: Symbol | None) -> str:
