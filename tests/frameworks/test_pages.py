@@ -47,3 +47,17 @@ def test_only_the_pages_that_a_server_knows_are_routes(open_repo):
     assert [entry.name for entry in repo.entries(kind="route").entries] == ["GET /api/logs/:day", "GET /*", "GET /help"]
     assert [entry.name for entry in repo.entries(kind="page").entries] == ["/help", "/logs/:day", "/*"]
     assert len(repo.entries().entries) == 5
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        'const all = [{ path: "a", Component: Page, children: all }]; createBrowserRouter(all);',
+        'const A = () => <Routes><Route path="a/*" element={<A />} /><Route path="b" element={<Page />} /></Routes>;',
+        'const Loop = wrap(Loop); <><Route path="a" element={<Page />} /><Route path={[]} element={Loop} /><Route /></>',
+    ],
+    ids=["its own child", "its own element", "its own wrapper"],
+)
+def test_routes_in_a_circle_are_read_in_bounds(open_repo, code):
+    entries = open_repo({"app.jsx": f"function Page() {{}}\n{code}\n"}).entries(kind="page").entries
+    assert "Page" in {entry.handler for entry in entries}
