@@ -54,7 +54,7 @@ def test_only_the_pages_that_a_server_knows_are_routes(open_repo):
     [
         'const all = [{ path: "a", Component: Page, children: all }]; createBrowserRouter(all);',
         'const A = () => <Routes><Route path="a/*" element={<A />} /><Route path="b" element={<Page />} /></Routes>;',
-        'const Loop = wrap(Loop); <><Route path="a" element={<Page />} /><Route path={[]} element={Loop} /><Route /></>',
+        'const L = wrap(L); <><Route path="a" element={<Page />} /><Route path={[]} element={L} /><Route /></>',
     ],
     ids=["its own child", "its own element", "its own wrapper"],
 )
