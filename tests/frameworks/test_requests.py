@@ -197,3 +197,30 @@ def test_a_request_follows_an_edit_to_a_constant_in_another_file(open_repo):
 )
 def test_a_url_that_has_no_end_is_unresolved(open_repo, code):
     assert {handler for _, _, handler in requests_of(open_repo({"app.py": APP, "page.js": code}))} == {"?"}
+
+
+def test_the_tests_of_a_front_end_are_not_those_of_the_handler(open_repo):
+    files = {
+        "app.py": APP,
+        "web/tags.ts": 'export function tags() {\n  return http.get("/api/tags");\n}\n',
+        "web/tags.spec.ts": 'import { tags } from "./tags";\nit("lists", () => {\n  tags();\n});\n',
+        "tests/test_tags.py": 'def test_tags(client):\n    client.get("/api/tags")\n',
+    }
+    assert [row.path for row in open_repo(files).impact("app.py::tags", tests=True).tests] == ["tests/test_tags.py"]
+
+
+def test_a_name_without_its_blueprint_and_with_more_of_a_path(open_repo):
+    files = {
+        "app.py": """
+            from flask import Blueprint, Flask
+            shop = Blueprint("shop", __name__)
+            @shop.get("/api/")
+            def root(): ...
+            @shop.get("/api/tags")
+            def tags(): ...
+            Flask("a").register_blueprint(shop)
+        """,
+        "templates/a.html": """<script>\nfetch("{{ url_for('.root') }}tags?page=2");\n</script>\n""",
+    }
+    requested = {entry.name: [each.line for each in entry.requested_by] for entry in open_repo(files).entries().entries}
+    assert requested["GET /api/tags"] == [2]

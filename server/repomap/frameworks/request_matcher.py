@@ -29,6 +29,8 @@ class RequestMatcher:
         self._by_name: defaultdict[str, list[Route]] = defaultdict(list)
         for each in patterns:
             self._by_name[each.name].append(each)
+            if "." in each.name:  # Flask lets a view leave out its own blueprint
+                self._by_name[each.name[each.name.rindex(".") :]].append(each)
 
     def patterns_for(self, request: Request, *, is_test: bool) -> Sequence[Route]:
         """Return the patterns that serve a request by its URL or by the name that it gives."""
@@ -39,6 +41,8 @@ class RequestMatcher:
 
     def _named(self, request: Request) -> list[Route]:
         named = self._by_name.get(request.url, []) if request.url else []
+        if len({each.name for each in named}) > 1:
+            return []
         if request.tail:
             urls = dict.fromkeys(each.url + request.tail for each in named)
             return [route for url in urls for route in self._all.best(request.method, url, needs_fixed_step=True)]

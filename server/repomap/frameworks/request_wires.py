@@ -116,8 +116,6 @@ class _FileRequests:
         is_exact = request.is_named or (len(routes) == 1 and bool(request.method))
         for route in routes:
             target, symbol = route.handler or (route.path, None)
-            wire = Wire(
-                self._path, line, "request", target, symbol, route, is_link, not is_link, is_certain and is_exact
-            )
+            wire = Wire(self._path, line, "request", target, symbol, route, is_link, is_certain=is_certain and is_exact)
             self.wires.append(wire)
         return bool(routes)

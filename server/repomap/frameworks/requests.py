@@ -57,7 +57,7 @@ def routes_named_in(text: str, path: str) -> Iterator[tuple[int, Request]]:
     is_ruby = path.endswith((".rb", ".erb", ".haml", ".slim", ".jbuilder"))
     for match in (_HELPER if is_ruby else _NAMED).finditer(text):
         before = text[max(0, match.start() - _CONTEXT_CHARS) : match.start()].rpartition("\n")[2]
-        if _COMMENT.match(before):
+        if _COMMENT.match(before) or before.endswith("def "):
             continue
         after = text[match.end() : match.end() + _CONTEXT_CHARS].partition("\n")[0] if is_ruby else ""
         option = _HELPER_METHOD.search(before + after) if is_ruby else None

@@ -22,7 +22,7 @@ _MARKUP = re.compile(
 )
 _COMPONENTS = frozenset({"vue", "svelte", "astro"})  # whose scripts the parser reads
 _FAKE_NETWORK = re.compile(
-    r"""HttpTestingController|HttpClientTesting|MockAdapter|["'](?:msw(?:/node)?|nock|[\w-]*fetch-mock)["']"""
+    r"""HttpTestingController|HttpClientTesting|MockAdapter|routeFromHAR|["'](?:msw(?:/node)?|nock|[\w-]*fetch-mock)["']"""
     r"""|\.mock\(["']axios|(?:global\w*|window)\.fetch\s*=|stubGlobal\(["']fetch"""
 )
 

@@ -49,14 +49,14 @@ def _verbs(*spellings: str) -> dict[str, str]:
     }
 
 
-_VERBS = _verbs("{verb}") | {"del": "DELETE"}
+_VERBS = _verbs("{verb}") | _named("del delete_", "DELETE")
 _CAPITALS = _verbs("{Verb}") | {"PostForm": "POST"}
 _TEST_VERBS = _VERBS | _verbs("{verb}Json", "{verb}_json")
 _ANYTHING = ".*"
 _NO_FACTORY = "(?!rf$|.*factory$|mock).*"  # those only make a request, for a test to hand to a view
 _LIBRARIES = r"axios|\$?https?|http_?client|ky|got|superagent|httpx|\$axios|httparty|faraday|restclient|httpoison"
 _NAMED_AS_CLIENT = r".*(?:client|session|agent|request|fetch|instance|http|axios|browser|service|backend)\w*|req|rest"
-_NAMED_AS_API = r"\$?_?api\w*|\w*api"
+_NAMED_AS_API = r"\$?_?api\w*|\w*api|\$?ajax|xhr|fetcher"
 _GLOBAL = "|window|globalThis|self|document"
 _PROVIDER = r"\w*dataProvider"
 _SCRIPT = "javascript"
@@ -127,7 +127,7 @@ CLIENTS = (
     Client(_named("open"), _NAMED_AS_CLIENT, Needs.ROOT, role="test", has_options=True),
     Client(_named("assertRedirects"), "self", Needs.ROOT, url_at=1, role="test"),  # it fetches the target
     # Forms and links
-    Client(_named("form Form"), needs=Needs.WORD, url_at="action", has_options=True),
+    Client(_named("form Form"), url_at="action", has_options=True),
     *(Client({"(tag)": method}, needs=Needs.WORD, url_at=f"hx-{verb}") for verb, method in _verbs("{verb}").items()),
     Client(_named("(tag)", "POST"), needs=Needs.WORD, url_at="formaction", has_options=True),
     Client(_named("(tag)"), needs=Needs.ROOT, url_at="href", sending="link"),

@@ -91,9 +91,7 @@ def _add_request(owner: Owner, wire: Wire) -> None:
         is_foreign = is_example and not is_within(wire.path, example_folder(wire.target))
         owner.add(source, route, "holder" if is_foreign else "test request", wire.line, confidence)
         return
-    owner.add(
-        source, route, "link" if wire.is_link else "request" if wire.is_sent else "address", wire.line, confidence
-    )
-    text = owner.text(wire.line - 1, wire.line) if unit and unit.kind in CALLABLE_KINDS else ""
+    owner.add(source, route, "link" if wire.is_link else "request", wire.line, confidence)
+    text = owner.text(wire.line - 1, wire.line) if wire.is_link and unit and unit.kind in CALLABLE_KINDS else ""
     if hooks.redirects(text) or "return " in text:
         owner.add(source, route, "redirect" if hooks.redirects(text) else "returned address", wire.line)
