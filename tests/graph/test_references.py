@@ -303,3 +303,20 @@ def test_a_template_that_spells_a_used_functions_name_leaves_the_answer_incomple
     code = "def round_up(x): ...\nFILTERS = {'round_up': round_up}"
     found = open_repo({"app.py": code, "templates/a.html": "{{ total|round_up }}"}).references("round_up")
     assert ([place.path for place in found.unexplained], found.complete) == (["templates/a.html"], False)
+
+
+def test_calling_a_value_that_is_declared_as_a_class_gives_its_instance(open_repo):
+    code = """
+        class Plugin:
+            def run(self): ...
+        class Maker:
+            def __call__(self): ...
+            def run(self): ...
+        def work(kinds: list[type[Plugin]], maker: Maker):
+            for kind in kinds:
+                kind().run()
+            maker().run()
+        """
+    repo = open_repo({"a.py": code})
+    assert (8, "resolved") in marked(repo, "Plugin.run")
+    assert (9, "resolved") not in marked(repo, "Maker.run")

@@ -15,7 +15,7 @@ _MOST_REQUESTERS = 3
 def register(commands: Commands) -> None:
     entries = commands.add("entries", _entries, "list routes, commands, jobs, tasks, workflows and main functions")
     entries.add_argument("query", nargs="?", default="", help="words of a name, handler or path, or a request")
-    entries.add_argument("--kind", metavar="K", help="route, command, job, task, workflow or main")
+    entries.add_argument("--kind", metavar="K", help="route, page, rpc, command, job, task, workflow or main")
     trace = commands.add("trace", _trace, "show the calls from a symbol or entry point, or the chains to another")
     trace.add_argument("start", metavar="FROM", help="a symbol, a file, 'POST /orders' or an entry point's name")
     trace.add_argument("end", nargs="?", metavar="TO")

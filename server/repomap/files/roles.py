@@ -25,7 +25,7 @@ _TEST_FOLDER = re.compile(
 )
 _TEST_SUITE_FOLDER = re.compile(r"(^|/)[\w.]*[a-z]Tests?/")
 _TEST_NAME = re.compile(
-    r"test_.*|tests\.\w+|conftest\.py|.*[._-]tests?(-d)?\.\w+|.*[a-z0-9](Tests?|IT)\.\w+|test-.*\.c"
+    r"test_(?!.*_controller\.rb).*|tests\.\w+|conftest\.py|.*[._-]tests?(-d)?\.\w+|.*[a-z0-9](Tests?|IT)\.\w+|test-.*\.c"
     r"|.*(\.specs?(-d)?|\.cy|\.e2e(-spec)?)\.\w+|.*_spec\.(rb|lua)"
 )
 _PRODUCTION_FOLDER = re.compile(r"(^|/)src/(main|\w+Main)/(java|kotlin|scala|groovy)/.*")

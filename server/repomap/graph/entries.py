@@ -73,7 +73,8 @@ def list_entries(snapshot: Snapshot, query: str, kind: str | None) -> Entries:
         match, wanted = request_match(snapshot, query), {*routes, *pages}
         entries, passed_over = [of_route(each) for each in match.routes if each in wanted] or entries, match.passed_over
     unresolved = sum(not found[each] for each in entries)
-    summaries = graph_of(snapshot).summaries if routes and not words and kind != "page" else {}
+    is_server = routes or any(each.kind == "rpc" for each in entries)
+    summaries = graph_of(snapshot).summaries if is_server and not words and kind != "page" else {}
     places = dict.fromkeys((path, line) for path in summaries for line in summaries[path].unserved_requests)
     unserved = tuple(Requester(*place, Location(*place)) for place in places)
     notices = [] if entries else ["No entry point in the index matches." if words or kind else _NONE_KNOWN]

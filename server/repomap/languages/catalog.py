@@ -10,7 +10,7 @@ from typing import NamedTuple
 PARSER_VERSION = 15  # raise it whenever the same text would give another ParsedFile, or other uses
 
 
-class Entry(NamedTuple):
+class Language(NamedTuple):
     folder: str
     extensions: str
     file_names: str = ""
@@ -19,39 +19,41 @@ class Entry(NamedTuple):
 
 
 CATALOG = {
-    "python": Entry("python", "py pyi pyw", "sconstruct sconscript", "python pypy uv"),
-    "javascript": Entry("javascript", "js jsx mjs cjs", "jakefile", "node nodejs"),
-    "typescript": Entry("javascript", "ts mts cts", "", "ts-node tsx deno bun"),
-    "tsx": Entry("javascript", "tsx"),
-    "go": Entry("go", "go"),
-    "rust": Entry("rust", "rs", "", "rust-script"),
-    "java": Entry("java", "java"),
-    "kotlin": Entry("kotlin", "kt kts", "", "kotlin", resolver="java"),
-    "c": Entry("c", "c h"),
-    "cpp": Entry("c", "cc cpp cxx c++ hh hpp hxx h++ ipp tpp inl cppm ixx cu cuh ino"),
-    "csharp": Entry("csharp", "cs csx"),
-    "ruby": Entry(
+    "python": Language("python", "py pyi pyw", "sconstruct sconscript", "python pypy uv"),
+    "javascript": Language("javascript", "js jsx mjs cjs", "jakefile", "node nodejs"),
+    "typescript": Language("javascript", "ts mts cts", "", "ts-node tsx deno bun"),
+    "tsx": Language("javascript", "tsx"),
+    "go": Language("go", "go"),
+    "rust": Language("rust", "rs", "", "rust-script"),
+    "java": Language("java", "java"),
+    "kotlin": Language("kotlin", "kt kts", "", "kotlin", resolver="java"),
+    "c": Language("c", "c h"),
+    "cpp": Language("c", "cc cpp cxx c++ hh hpp hxx h++ ipp tpp inl cppm ixx cu cuh ino"),
+    "csharp": Language("csharp", "cs csx"),
+    "ruby": Language(
         "ruby", "rb rake gemspec ru", "rakefile gemfile guardfile vagrantfile podfile fastfile capfile", "ruby jruby"
     ),
-    "php": Entry("php", "php phtml", "", "php"),
-    "swift": Entry("swift", "swift", "", "swift"),
-    "dart": Entry("dart", "dart", "", "dart"),
-    "scala": Entry("scala", "scala sc sbt", "", "scala scala-cli", resolver="java"),
-    "lua": Entry("lua", "lua", "", "lua luajit"),
-    "elixir": Entry("elixir", "ex exs", "", "elixir"),
-    "bash": Entry("bash", "sh bash zsh ksh", ".bashrc .bash_profile .profile .zshrc pkgbuild", "sh bash dash zsh ksh"),
-    "vue": Entry("javascript", "vue"),
-    "svelte": Entry("javascript", "svelte"),
-    "astro": Entry("javascript", "astro"),
-    "html": Entry("javascript", ""),  # only a page that loads a module; see detection.py
-    "sql": Entry("schemas", "sql ddl pgsql psql"),
-    "prisma": Entry("schemas", "prisma"),
-    "protobuf": Entry("schemas", "proto"),
-    "graphql": Entry("schemas", "graphql graphqls gql"),
-    "terraform": Entry("schemas", "tf tofu"),
-    "markdown": Entry("documents", "md markdown mdx"),
-    "rst": Entry("documents", "rst"),
-    "asciidoc": Entry("documents", "adoc asciidoc"),
+    "php": Language("php", "php phtml", "", "php"),
+    "swift": Language("swift", "swift", "", "swift"),
+    "dart": Language("dart", "dart", "", "dart"),
+    "scala": Language("scala", "scala sc sbt", "", "scala scala-cli", resolver="java"),
+    "lua": Language("lua", "lua", "", "lua luajit"),
+    "elixir": Language("elixir", "ex exs", "", "elixir"),
+    "bash": Language(
+        "bash", "sh bash zsh ksh", ".bashrc .bash_profile .profile .zshrc pkgbuild", "sh bash dash zsh ksh"
+    ),
+    "vue": Language("javascript", "vue"),
+    "svelte": Language("javascript", "svelte"),
+    "astro": Language("javascript", "astro"),
+    "html": Language("javascript", ""),  # only a page that loads a module; see detection.py
+    "sql": Language("schemas", "sql ddl pgsql psql"),
+    "prisma": Language("schemas", "prisma"),
+    "protobuf": Language("schemas", "proto"),
+    "graphql": Language("schemas", "graphql graphqls gql"),
+    "terraform": Language("schemas", "tf tofu"),
+    "markdown": Language("documents", "md markdown mdx"),
+    "rst": Language("documents", "rst"),
+    "asciidoc": Language("documents", "adoc asciidoc"),
 }
 LANGUAGES = tuple(CATALOG)
 # For a filter by language: the other names that people use, and the languages that one name also stands for.

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from repomap.base.cancellation import check_cancelled
 from repomap.context.purpose import purpose_of
-from repomap.context.structure.grouping import Entry, grouped
+from repomap.context.structure.grouping import FolderItem, grouped
 from repomap.context.structure.results import Box, FileImport, Structure
 from repomap.graph.diagram.drawing import is_from_a_test
 from repomap.graph.diagram.folders import Folders
@@ -35,7 +35,7 @@ def structure_of(snapshot: Snapshot, name: str) -> Structure:
     paths = [path for path in folders.files if path in linked or snapshot.of_file(_defines_something, path)]
     members = _top_entries(paths, folders)
     builder = _Builder(snapshot, edges)
-    builder.add(Entry("folder", "", name, False, members), -1, edges, ())
+    builder.add(FolderItem("folder", "", name, False, members), -1, edges, ())
     position = {box.path: at for at, box in enumerate(builder.boxes) if box.kind == "file"}
     imports = (FileImport(position[e.from_], position[e.to], e.line, e.kind, e in builder.from_tests) for e in edges)
     return Structure(tuple(builder.boxes), tuple(imports))
@@ -45,19 +45,19 @@ def _defines_something(snapshot: Snapshot, path: str) -> bool:
     return bool(snapshot.symbols(path))
 
 
-def _top_entries(paths: Sequence[str], folders: Folders) -> list[Entry]:
+def _top_entries(paths: Sequence[str], folders: Folders) -> list[FolderItem]:
     """Return the folder tree of `paths`, in which a chain such as src/main/java is one entry."""
-    inside: defaultdict[str, list[Entry]] = defaultdict(list)
+    inside: defaultdict[str, list[FolderItem]] = defaultdict(list)
     for path in paths:
-        inside[folder_of(path)].append(Entry("file", path, name_of(path), path not in folders.implementation))
+        inside[folder_of(path)].append(FolderItem("file", path, name_of(path), path not in folders.implementation))
     for folder in sorted((folder for folder, _ in folders.levels("") if folder), reverse=True):  # children first
         match inside[folder]:
             case []:
                 continue
             case [only] if only.kind == "folder":
-                entry = Entry("folder", only.path, f"{name_of(folder)}/{only.label}", only.test, only.members)
+                entry = FolderItem("folder", only.path, f"{name_of(folder)}/{only.label}", only.test, only.members)
             case members:
-                entry = Entry("folder", folder, name_of(folder), all(each.test for each in members), members)
+                entry = FolderItem("folder", folder, name_of(folder), all(each.test for each in members), members)
         inside[folder_of(folder)].append(entry)
     return inside[""]
 
@@ -74,7 +74,12 @@ class _Builder:
             self._entries[entry.handler.path].append((entry.kind, entry.name))
 
     def add(
-        self, entry: Entry, parent: int, inner: Sequence[Dependency], incoming: Sequence[Dependency], level: int = 0
+        self,
+        entry: FolderItem,
+        parent: int,
+        inner: Sequence[Dependency],
+        incoming: Sequence[Dependency],
+        level: int = 0,
     ) -> None:
         """Append the box of `entry`, then those inside it. `incoming` are the imports that reach it from outside."""
         check_cancelled()
@@ -82,15 +87,17 @@ class _Builder:
         self.boxes.append(self._box(entry, parent, incoming, level))
         members = grouped(entry.path, entry.members, self._weights(_owners(entry.members), inner))
         owners = _owners(members)
-        within: defaultdict[Entry, list[Dependency]] = defaultdict(list)
-        into: defaultdict[Entry, list[Dependency]] = defaultdict(list)
+        within: defaultdict[FolderItem, list[Dependency]] = defaultdict(list)
+        into: defaultdict[FolderItem, list[Dependency]] = defaultdict(list)
         for edge in [*inner, *incoming] if members else ():
             (within if owners.get(edge.from_) is owners[edge.to] else into)[owners[edge.to]].append(edge)
         for member in _importers_first(members, self._weights(owners, inner)):
             self.add(member, at, within[member], into[member], level + 1)
 
-    def _weights(self, owners: Mapping[str, Entry], edges: Sequence[Dependency]) -> Counter[tuple[Entry, Entry]]:
-        weights: Counter[tuple[Entry, Entry]] = Counter()
+    def _weights(
+        self, owners: Mapping[str, FolderItem], edges: Sequence[Dependency]
+    ) -> Counter[tuple[FolderItem, FolderItem]]:
+        weights: Counter[tuple[FolderItem, FolderItem]] = Counter()
         for edge in edges if owners else ():
             if (pair := (owners[edge.from_], owners[edge.to]))[0] is not pair[1]:
                 weights[pair] += (
@@ -98,7 +105,7 @@ class _Builder:
                 )
         return weights
 
-    def _box(self, entry: Entry, parent: int, incoming: Sequence[Dependency], level: int) -> Box:
+    def _box(self, entry: FolderItem, parent: int, incoming: Sequence[Dependency], level: int) -> Box:
         snapshot, path, files = self._snapshot, entry.path, list(_files_in(entry))
         if entry.kind == "group":
             key, purpose = f"{level}:{min(files)}", ""
@@ -118,7 +125,7 @@ class _Builder:
         return self._snapshot.of_file(purpose_of, path) if path else ""  # the top folder may be empty
 
 
-def _files_in(entry: Entry) -> Iterator[str]:
+def _files_in(entry: FolderItem) -> Iterator[str]:
     ahead = [entry]
     while ahead:
         entry = ahead.pop()
@@ -127,11 +134,13 @@ def _files_in(entry: Entry) -> Iterator[str]:
             yield entry.path
 
 
-def _owners(members: Sequence[Entry]) -> dict[str, Entry]:
+def _owners(members: Sequence[FolderItem]) -> dict[str, FolderItem]:
     return {path: member for member in members for path in _files_in(member)}
 
 
-def _importers_first(members: Sequence[Entry], weights: Mapping[tuple[Entry, Entry], int]) -> list[Entry]:
+def _importers_first(
+    members: Sequence[FolderItem], weights: Mapping[tuple[FolderItem, FolderItem], int]
+) -> list[FolderItem]:
     nodes = {member: Node(min(_files_in(member)), "file") for member in members}
     rank = layered({(nodes[importer], nodes[imported]): weight for (importer, imported), weight in weights.items()})
     return sorted(members, key=lambda member: (rank.get(nodes[member], len(rank)), nodes[member]))

@@ -19,18 +19,18 @@ _NEIGHBOURS_BY_NAME = 3
 
 
 @dataclass(frozen=True, eq=False)
-class Entry:
+class FolderItem:
     kind: BoxKind
     path: str
     label: str
     test: bool
-    members: Sequence["Entry"] = ()
+    members: Sequence["FolderItem"] = ()
 
 
-Weights = Mapping[tuple[Entry, Entry], int]
+Weights = Mapping[tuple[FolderItem, FolderItem], int]
 
 
-def grouped(folder: str, entries: Sequence[Entry], weights: Weights) -> list[Entry]:
+def grouped(folder: str, entries: Sequence[FolderItem], weights: Weights) -> list[FolderItem]:
     """Return few enough entries to draw: first tests are gathered, then loose files, then subfolders as well."""
     if len(entries) <= MOST_ENTRIES:
         return list(entries)
@@ -53,7 +53,7 @@ def grouped(folder: str, entries: Sequence[Entry], weights: Weights) -> list[Ent
     ]
 
 
-def _groups(folder: str, pool: list[Entry], weights: Weights, most: int) -> list[Entry]:
+def _groups(folder: str, pool: list[FolderItem], weights: Weights, most: int) -> list[FolderItem]:
     communities, degrees = _communities(pool, weights)
     linked = sorted((each for each in communities if len(each) > 1), key=len, reverse=True)[: most - 1]
     if not linked or len(linked[0]) == len(pool):
@@ -66,13 +66,13 @@ def _groups(folder: str, pool: list[Entry], weights: Weights, most: int) -> list
     return [*groups, *([_group(folder, others, f"{len(others)} others")] if len(others) > _NAMED_MEMBERS else others)]
 
 
-def _communities(pool: list[Entry], weights: Weights) -> tuple[list[list[Entry]], Counter[Entry]]:
+def _communities(pool: list[FolderItem], weights: Weights) -> tuple[list[list[FolderItem]], Counter[FolderItem]]:
     """Return the Louvain communities by imports and shared first words, and how linked each entry is."""
     import networkx
 
     position = {entry: at for at, entry in enumerate(pool)}
     ties: Counter[tuple[int, ...]] = Counter()
-    degrees: Counter[Entry] = Counter()
+    degrees: Counter[FolderItem] = Counter()
     for pair, weight in weights.items():
         if all(entry in position for entry in pair):
             ties[tuple(sorted(position[entry] for entry in pair))] += math.isqrt(weight)
@@ -89,12 +89,12 @@ def _communities(pool: list[Entry], weights: Weights) -> tuple[list[list[Entry]]
     return [[pool[at] for at in community] for community in sorted(map(sorted, found))], degrees
 
 
-def _label_of(members: Sequence[Entry], degrees: Counter[Entry]) -> str:
+def _label_of(members: Sequence[FolderItem], degrees: Counter[FolderItem]) -> str:
     central = sorted(members, key=lambda entry: (entry.label.startswith("__"), -degrees[entry]))[:_NAMED_MEMBERS]
     names = ", ".join(entry.label.rpartition(".")[0] or entry.label for entry in central)
     return f"{names} +{len(members) - len(central)}" if len(members) > len(central) else names
 
 
-def _group(folder: str, members: Sequence[Entry], label: str) -> Entry:
+def _group(folder: str, members: Sequence[FolderItem], label: str) -> FolderItem:
     is_test = all(member.test for member in members)
-    return members[0] if len(members) == 1 else Entry("group", folder, label, is_test, members)
+    return members[0] if len(members) == 1 else FolderItem("group", folder, label, is_test, members)

@@ -124,8 +124,10 @@ class _Lowering:
             if each.type == "jsx_attribute":
                 key, *value = _parts(each)
                 given.pairs.append((self._text(key), self.node(value[0]) if value else nodes.Name("true")))
-            elif (child := self.node(each)) is not NOTHING:
-                given.items.append(child)
+            else:  # of `{a && <B />}` or `{a ? <B /> : <C />}`, each part may be a child
+                child = self.node(each)
+                parts = child.parts if type(child) is nodes.Block else [child]
+                given.items += (part for part in parts if part is not NOTHING)
         return nodes.Call(dotted(self._text(name) or "Fragment"), given, line_of(syntax))
 
     def nothing(self, syntax: Syntax) -> Node:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, TypeVar
 
 from repomap.base.cancellation import check_cancelled
+from repomap.frameworks import hooks
 from repomap.languages import standard_names
 from repomap.languages.declarations import enclosing
 from repomap.languages.model import CALLABLE_KINDS, TYPE_KINDS, WHOLE
@@ -467,13 +468,24 @@ class Types:
         entity = callee.entity
         if callee.kind != "definition":
             functions = [base for base in self._owners(callee) if base.name == "function"]
-            return self._results(functions[0], expression) if functions else [UNKNOWN_VALUE]
+            if functions:
+                return self._results(functions[0], expression)
+            return [callee if self._stands_for_its_class(callee) else UNKNOWN_VALUE]
         if entity.kind in TYPE_KINDS:
             return self._instances(callee, ())
         signatures = self._signatures(entity, _role_of(expression))
         results = [value for signature in signatures[:_MOST_VALUES] for value in self.values(entity.path, signature[0])]
         substitution = self._substitution(callee)
         return [substituted(value, substitution) for value in results] or [UNKNOWN_VALUE]
+
+    def _stands_for_its_class(self, called: Value) -> bool:
+        """Python's `type[Plugin]` is read as Plugin. Without a `__call__`, only the class itself can be called."""
+        if not (called.entity and called.entity.kind == "class" and called.entity.path.endswith((".py", ".pyi"))):
+            return False
+        owners = self._owners(called)
+        return all(
+            not self.own_members(e.entity, "__call__") if e.entity else hooks.is_inert_base(e.name) for e in owners
+        )
 
     def _parameter(self, path: str, callee: Expression, argument: int, index: int) -> Value:
         """Return the type of a function literal's parameter, from the function to which the literal is passed."""
