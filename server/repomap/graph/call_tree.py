@@ -9,7 +9,7 @@ from typing import NamedTuple
 from repomap.base.cancellation import check_cancelled
 from repomap.frameworks.model import Defined
 from repomap.frameworks.stock import is_ui_kit
-from repomap.graph.calls import Call
+from repomap.graph.calls import CallSite
 from repomap.index.snapshot import Snapshot
 
 SCREEN_ROWS = 40
@@ -36,17 +36,17 @@ _PLAIN_INTEREST = 0.7
 _HELPER_INTEREST = 0.3
 _ENDS = ("link", "query")  # nothing runs below these as a part of the same call
 
-Follow = Callable[[Snapshot, Call], list[Call]]
+Follow = Callable[[Snapshot, CallSite], list[CallSite]]
 
 
 class Node(NamedTuple):
-    call: Call
+    call: CallSite
     parent: int
     depth: int
 
 
 class CallTree:
-    def __init__(self, snapshot: Snapshot, starts: Sequence[Call], follow: Follow) -> None:
+    def __init__(self, snapshot: Snapshot, starts: Sequence[CallSite], follow: Follow) -> None:
         self._snapshot, self._follow = snapshot, follow
         self.nodes = [Node(each, -1, 0) for each in starts]
         self._seen = {each.to for each in starts}
@@ -131,15 +131,15 @@ class CallTree:
             at = self.nodes[at].parent
         return chain
 
-    def _share(self, call: Call) -> float:
+    def _share(self, call: CallSite) -> float:
         if call.kind == "runs" and call.to.symbol.signature:  # a workflow is about its jobs, not the programs' insides
             return _HELPER_INTEREST
         return _INTEREST.get(call.kind) or (_HELPER_INTEREST if self._is_helper(call) else _PLAIN_INTEREST)
 
-    def _is_helper(self, call: Call) -> bool:
+    def _is_helper(self, call: CallSite) -> bool:
         return call.kind == "call" and (
             self._callers[call.to] >= _HELPER_CALLERS or bool(_HELPER_PATH.search(call.to.path))
         )
 
-    def _is_ui_kit(self, call: Call) -> bool:
+    def _is_ui_kit(self, call: CallSite) -> bool:
         return is_ui_kit(call.to.path, self._snapshot.text)

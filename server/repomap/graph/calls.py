@@ -17,7 +17,7 @@ from repomap.resolve.stages.entries import handler_of
 _MOST_QUERIES = 3  # of one definition
 
 
-class Call(NamedTuple):
+class CallSite(NamedTuple):
     to: Defined
     kind: str
     path: str  # of the call site
@@ -27,20 +27,20 @@ class Call(NamedTuple):
     hub: Node = ""  # through which overrides may run in its place
 
 
-def start_at(snapshot: Snapshot, place: Defined, route: Route | None = None) -> Call:
+def first_step(snapshot: Snapshot, place: Defined, route: Route | None = None) -> CallSite:
     path, symbol = place
     hub = dispatch_hub(path, symbol.qualified_name.rpartition(".")[0], symbol.name)
-    return Call(place, "start", path, symbol.name_line, route or route_of(snapshot, place), hub=hub)
+    return CallSite(place, "start", path, symbol.name_line, route or route_of(snapshot, place), hub=hub)
 
 
-def callees(snapshot: Snapshot, reached: Call) -> list[Call]:
+def callees(snapshot: Snapshot, reached: CallSite) -> list[CallSite]:
     """Return what runs below a step, in order of line."""
     path, symbol = caller = reached.to
     if path not in snapshot.files:
         return []
     guards = reached.route.middleware if reached.route else ()
     place = (reached.route.path, reached.route.line) if reached.route else (path, symbol.name_line)
-    calls = [Call(each.definition, "middleware", *place) for each in guards if each.definition]
+    calls = [CallSite(each.definition, "middleware", *place) for each in guards if each.definition]
     needed = (edge for edge in _owned_by(snapshot, path) if edge.kind in ("job", "needs"))
     calls += sorted(
         (c for e in needed if e.source == node_of(*caller) for c in _called(snapshot, e, e.first)), key=_line
@@ -55,7 +55,7 @@ def callees(snapshot: Snapshot, reached: Call) -> list[Call]:
     return [*calls, *found, *_overrides(snapshot, reached.hub)]
 
 
-def callers(snapshot: Snapshot, reached: Call) -> list[Call]:
+def callers(snapshot: Snapshot, reached: CallSite) -> list[CallSite]:
     """Return what leads to a step, without tests."""
     path, symbol = callee = reached.to
     graph, node = graph_of(snapshot), file_node(path) if symbol.name == path else node_of(path, symbol)
@@ -75,15 +75,15 @@ def callers(snapshot: Snapshot, reached: Call) -> list[Call]:
                 for each in routes_by_node(snapshot)[edge.source]
                 if callee in (m.definition for m in each.middleware)
             )
-            calls += [Call(handler_of(route), "middleware", route.path, route.line, route) for route in guarded]
+            calls += [CallSite(handler_of(route), "middleware", route.path, route.line, route) for route in guarded]
         elif step and edge.confidence >= Confidence.LIKELY and _runs(snapshot, edge):
             kind = {"construction": "call", "use": "call", "job": "needs"}.get(step, step)
             caller = _defined(snapshot, edge.source) or _all_lines(snapshot, edge.path)
             line = caller.symbol.name_line if kind == "needs" else edge.first.line
-            calls.append(Call(caller, kind, edge.path, line, route_of(snapshot, caller), edge.confidence))
+            calls.append(CallSite(caller, kind, edge.path, line, route_of(snapshot, caller), edge.confidence))
     holder = Defined(path, outline_of(snapshot, path).symbols[symbol.parent]) if symbol.parent >= 0 else None
     if holder and not route_of(snapshot, callee) and (route := route_of(snapshot, holder)):
-        calls += [Call(holder, "member", path, symbol.name_line, route)] * (holder.symbol.kind in TYPE_KINDS)
+        calls += [CallSite(holder, "member", path, symbol.name_line, route)] * (holder.symbol.kind in TYPE_KINDS)
     return [each for each in calls if not is_test(snapshot, each.path, each.to.symbol.qualified_name)]
 
 
@@ -117,7 +117,7 @@ def _holds(symbol: Symbol, line: int) -> bool:
     return symbol.start_line <= line <= symbol.end_line
 
 
-def _line(call: Call) -> int:
+def _line(call: CallSite) -> int:
     return call.line
 
 
@@ -131,7 +131,7 @@ def _runs(snapshot: Snapshot, edge: Edge) -> bool:
     return not any(each.kind in ("type", "interface") for each in around) or around[-1].kind in CALLABLE_KINDS
 
 
-def _below_type(snapshot: Snapshot, reached: Call) -> list[Call]:
+def _below_type(snapshot: Snapshot, reached: CallSite) -> list[CallSite]:
     """Return what a constructor calls or, where a framework calls a type's methods, these and what its fields name."""
     path, symbol = reached.to
     members = [
@@ -151,14 +151,14 @@ def _below_type(snapshot: Snapshot, reached: Call) -> list[Call]:
     return [
         *(each._replace(kind="field") if each.kind == "use" else each for each in named),
         *(
-            Call(each, "member", path, each.symbol.name_line)
+            CallSite(each, "member", path, each.symbol.name_line)
             for each in own
             if not (reached.route and route_of(snapshot, each))
         ),
     ]
 
 
-def _between(snapshot: Snapshot, caller: Defined, first: int, last: int) -> list[Call]:
+def _between(snapshot: Snapshot, caller: Defined, first: int, last: int) -> list[CallSite]:
     path, by_line = caller.path, _steps_by_line(snapshot, caller.path)
     calls = [
         call
@@ -173,11 +173,11 @@ def _between(snapshot: Snapshot, caller: Defined, first: int, last: int) -> list
         (first + at, text) for at, text in queries_in(lines) if (first + at, text.rpartition(".")[2]) not in called
     ]
     for line, text in queries[:_MOST_QUERIES]:
-        calls.append(Call(Defined(path, unnamed_symbol(text, line, line)), "query", path, line))
+        calls.append(CallSite(Defined(path, unnamed_symbol(text, line, line)), "query", path, line))
     return sorted(calls, key=_line)
 
 
-def _called_at(snapshot: Snapshot, edges: list[Edge], position: Position) -> list[Call]:
+def _called_at(snapshot: Snapshot, edges: list[Edge], position: Position) -> list[CallSite]:
     """Return the steps of one name or one line's strings. A definition says more than its prototype."""
     calls = [call for edge in edges for call in _called(snapshot, edge, position)]
     hubs = [edge.target for edge in edges if not path_of(edge.target) and KINDS[edge.kind].step in ("call", "use")]
@@ -185,28 +185,28 @@ def _called_at(snapshot: Snapshot, edges: list[Edge], position: Position) -> lis
     return [each._replace(hub=hub) for each in defined for hub in hubs or [""]]
 
 
-def _called(snapshot: Snapshot, edge: Edge, position: Position) -> Iterator[Call]:
+def _called(snapshot: Snapshot, edge: Edge, position: Position) -> Iterator[CallSite]:
     step, site = KINDS[edge.kind].step, (edge.path, position.line)
     if step in ("request", "link"):
         for route in routes_by_node(snapshot)[edge.target]:
-            yield Call(route.handler or whole_file(snapshot, route.path), step, *site, route, edge.confidence)
+            yield CallSite(route.handler or whole_file(snapshot, route.path), step, *site, route, edge.confidence)
     elif to := _defined(snapshot, edge.target):
         if step != "use" or to.symbol.kind in CALLABLE_KINDS | TYPE_KINDS:
             kind = "call" if step == "use" and to.symbol.kind in CALLABLE_KINDS else step
-            yield Call(to, kind, *site, None, edge.confidence)
+            yield CallSite(to, kind, *site, None, edge.confidence)
         elif to.symbol.kind in ("variable", "constant"):  # it may hold an operation, which is sent where it is used
             held = (each for each in _owned_by(snapshot, to.path) if each.source == edge.target and each.kind == "rpc")
             for each in held:
                 if handler := _defined(snapshot, each.target):
-                    yield Call(handler, "rpc", *site, None, min(edge.confidence, each.confidence))
+                    yield CallSite(handler, "rpc", *site, None, min(edge.confidence, each.confidence))
     elif path_of(edge.target) in snapshot.files:
-        yield Call(whole_file(snapshot, path_of(edge.target)), step, *site, None, edge.confidence)
+        yield CallSite(whole_file(snapshot, path_of(edge.target)), step, *site, None, edge.confidence)
 
 
-def _overrides(snapshot: Snapshot, hub: Node) -> Iterator[Call]:
+def _overrides(snapshot: Snapshot, hub: Node) -> Iterator[CallSite]:
     for edge in sorted(graph_of(snapshot).out_of([hub])[hub]) if hub else ():
         if (to := _defined(snapshot, edge.target)) and snapshot.files[to.path].role != "test":
-            yield Call(to, "override", to.path, to.symbol.name_line, None, edge.confidence)
+            yield CallSite(to, "override", to.path, to.symbol.name_line, None, edge.confidence)
 
 
 @per_snapshot

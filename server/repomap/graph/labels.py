@@ -7,7 +7,7 @@ from typing import NamedTuple
 from repomap.base.errors import RepoMapError
 from repomap.base.wire import Location
 from repomap.frameworks.markup import labels
-from repomap.graph.calls import Call, definition_around, start_at
+from repomap.graph.calls import CallSite, definition_around, first_step
 from repomap.graph.file_graph import import_coverage
 from repomap.graph.references import References, usage_at
 from repomap.graph.targets import Target, places_named
@@ -55,12 +55,12 @@ def references_to(snapshot: Snapshot, label: Label) -> References:
     )
 
 
-def controls_showing(snapshot: Snapshot, label: Label) -> list[Call]:
+def controls_showing(snapshot: Snapshot, label: Label) -> list[CallSite]:
     """Return the starts of a trace: each control or function, outside tests, that shows the translation."""
     places = (place for place in _places_showing(snapshot, label) if snapshot.files[place[0]].role != "test")
     around = (definition_around(snapshot, path, position.line) for path, position in places)
     by_start = {(each.path, each.symbol.start_line): each for each in around}  # a title and a label share a button
-    return [start_at(snapshot, each) for each in by_start.values()]
+    return [first_step(snapshot, each) for each in by_start.values()]
 
 
 def _names_code(snapshot: Snapshot, name: str, relative: Callable[[str], str]) -> bool:

@@ -11,7 +11,7 @@ from repomap.base.wire import Location
 from repomap.frameworks.model import METHODS, Defined
 from repomap.graph import calls
 from repomap.graph.call_tree import SCREEN_ROWS, CallTree, Node
-from repomap.graph.calls import Call, definition_around, start_at, whole_file
+from repomap.graph.calls import CallSite, definition_around, first_step, whole_file
 from repomap.graph.labels import controls_showing, label_named
 from repomap.graph.targets import places_named
 from repomap.graph.unexplained import unexplained_places
@@ -50,7 +50,7 @@ class Trace:
     notice: str
 
 
-def places_to_trace(snapshot: Snapshot, name: str, relative: Callable[[str], str]) -> list[Call]:
+def places_to_trace(snapshot: Snapshot, name: str, relative: Callable[[str], str]) -> list[CallSite]:
     """Return the starts for a symbol, a file, a request or the name of an entry point."""
     is_request = name.startswith(("http://", "https://")) or name.partition(" /")[0].upper() in (*METHODS, "ANY")
     is_request = is_request and "/" in name
@@ -59,13 +59,13 @@ def places_to_trace(snapshot: Snapshot, name: str, relative: Callable[[str], str
         try:
             if (label := label_named(snapshot, name, relative)) and (controls := controls_showing(snapshot, label)):
                 return controls
-            return [start_at(snapshot, each) for each in _definitions_named(snapshot, name, relative)]
+            return [first_step(snapshot, each) for each in _definitions_named(snapshot, name, relative)]
         except RepoMapError as error:
             unknown = unknown if name.startswith("/") and not Path(name).suffix else error
     routes = {handler_of(route): route for route in reversed(routes_serving(snapshot, name))}
-    starts = [start_at(snapshot, handler, route) for handler, route in reversed(routes.items())]
+    starts = [first_step(snapshot, handler, route) for handler, route in reversed(routes.items())]
     named = (each for each in entry_points(snapshot) if each.name == name and each.kind != "page")
-    if starts := [start_at(snapshot, each.handler) for each in named] or starts:
+    if starts := [first_step(snapshot, each.handler) for each in named] or starts:
         return starts
     raise unknown
 
@@ -78,7 +78,7 @@ def _definitions_named(snapshot: Snapshot, name: str, relative: Callable[[str], 
 
 
 def trace(
-    snapshot: Snapshot, starts: Sequence[Call], ends: Sequence[Call] | None, depth: int | None, *, callers: bool
+    snapshot: Snapshot, starts: Sequence[CallSite], ends: Sequence[CallSite] | None, depth: int | None, *, callers: bool
 ) -> Trace:
     shown_starts = starts if ends is not None or depth else starts[:SCREEN_ROWS]
     tree = CallTree(snapshot, shown_starts, calls.callers if callers else _callees)
@@ -98,7 +98,7 @@ def trace(
     return Trace(bool(steps), steps, _flowchart(steps, callers), " ".join(filter(None, notices)))
 
 
-def _callees(snapshot: Snapshot, reached: Call) -> list[Call]:
+def _callees(snapshot: Snapshot, reached: CallSite) -> list[CallSite]:
     """Return what runs below a step: of a view set, one action's hooks, and middleware where it is attached."""
     found = calls.callees(snapshot, reached)
     if not (route := reached.route):
