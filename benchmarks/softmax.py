@@ -19,6 +19,7 @@ _DECAY = 0.00003
 _TIE = 0.0001  # a situation departs from the common weights only as far as its own examples show
 _TWIN_TIE = 0.0006  # and from the same situation with or without vectors even less
 IMPORTANCE = {"files": 3, "mined": 0.3, "meaning": 1, "words": 0.5, "hints": 0.15, "poor hints": 0.15}
+_BY_CATEGORY = {"plain": 2.5, "paraphrase": 0.8}  # the sets have four paraphrases to a plain question; users do not
 _EITHER_SIGN = ("shape", "role")  # any other feature is evidence, which cannot count against a chunk
 _STEPS = 120
 _KEPT = 40
@@ -136,6 +137,7 @@ def _choices(examples: Sequence[Example]) -> tuple[Choices, Choices]:
     for example in examples:
         importance = min(1.0, (40 / per_project[example.project, example.mode]) ** 0.5) / 1000
         importance *= IMPORTANCE.get(example.suite, 1) * IMPORTANCE[example.mode.removeprefix(DESCRIBED)]
+        importance *= _BY_CATEGORY.get(example.category, 1)
         count = int(example.files[-1]) + 1
         if example.suite == "lines":  # any of its ranges answers it
             rows = [example.right_lines.any(axis=0)]

@@ -14,8 +14,8 @@ from repomap.search import sureness
 from repomap.search.weights import Table
 from softmax import Floats
 
-FALSE_ALARMS = 0.017  # the share of answerable questions that may get "not found"
-SURE_FROM = 0.72  # the chance that one of the first three hits is right
+FALSE_ALARMS = 0.03  # the share of answerable questions that may get "not found"
+SURE_FROM = 0.68  # the chance that one of the first three hits is right
 _DECAY = 0.5
 _SENTENCE = "sentence"  # is in the name of each feature that needs descriptions
 
@@ -40,7 +40,7 @@ def absence_cases(asked: Iterable[Example]) -> list[Case]:
 def sureness_case(example: Example, scores: Floats, repeat: float) -> Case:
     hits = judging.hits_of(example, scores, repeat)
     order = judging.order_of(example, scores, repeat)
-    values = sureness.signs(list(hits.values()), example.situation) | example.doubts
+    values = sureness.signs(list(hits.values()), example.situation, example.doubts)
     is_named = example.precedence[order[0]] > sureness.NAMED_OUTRIGHT
     return Case(example, values, judging.is_right(example, order[: sureness.FIRST_HITS]), is_named or None)
 

@@ -48,3 +48,9 @@ def test_an_agent_is_asked_for_hints_only_once(library, open_repo):
     lines = where_text(repo.where(VAGUE)).splitlines()
     assert (lines[0].startswith("Not sure"), "`hints`" in lines[-1]) == (True, True)
     assert "`hints`" not in where_text(repo.where(VAGUE, hints=["name"]))
+
+
+def test_a_lone_hit_is_sure_only_if_it_holds_the_question(by_words):
+    repo = by_words({"light.py": "def dim_lamp():\n    return night\n"})
+    assert repo.where("dimming the lamp").sure
+    assert not repo.where("pairing a handset with the gateway at night").sure

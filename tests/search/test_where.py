@@ -187,7 +187,7 @@ ABOUT = "// Revokes a lost token.\n" + "// swagger: more of the same\n//\n" * 32
 def test_the_cursor_lands_on_code_and_not_in_a_comment(by_words, path, text, landing):
     (hit,) = by_words({path: text}).where("revoking a lost token").hits
     assert hit.location.line_text.strip().startswith(landing)
-    assert hit.start_line <= hit.location.line <= hit.end_line < hit.start_line + 60
+    assert hit.start_line <= hit.location.line <= hit.end_line < hit.start_line + 80
 
 
 def test_a_long_function_takes_one_row(by_words):
@@ -229,3 +229,10 @@ def test_translations_into_other_languages_stay_out_of_the_hits(by_words):
 )
 def test_a_translation_is_cited_when_it_is_asked_for(by_words, question, path):
     assert path in [hit.path for hit in by_words(TRANSLATED).where(question).hits]
+
+
+def test_the_row_of_a_long_function_covers_its_matching_pieces_if_they_are_near(by_words):
+    (hit,) = (
+        by_words({"a.py": "def main():\n" + ("    step()\n" * 30 + "    flush(pipe)\n\n") * 2}).where("a pipe").hits
+    )
+    assert hit.start_line <= 32 < 64 <= hit.end_line

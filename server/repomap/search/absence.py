@@ -4,6 +4,7 @@ It is a logistic regression; docs/benchmarks.md gives its error rates.
 """
 
 import math
+from collections.abc import Mapping
 
 from repomap.index.terms import parts, stem
 from repomap.search import glossary
@@ -17,14 +18,13 @@ _COSINE_UNIT = 0.05
 _FULL_VOCABULARY_CHUNKS = 600
 
 
-def absence(measures: Measures, model: str) -> str:
-    """Return why a short question has no answer here, or "". `model` names the model once all vectors are there."""
+def absence(measures: Measures, values: Mapping[str, float], *, has_cosines: bool) -> str:
+    """Return why a short question has no answer here, or "". `values` are its `doubts`."""
     if is_named(measures):
         return ""
-    has_cosines = has_fitted_cosines(measures, model)
     # Hints can only overturn "not found".
     modes = ["meaning" if has_cosines else "words"] + ["hints"] * bool(measures.question.hints)
-    weights, values = read_table("absence"), doubts(measures, has_cosines=has_cosines)
+    weights = read_table("absence")
     if any(sum(weights[name][f"by {mode}"] * value for name, value in values.items()) <= 0 for mode in modes):
         return ""
     if unknown := _unknown_names(measures):

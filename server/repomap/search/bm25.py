@@ -1,6 +1,7 @@
 """Score a bag of terms against chunks, their names, their files and their files' names."""
 
 import functools
+import math
 import posixpath
 from collections import defaultdict
 from collections.abc import Sequence
@@ -12,7 +13,7 @@ from repomap.index.word_index import WordIndex
 from repomap.search.bags import Bag
 
 _SATURATION = 1.5  # BM25's k1
-_NAMED_BY_FOLDER = frozenset({"__init__", "index", "mod", "init"})
+NAMED_BY_FOLDER = frozenset({"__init__", "index", "mod", "init"})
 
 terms_in_path = functools.lru_cache(maxsize=20_000)(lambda path: frozenset(path_terms(path).split()))
 
@@ -68,6 +69,12 @@ def file_scores(bag: Bag, words: WordIndex) -> dict[str, float]:
     return {path: score / best for path, score in scores.items()}
 
 
+def as_topics(bag: Bag, words: WordIndex) -> Bag:
+    """Weigh each term by how often it recurs within a file. A file's subject does, and a word in passing does not."""
+    postings = {term: words.postings(term) for term in bag}
+    return {t: bag[t] * math.log((len(found.chunks) + 1.5) / (len(found.files) + 1)) for t, found in postings.items()}
+
+
 def name_share(path: str, asked: frozenset[str]) -> float:
     """Return the share of the file's name that is among `asked`; an abbreviation such as `auth` counts half."""
     joined, pieces = name_terms(path)
@@ -79,7 +86,7 @@ def name_terms(path: str) -> tuple[str, tuple[str, ...]]:
     """Return the term for a file's whole name, and those for its parts."""
     folder, name = posixpath.split(path)
     name = name.lstrip(".").partition(".")[0]
-    name = posixpath.basename(folder) if name in _NAMED_BY_FOLDER else name
+    name = posixpath.basename(folder) if name in NAMED_BY_FOLDER else name
     return whole(name), tuple(stem(part) for word in WORD.findall(name) for part in parts(word))
 
 

@@ -95,7 +95,8 @@ def gather(
     sentences = meaning.nearest_sentences(text, SENTENCES) if meaning and nearest and rows_of(snapshot) else None
     vocabulary = vocabulary_of(question, words)
     bags = vocabulary.bags
-    file_scores = {name: bm25.file_scores(getattr(bags, name), words) for name in ("words", "title", "hints")}
+    by_file = {"topics": bm25.as_topics(bags.words, words), "title": bags.title, "hints": bags.hints}
+    file_scores = {name: bm25.file_scores(bag, words) for name, bag in by_file.items()}
     evidence = Evidence(snapshot, question, words, vocabulary, file_scores)
 
     candidates = Candidates(snapshot, words, scope)
@@ -181,7 +182,8 @@ def _add_pasted(evidence: Evidence, candidates: Candidates, history: FilesChange
     changed = history(list({**titled, **dict.fromkeys(_heaviest(everything, _HISTORY_TERMS))})) if history else {}
     evidence.clues["changed"] = [Clue(path, 1, _WHOLE_FILE, strength) for path, strength in changed.items()]
 
-    files = [path for name in ("words", "title") for path in _heaviest(evidence.file_scores[name], _FILES_BY_WORDS)]
+    by_words = bm25.file_scores(bags.words, evidence.words), evidence.file_scores["title"]
+    files = [path for scores in by_words for path in _heaviest(scores, _FILES_BY_WORDS)]
     for clues in evidence.clues.values():
         strongest = {clue.path: clue.strength for clue in sorted(clues, key=lambda clue: clue.strength)}
         files += _heaviest(strongest, _FILES_BY_CLUE)

@@ -1,5 +1,6 @@
 """Turn a ranked chunk into a hit: the range to cite, the line to land on, and why."""
 
+import dataclasses
 import re
 from collections.abc import Iterable, Mapping, Sequence
 
@@ -13,6 +14,7 @@ from repomap.search.landing import landing
 from repomap.search.results import Hit
 
 _WHOLE_DEFINITION_LINES = 60
+_JOINED_LINES = 80
 _PREVIEW_LINES = 5
 _PREVIEW_COLUMNS = 200
 _WHY_COLUMNS = 160
@@ -28,21 +30,29 @@ def hits_for(snapshot: Snapshot, ranked: Iterable[Candidate], vocabulary: Vocabu
     None lies inside an earlier one or in the same function, unless the text points at its very line.
     """
     hits: list[Hit] = []
-    functions: set[tuple[str, int]] = set()
+    rows: dict[tuple[str, int], int] = {}  # of the functions
     for candidate in ranked:
         chunk, place = candidate.chunk, candidate.place
         earlier = [hit for hit in hits if hit.path == chunk.path]
         if place:
             is_repeat = any(hit.location.line == place.line for hit in earlier)
+        elif (row := rows.get((chunk.path, chunk.symbol))) is not None:
+            hits[row], is_repeat = _joined(hits[row], chunk), True
         else:
-            is_inside = any(hit.start_line <= chunk.start_line and chunk.end_line <= hit.end_line for hit in earlier)
-            is_repeat = is_inside or (chunk.kind in CALLABLE_KINDS and (chunk.path, chunk.symbol) in functions)
+            is_repeat = any(hit.start_line <= chunk.start_line and chunk.end_line <= hit.end_line for hit in earlier)
         if not is_repeat:
-            functions.add((chunk.path, chunk.symbol))
+            if chunk.kind in CALLABLE_KINDS:
+                rows.setdefault((chunk.path, chunk.symbol), len(hits))
             hits.append(_hit(snapshot, candidate, vocabulary))
         if len(hits) == limit:
             break
     return tuple(hits)
+
+
+def _joined(hit: Hit, piece: Chunk) -> Hit:
+    """Return the hit with a further piece of its function in its range, if that is near."""
+    first, last = min(hit.start_line, piece.start_line), max(hit.end_line, piece.end_line)
+    return dataclasses.replace(hit, start_line=first, end_line=last) if last - first < _JOINED_LINES else hit
 
 
 def _hit(snapshot: Snapshot, candidate: Candidate, vocabulary: Vocabulary) -> Hit:

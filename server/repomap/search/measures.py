@@ -58,6 +58,12 @@ class Measures:
             for each, by_words in zip(self.candidates, words, strict=True)
         ]
 
+    @cached_property
+    def match(self) -> Column:
+        """A first estimate from words and meaning alone, about 1 for the best."""
+        words = self.scores["words"].relative or [0.0] * len(self.chunks)
+        return [(by_words + max(0, close)) / 2 for by_words, close in zip(words, self.meaning or words, strict=True)]
+
     def mark_close(self) -> None:
         """Mark the candidates that are close enough in meaning for a hit's reason to say so."""
         for candidate, closeness in zip(self.candidates, self.meaning, strict=False):

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from repomap.index.snapshot import Snapshot
-from repomap.search.absence import absence
+from repomap.search.absence import absence, doubts, has_fitted_cosines
 from repomap.search.evidence import FilesChangedFor, Meaning, gather
 from repomap.search.hits import hits_for
 from repomap.search.measures import Measures
@@ -63,5 +63,7 @@ def search(
     remark = "No file that the text names is in the index." if is_foreign else ""
     if not hits or (is_task and not (bags.words or bags.hints or used_meaning)):
         return Findings(hits, used_meaning, f"Not found in the index: nothing matches. {remark}".strip())
-    absent = "" if is_task or paste else absence(measures, model)
-    return Findings(hits, used_meaning, absent, remark, is_sure(measures, ranked, model))
+    has_cosines = has_fitted_cosines(measures, model)
+    doubted = {} if paste else doubts(measures, has_cosines=has_cosines)
+    absent = "" if is_task or paste else absence(measures, doubted, has_cosines=has_cosines)
+    return Findings(hits, used_meaning, absent, remark, is_sure(measures, ranked, doubted, has_cosines=has_cosines))
