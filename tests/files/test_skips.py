@@ -224,6 +224,7 @@ def test_an_empty_index_says_so(open_repo, settings):
         ("package-lock.json", False, "data"),
         ("Dockerfile", False, "config"),
         ("db/schema.sql", False, "code"),
+        ("app/controllers/test_mails_controller.rb", True, "code"),
     ],
 )
 def test_roles(path, has_grammar, role):
