@@ -51,8 +51,9 @@ end
 ---@return repomap.List
 local function list_of(answer, title, deepen)
   local hints = #answer.hints > 0 and " · hints: " .. table.concat(answer.hints, " ") or ""
+  local leads = answer.found and "Not sure; leads · " or "Not found; nearest leads · "
   return {
-    title = (answer.sure and "" or answer.found and "Not sure; leads · " or "Not found; nearest leads · ") .. title .. hints,
+    title = (answer.sure and "" or leads) .. title .. hints,
     keys = deepen and { D = { "ask with hints", deepen } },
     notice = answer.notice,
     is_doubtful = not answer.found,
