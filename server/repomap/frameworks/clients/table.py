@@ -92,6 +92,7 @@ CLIENTS = (
     # A method for each verb
     Client(_VERBS | _CAPITALS, _LIBRARIES),
     Client(_VERBS, "requests", families="python"),
+    Client(_VERBS, _NAMED_AS_API, families=_SCRIPT),
     Client(_VERBS | _CAPITALS, _NAMED_AS_API, Needs.WORD),
     Client(_TEST_VERBS | _CAPITALS, f"(?={_NO_FACTORY})(?:{_NAMED_AS_CLIENT})", Needs.SLASH),
     Client(_named("post", "POST") | _named("patch", "PATCH"), f"(?=.){_NO_FACTORY}", Needs.ROOT),
@@ -101,10 +102,12 @@ CLIENTS = (
     Client(_named("request stream", ""), f"requests|{_LIBRARIES}", url_at=1, method_at=0, families="python javascript"),
     Client(_named("request Request", ""), _ANYTHING, Needs.SLASH, url_at=1, method_at=0),
     Client(_named("json call generic", ""), _ANYTHING, Needs.ROOT, url_at=1, method_at=0, role="test"),
-    Client(_named("NewRequest", ""), "http", url_at=1, method_at=0),
-    # Tests of middleware make these up, so the path must be a route's own.
+    Client(_named("NewRequest", ""), "http", url_at=1, method_at=0, role="code"),
+    Client(_named("NewRequestWithContext", ""), "http", url_at=2, method_at=1, role="code"),
+    # Tests of middleware make these up, so the shape keeps them from a route that takes any path.
+    Client(_named("NewRequest", ""), "http", url_at=1, method_at=0, shape="…{}", role="test"),
     Client(_named("NewRequest", ""), "httptest", Needs.ROOT, url_at=1, method_at=0, shape="…{}"),
-    Client(_named("NewRequestWithContext", ""), "http", url_at=2, method_at=1),
+    Client(_named("NewRequestWithContext", ""), "http", url_at=2, method_at=1, shape="…{}", role="test"),
     Client(_named("NewRequestWithContext", ""), "httptest", Needs.ROOT, url_at=2, method_at=1, shape="…{}"),
     Client(_named("HttpRequestMessage", ""), url_at=1, method_at=0),
     Client(_named("request __request inject"), _ANYTHING, Needs.ROOT, families=_SCRIPT, has_options=True),
