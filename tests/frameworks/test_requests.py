@@ -224,3 +224,16 @@ def test_a_name_without_its_blueprint_and_with_more_of_a_path(open_repo):
     }
     requested = {entry.name: [each.line for each in entry.requested_by] for entry in open_repo(files).entries().entries}
     assert requested["GET /api/tags"] == [2]
+
+
+def test_a_url_in_a_php_property(open_repo):
+    code = "<?php\nclass TagsTest extends TestCase {\n  protected string $base = '/api/tags';\n"
+    code += "  public function test_it() { $this->getJson($this->base . '/3/notes'); }\n}"
+    repo = open_repo({"app.py": APP, "tests/TagsTest.php": code})
+    assert [entry.handler for entry in repo.entries().entries if entry.tested_by] == ["tag_notes"]
+
+
+def test_a_request_in_code_goes_to_the_first_route_that_takes_it(open_repo):
+    app = APP + '@app.get("/api/items/new")\ndef shadowed(): ...\n'
+    repo = open_repo({"app.py": app, "page.js": 'fetch("/api/items/new");'})
+    assert [entry.handler for entry in repo.entries().entries if entry.requested_by] == ["item"]

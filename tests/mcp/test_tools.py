@@ -211,7 +211,7 @@ async def test_null_stands_for_any_optional_argument_and_long_answers_are_cut(ro
     for command in (["init"], ["commit", "--allow-empty", "-m", "first"]):
         git(root, *command)
     async with connect(write_files(root, files)) as client:
-        given = {"query": "pay", "target": f"{name}7", "task": "pay"}
+        given = {"query": "pay", "target": f"{name}7", "task": "pay", "rows": ""}
         for tool in (await client.list_tools()).tools:
             arguments = {key: given.get(key) for key in tool.input_schema["properties"]}
             assert not (await call(client, tool.name, **arguments)).startswith("error: "), tool.name

@@ -86,7 +86,9 @@ class CallSite:
         if isinstance(known := evaluator.forced(self.receiver), Router):
             return known
         if framework.router_names and re.fullmatch(framework.router_names, last_name(self.receiver)):
-            return evaluator.shared_router(framework, (self.scope.path, spelling(self.receiver)))
+            router = evaluator.shared_router(framework, (self.scope.path, spelling(self.receiver)))
+            router.is_assumed = True
+            return router
         return None
 
     def enclosing_router(self) -> Router:

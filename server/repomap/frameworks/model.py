@@ -149,5 +149,4 @@ class Wire(NamedTuple):
     symbol: Symbol | None = None  # in `target`; None for the whole file
     route: Route | None = None
     is_link: bool = False  # a request that a browser makes later, if at all
-    is_sent: bool = False  # a request whose URL is seen to be handed to a client
     is_certain: bool = False  # a request that names its route, or whose method and URL fit only this one

@@ -14,7 +14,7 @@ _GLUED_QUERY = re.compile(rf"(?<=\w){UNKNOWN_PART}$")  # as in `/items${query}`
 
 def pattern_of(route: Route) -> Route:
     """Return a route without its handler and its line, so that it stays the same while code moves."""
-    return Route(route.method, route.url, None, route.path, 0, "", route.name, is_page=route.is_page)
+    return Route(route.method, route.url, None, route.path, 0, "", route.name, is_page=route.is_page, turn=route.turn)
 
 
 class RequestMatcher:

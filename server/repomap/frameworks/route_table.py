@@ -66,7 +66,7 @@ def _turns(project: Project, live: Sequence[tuple[Placed, Registration]]) -> lis
         (place, registration), chain = live[at], chains[at]
         if (framework := place.router.framework).first_match:
             root = chain[0].path if framework.first_match == "file" else (*place.above, place.router)[0]
-            is_sure = not any(each.may_decline for each in chain)
+            is_sure = not (place.router.is_assumed or any(each.may_decline for each in chain))
             is_sure = is_sure and not project.derived(_has_constraints, framework, registration.path)
             turns[at] = Turn(f"{framework.name} {roots.setdefault(root, len(roots))}", number, is_sure)
     return turns

@@ -134,6 +134,7 @@ class Router:
     options: dict[str, Any] = field(default_factory=dict)  # its framework's own; a group inherits them
     attached_at: dict["Value", tuple[str, int]] = field(default_factory=dict)  # the path and line of its middleware
     part_in: str = ""  # the file that makes it, if it is of a kind that applications mount
+    is_assumed: bool = False  # only its name says that it is a router, so it may be another framework's
     is_unknown: bool = False  # it stands for one of the workspace's that could not be worked out
 
     def note_attached(self, path: str, line: int) -> None:

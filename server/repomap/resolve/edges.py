@@ -96,7 +96,6 @@ KINDS = {
     "document": Kind(0),
     # Strings
     "request": Kind(is_reference=True, step="request", carries_tests=False),  # a client's tests do not run the server
-    "address": Kind(is_reference=True, step="request", carries_tests=False),  # a URL that is not seen to be sent
     "link": Kind(is_reference=True, step="link", carries_tests=False),
     "test request": Kind(is_reference=True, step="request"),
     "redirect": Kind(),  # only in the tests that follow redirects

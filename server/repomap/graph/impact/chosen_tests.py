@@ -22,7 +22,7 @@ _ON_IMPORT = 1  # the bit for a module's own statements, which any test may run
 _STEPS_BEYOND_NEAREST_GUESS = 2
 _MEMBERSHIPS = frozenset({"member", "library member", "routed member", "implicit"})
 _MAKING, _INJECTING = frozenset({"call", "use", "part", "registration"}), frozenset({"injection", "container"})
-_NO_GUESS = frozenset({"request", "address", "link", "rpc", "mod", "redirect", "returned address"})
+_NO_GUESS = frozenset({"request", "link", "rpc", "mod", "redirect", "returned address"})
 
 
 class ChosenTests(NamedTuple):

@@ -38,7 +38,7 @@ _BINDINGS = ("binding", "reexport")
 # Forwards, a walk stops at a type: only those of its members that are called matter.
 _NEEDS = {
     **dict.fromkeys(("call", "use", "injection", "annotation", "registration", "fixture"), Kind()),
-    **dict.fromkeys(("name", "file", "runs", "request", "address", "link", "test request"), Kind()),
+    **dict.fromkeys(("name", "file", "runs", "request", "link", "test request"), Kind()),
     **dict.fromkeys(("rpc", "test rpc", "contract"), Kind()),
     **dict.fromkeys(("import", "load", "binding", "local binding"), Kind(WHOLE_FILE)),
     **dict.fromkeys(("reexport", "mod", "document"), Kind(DECLARATION)),

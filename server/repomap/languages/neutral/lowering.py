@@ -298,6 +298,8 @@ class _Lowering:
         )
 
     def assignment(self, syntax: Syntax) -> Node:
+        if element := child_of_type(syntax, "property_element"):
+            return nodes.Assignment(self.node(_field(element, "name")), self.node(_field(element, "default_value")))
         parts = [each for each in _parts(syntax) if each.type not in _ANNOTATION_LISTS]
         left = _field(syntax, "left", "name", "pattern", "property") or next(iter(parts), None)
         right = _field(syntax, "right", "value") or (parts[-1] if child_of_type(syntax, "=") else None)
