@@ -1,4 +1,4 @@
-"""Time repomap beside semble, ripgrep and an earlier release, on the Django 5.2 source distribution."""
+"""Time repomap beside semble, on the Django 5.2 source distribution."""
 
 import argparse
 import os
@@ -9,7 +9,6 @@ import time
 from pathlib import Path
 
 import speed_embedding
-import speed_shell
 from lsp_client import Server, stop_worker
 from measuring import PeakMemory, fresh_cache, in_turn_ms, median_ms, medians, resident_mb, row, worker_of
 from repomap import RepoMap, Settings
@@ -92,10 +91,8 @@ def cold(arguments: argparse.Namespace, scratch: Path) -> None:
     def start(*command: str) -> float:
         return start_and_ask(root, fresh_cache(scratch, arguments.cache), *command)
 
-    earlier = shlex.join([arguments.earlier, "lsp"])
-    ours, before, theirs = medians(lambda: (start(), start(earlier), start(semble)), arguments.cold_runs)
+    ours, theirs = medians(lambda: (start(), start(semble)), arguments.cold_runs)
     row("Cold start to the first answer", ours, "semble", theirs, "s", 0.4)
-    row("Cold start to the first answer", ours, "the earlier release", before, "s", 1)
     with Server(root, cache := fresh_cache(scratch, arguments.cache)) as server:
         first_answer(server)
         saved = median_ms(lambda number: save_to_searchable(server, number), range(_RUNS))
@@ -106,45 +103,36 @@ def cold(arguments: argparse.Namespace, scratch: Path) -> None:
 
 
 def warm(arguments: argparse.Namespace, scratch: Path) -> None:
-    root, cache, earlier_cache = arguments.django, arguments.cache, arguments.earlier_cache
+    root, cache = arguments.django, arguments.cache
     semble, their_cache = f"{arguments.baselines} semble", scratch / "semble"
     server = Server(root, their_cache, semble)
     with PeakMemory(server.process.pid, children=False) as peak, server:  # it indexes before its first reply
         first_answer(server)
     ours, theirs = medians(lambda: (start_and_ask(root, cache), start_and_ask(root, their_cache, semble)), _RUNS)
     row("Reopened, to the first answer", ours, "semble", theirs, "s", 0.35)
-    with (
-        Server(root, their_cache, semble) as peer,
-        Server(root, earlier_cache, shlex.join([arguments.earlier, "lsp"])) as earlier,
-        Server(root, cache) as server,
-    ):
-        for each in (earlier, server):
-            each.wait_for("ready")
-        time.sleep(2)  # both warm up once they are idle
+    with Server(root, their_cache, semble) as peer, Server(root, cache) as server:
+        server.wait_for("ready")
+        time.sleep(2)  # it warms up once it is idle
         for name in ("A short question", "The same question again"):
-            ours, before, theirs = in_turn_ms(*((each.where, QUESTIONS) for each in (server, earlier, peer)))
+            ours, theirs = in_turn_ms(*((each.where, QUESTIONS) for each in (server, peer)))
             row(name, ours, "semble", theirs, "ms", 3)
-            row(name, ours, "the earlier release", before, "ms", 1)
         ours, theirs = in_turn_ms((server.symbols, SYMBOLS), (peer.where, QUESTIONS))
         row("`workspace/symbol`", ours, "semble's question", theirs, "ms")
         memory = resident_mb([server.process.pid, worker_of(cache)])
         row("Server and worker, resident", memory, "semble's peak", peak.mb, "MB", 0.85)
-    for each in (cache, earlier_cache):
-        stop_worker(each)
+    stop_worker(cache)
 
 
 def main() -> None:
     parts = {
         "cold": cold,
         "warm": warm,
-        "shell": speed_shell.commands,
         "embedding": speed_embedding.until_good,
     }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--django", type=Path, required=True, help="the unpacked source distribution")
     parser.add_argument("--cache", type=Path, required=True, help="a cache folder; Django's vectors are kept in it")
     parser.add_argument("--python", required=True, help="the Python of the environment that holds the baselines")
-    parser.add_argument("--earlier", required=True, help="the `repomap` command of an earlier release")
     parser.add_argument("--corpora", type=Path, help="for `embedding`: the folder that checkout.py filled")
     parser.add_argument("--set", type=Path, help="for `embedding`: the folder that holds corpora.tsv and questions/")
     parser.add_argument("--cold-runs", type=int, default=3)
@@ -153,11 +141,8 @@ def main() -> None:
     if "embedding" in arguments.only and not (arguments.corpora and arguments.set):
         parser.error("`embedding` needs --corpora and --set; or leave it out with --only")
     arguments.baselines = shlex.join([arguments.python, str(Path(__file__).resolve().with_name("baselines.py"))])
-    arguments.earlier_cache = arguments.cache / "earlier"
-    for command, cache in ((speed_shell.REPOMAP, arguments.cache), (arguments.earlier, arguments.earlier_cache)):
-        if arguments.only != ["cold"] or not (arguments.cache / "models").exists():  # a cold start needs no vectors
-            speed_shell.run(arguments.django, cache, command, "index")
-            stop_worker(cache)
+    if arguments.only != ["cold"] or not (arguments.cache / "models").exists():  # a cold start needs no vectors
+        speed_embedding.seconds_until_ready(arguments.django, arguments.cache)
     print("| | repomap | Beside | Ratio | Aim |")
     with tempfile.TemporaryDirectory() as scratch:
         for name in arguments.only:

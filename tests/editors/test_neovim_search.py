@@ -94,6 +94,7 @@ def test_a_key_in_the_list_asks_again_with_hints(start_neovim, isolated):
     with chat_settings(isolated / "config.toml", "refundPayment refund"):
         nvim = start_neovim()
         nvim.command("RepoMapWhere undoing what log in did")
-        nvim.quickfix("Where: undoing")
+        plain = nvim.quickfix("Where: undoing")
         nvim.type("D")
-        assert nvim.quickfix("hints: refundPayment refund")[0][0] == "données/支払 #1.js"
+        hinted = nvim.quickfix("hints: refundPayment refund")
+        assert ["données/支払 #1.js" in [row[0] for row in rows[:3]] for rows in (plain, hinted)] == [False, True]

@@ -84,6 +84,7 @@ def test_an_open_list_improves_as_a_file_is_indexed_and_embedded(nvim, root, set
     nvim.command("RepoMapWhere log_in")
     nvim.quickfix("log_in")
     with FileLock(workspace_folder(settings.cache_dir, root) / "index.sqlite.lock"):
+        write_files(root, {f"{at}.csv": "1,2\n" * 140_000 for at in range(4)})  # too much to lay over the index
         write_files(root, {"shop/images.py": "def make_thumbnail(photo, width):\n    return photo.resize(width)\n"})
         nvim.command("RepoMapWhere shrinking pictures")
         assert all(row[0] != "shop/images.py" for row in nvim.quickfix("shrinking pictures"))

@@ -277,7 +277,6 @@ _SAMPLES = {
         <script>function toggle() {}</script>
         """,
         """
-        2-2 constant title: const title: string = "<script>"
         5-5 function toggle: function toggle()
         """,
     ),

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 
 from repomap.base.wire import Location
+from repomap.files.notebooks import is_notebook
 from repomap.index.analysis import Chunk
 from repomap.index.snapshot import Snapshot
 from repomap.index.terms import terms_of
@@ -37,7 +38,8 @@ def landing(snapshot: Snapshot, candidate: Candidate, symbol: Symbol | None, wei
         line = chunk.start_line + _best_line(own_lines, weights, name_line - chunk.start_line)
     if symbol and (line <= symbol.name_line + 1 or _is_in_docstring(lines, symbol, line)):
         return snapshot.symbol_location(chunk.path, symbol)
-    return _start_of_line(snapshot, chunk.path, line if chunk.role in ("doc", "data") else _code_at(lines, chunk, line))
+    has_prose = chunk.role in ("doc", "data") or is_notebook(chunk.path)  # whose text cells are read as comments
+    return _start_of_line(snapshot, chunk.path, line if has_prose else _code_at(lines, chunk, line))
 
 
 def _is_in_docstring(lines: Sequence[str], symbol: Symbol, line: int) -> bool:

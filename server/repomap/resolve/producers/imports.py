@@ -1,6 +1,7 @@
 """The edges of a file's imports, and of the files that are loaded with it."""
 
 from repomap.frameworks.fixtures import shared_with
+from repomap.frameworks.framework import JAVASCRIPT
 from repomap.frameworks.runners import script_loads
 from repomap.languages.model import WHOLE, Link
 from repomap.languages.uses.facts import FileUses, dotted_name
@@ -32,7 +33,7 @@ def add_imports(owner: Owner, uses: FileUses) -> None:
     for path in shared_with(owner.path) if owner.file.role == "test" else ():
         if path != owner.path and path in owner.project.files:
             owner.add(owner.node, file_node(path), "convention", 1)
-    if owner.rules.family == "javascript":
+    if owner.rules.family in JAVASCRIPT:
         _add_runner_loads(owner)
     owner.links = [*owner.links, *add_template_uses(owner, uses)]  # for the edges between files
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from repomap.frameworks.clients.file_calls import FileCalls
 from repomap.frameworks.clients.following import Named
 from repomap.frameworks.clients.terms import CallAt, Definition
+from repomap.frameworks.framework import JAVASCRIPT
 from repomap.languages.model import TYPE_KINDS
 from repomap.languages.uses.facts import Expression
 from repomap.resolve.edges import Confidence
@@ -43,7 +44,7 @@ class UrlSources:
         found = self._table.in_view(path, name)
         if not found and name[:1].isupper():  # a type of the same package or namespace
             found = [each for each in self._table.named(name, self._table.file(path).rules) if each.kind in TYPE_KINDS]
-            found = found if len(found) == 1 and self.family(path) != "javascript" else []
+            found = found if len(found) == 1 and self.family(path) not in JAVASCRIPT else []
         return [self._named(each) for each in found]
 
     def offered(self, path: str, name: str) -> Sequence[Named]:
