@@ -132,3 +132,12 @@ def test_go_depends_on_the_file_that_defines_a_method_which_it_calls(open_repo):
     files = {"go.mod": "module m", "main.go": main, "db/store.go": "package db\ntype Store struct{}"}
     files |= {f"db/{name}.go": f"package db\nfunc (s *Store) {name}() {{}}" for name in ("Save", "Load")}
     assert [to for from_, to, _, _ in edges(open_repo(files)) if from_ == "main.go"] == ["db/Save.go", "db/store.go"]
+
+
+def test_go_depends_on_the_file_of_a_method_that_it_registers_for_a_route(open_repo):
+    routes = (
+        'package m\nimport "net/http"\ntype API struct{}\nfunc (a *API) Routes() {\nhttp.HandleFunc("/a", a.show)\n}'
+    )
+    repo = open_repo({"go.mod": "module m", "api.go": routes, "show.go": "package m\nfunc (a *API) show() {}"})
+    assert repo.entries().entries[0].handler == "API.show"
+    assert ("api.go", "show.go", "use", 5) in edges(repo)

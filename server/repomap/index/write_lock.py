@@ -50,12 +50,13 @@ class WriteLock:
     ) -> Iterator["WriteLock"]:
         """Hold the lock. While another has it, report that writer's progress, or raise BusyError if `gives_up`."""
         lock = FileLock(f"{self.file}.lock", mode=0o600)
+        writer = Writer()
         while True:
             check_cancelled()
             with contextlib.suppress(Timeout):
                 lock.acquire(timeout=0.05, poll_interval=0.01)
                 break
-            if gives_up(writer := self._writer()):
+            if gives_up(writer := self._writer() or writer):
                 raise BusyError
             state = ", which is suspended; resume or end it" if writer.is_suspended else f": {writer.work}"
             report(f"{WAITING} {writer.pid or '?'}{state}", writer.done, writer.total)
@@ -91,7 +92,7 @@ class WriteLock:
         self._noted_at = time.monotonic()
         self._note.write_text(json.dumps(writer), encoding="utf-8")
 
-    def _writer(self) -> Writer:
+    def _writer(self) -> Writer | None:
         with contextlib.suppress(OSError, ValueError, TypeError):  # it may be half written
             return Writer(*json.loads(self._note.read_bytes()))
-        return Writer()
+        return None

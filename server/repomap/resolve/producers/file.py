@@ -19,7 +19,7 @@ from repomap.resolve.producers.starts import add_starts
 from repomap.resolve.producers.strings import add_wires, add_written_names
 from repomap.resolve.producers.uses import Named, add_uses
 from repomap.resolve.project import SnapshotProject
-from repomap.resolve.stages.entries import NotedTargets
+from repomap.resolve.stages.entries import NotedTargets, run_by
 from repomap.resolve.stages.facts import FACTS, Mentions
 from repomap.resolve.stages.summaries import (
     DOCUMENT_LINK,
@@ -62,17 +62,23 @@ def edges_of(
 
 
 def _links_to_methods(owner: Owner, named: Named) -> Iterator[Link]:
-    """Yield the files whose methods the code calls, in the packages that it sees. Only the receiver's type tells."""
+    """Yield the files whose methods the code calls or routes to, in the packages that it sees."""
     if not owner.rules.package_is_folder:
         return
     imported = {folder_of(link.target): link for link in owner.links if link.target and link.kind != USE}
-    for line, uses in sorted(named.items()):
-        for _, (entity, confidence, _) in uses:
-            if entity.kind == "method" and confidence == Confidence.RESOLVED and entity.path != owner.path:
-                if (folder := folder_of(entity.path)) == folder_of(owner.path):
-                    yield Link(line, entity.name, "internal", entity.path, USE, (entity.name,), False)
-                elif link := imported.get(folder):
-                    yield link._replace(target=entity.path, names=(entity.name,))
+    methods = [
+        (line, entity.path, entity.name)
+        for line, uses in named.items()
+        for _, (entity, confidence, _) in uses
+        if entity.kind == "method" and confidence == Confidence.RESOLVED
+    ]
+    for route in owner.targets.routes_declared_in(owner.path):
+        methods += ((route.line, path, symbol.name) for path, symbol in run_by(route) if symbol.kind == "method")
+    for line, path, name in sorted(each for each in methods if each[1] != owner.path):
+        if (folder := folder_of(path)) == folder_of(owner.path):
+            yield Link(line, name, "internal", path, USE, (name,), False)
+        elif link := imported.get(folder):
+            yield link._replace(target=path, names=(name,))
 
 
 def _dependencies(
