@@ -186,13 +186,16 @@ def test_a_member_is_found_by_its_class_until_its_file_is_deleted(code, home):
 
 
 def test_an_open_list_improves_as_the_index_does(code, home):
+    added = {f"store/{at}.csv": "1,2\n" * 140_000 for at in range(4)}  # too much to lay over the index
+    added["store/shop/late.py"] = "def arrive_tardily(): ...\n"
     with FileLock(workspace_folder(home / "cache", home / "store") / "index.sqlite.lock"):
-        write_files(home, {"store/shop/late.py": "def arrive_tardily(): ...\n"})
+        write_files(home, added)
         code.ask("arrive_tardily")
         expect(code.rows.first).to_contain_text("Still indexing")
     expect(code.rows.first).to_contain_text("late.py")
     code.input.press("Escape")
-    (home / "store/shop/late.py").unlink()
+    for path in added:
+        (home / path).unlink()
 
 
 def test_code_like_this(code):
