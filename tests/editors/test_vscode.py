@@ -288,6 +288,7 @@ def test_all_commands_are_typed_as_one_that_fails(code, home):
     lost = write_files(home / "store", {"lost.test.js": 'test("has no runner", () => {});'}) / "lost.test.js"
     code.open("views.py")  # of the same folder; Quick Open may not know the new file yet
     code.run("Repo Map: Show the Impact of Uncommitted Changes")
+    expect(code.tree_row("Impact", "lost.test.js")).to_be_visible()  # until then, the rows are an earlier impact's
     code.tree_row("Impact", "Commands That Run the Tests").click()
     expect(code.tree_row("Impact", "No runner is known").last).to_be_visible()
     code.tree_row("Impact", "All Commands").click()
