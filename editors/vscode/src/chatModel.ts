@@ -32,7 +32,9 @@ export async function chooseChatModel(): Promise<void> {
       ? "It gets your question, and for Explain and Describe excerpts of the code"
       : "No extension offers a language model";
   const item = await vscode.window.showQuickPick(items, { title: "Chat Model", placeHolder });
-  if (item) await vscode.workspace.getConfiguration().update(SETTING, item.key, vscode.ConfigurationTarget.Global);
+  if (!item) return;
+  await vscode.workspace.getConfiguration().update(SETTING, item.key, vscode.ConfigurationTarget.Global);
+  vscode.window.setStatusBarMessage(`Chat model: ${item.label}`, 10_000);
 }
 
 /** Answers `repomap/chat`. These models have no system role, so instructions are sent as the user's. */
