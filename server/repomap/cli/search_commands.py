@@ -92,16 +92,23 @@ def print_answer(invocation: Invocation, answer: "Answer") -> None:
 def _where(invocation: Invocation) -> int:
     arguments = invocation.arguments
     question, options = text_of(arguments.question), question_options(invocation) | {"hints": arguments.hint}
-    plain = None if arguments.deep and arguments.json else invocation.repo.where(question, **options)
-    if plain and not (arguments.deep or plain.deep_follows):
-        return _report(invocation, plain)
-    if plain is None or arguments.json:
-        return _report(invocation, invocation.repo.where(question, deep=True, **options))
-    _report(invocation, plain)
-    sys.stdout.flush()
-    answer = invocation.repo.where(question, deep=True, **options)
-    if answer.hints == plain.hints:
-        invocation.terminal.note(answer.notice.removeprefix(plain.notice).strip())
+    shown: list[Answer] = []
+
+    def show_plain(plain: "Answer") -> None:
+        if not (shown or arguments.json):
+            shown.append(plain)
+            _report(invocation, plain)
+            sys.stdout.flush()
+
+    if not arguments.deep:
+        if not (plain := invocation.repo.where(question, **options)).deep_follows:
+            return _report(invocation, plain)
+        show_plain(plain)
+    answer = invocation.repo.where(question, deep=True, on_hits=show_plain, **options)
+    if arguments.json:
+        return _report(invocation, answer)
+    if answer.hints == shown[0].hints:
+        invocation.terminal.note(answer.notice.removeprefix(shown[0].notice).strip())
         return FINE if answer.found else NOT_FOUND
     invocation.terminal.note(f"With the chat model's hints ({' '.join(answer.hints)}):")
     return _report(invocation, answer)
